@@ -1,0 +1,1 @@
+"""Coreference resolution for spaCy: `nlp.add_pipe("latent_coref")`."""

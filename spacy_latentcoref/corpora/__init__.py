@@ -1,0 +1,1 @@
+"""One document type, with a reader and a writer per format."""

@@ -1,0 +1,27 @@
+"""The errors that the package raises for bad input. Each names the cause, the place and the fix."""
+
+from os import PathLike
+
+
+class LatentCorefError(ValueError):
+    """Something that the user can mend. The command line prints it without a traceback."""
+
+
+class WeightsError(LatentCorefError):
+    """Weights are missing, damaged, or do not fit this release or pipeline."""
+
+
+class InputError(LatentCorefError):
+    """A fault at a known place in a file."""
+
+    def __init__(self, message: str, path: str | PathLike[str], line: int | None = None) -> None:
+        super().__init__(message, str(path), line)
+        self.message, self.path, self.line = message, str(path), line
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}, line {self.line}"
+        return f"{place}: {self.message}"
+
+
+class LatentCorefWarning(UserWarning):
+    """The result is usable, but not all that was asked for."""

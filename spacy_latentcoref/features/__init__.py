@@ -1,0 +1,1 @@
+"""Candidate antecedents and the feature sets that describe them."""

@@ -1,0 +1,11 @@
+"""Where things are stored on a Doc. Stored Docs depend on these names."""
+
+CLUSTER_PREFIX = "coref_clusters"
+MENTIONS = "coref_mentions"
+SPEAKERS = "speakers"
+# A corpus's own trees: one labelled span per phrase, parents before their children.
+CONSTITUENTS = "constituents"
+# In `Doc.user_data`: plain data about a corpus document, such as its name and genre.
+DOCUMENT = "latentcoref"
+# The version of the `attrs` of the span groups that the components write.
+ATTRS_FORMAT = 1

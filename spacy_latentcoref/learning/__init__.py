@@ -1,0 +1,1 @@
+"""Scorers of arcs and the learners that train them."""

@@ -1,0 +1,1 @@
+"""Candidate mentions, their properties, and the tree-kernel detector."""

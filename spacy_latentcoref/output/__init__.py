@@ -1,0 +1,1 @@
+"""Resolved text and pictures."""

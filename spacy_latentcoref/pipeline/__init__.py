@@ -1,0 +1,1 @@
+"""The two spaCy components, the Doc view, and their weights."""

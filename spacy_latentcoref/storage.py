@@ -1,0 +1,126 @@
+"""The stored form of all weights: JSON and plain arrays in one zip file, never a pickle."""
+
+import io
+import json
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from spacy_latentcoref.errors import WeightsError
+
+FORMAT = 1
+_INDEX = "index.json"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    RuntimeError,
+    OSError,
+)
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file that replaces `path` only once it is written whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@dataclass
+class Bundle:
+    """Settings, arrays, and the named bundles of a model's parts."""
+
+    meta: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    parts: dict[str, "Bundle"] = field(default_factory=dict)
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            index = {"format": FORMAT, **self._write_arrays(archive, "")}
+            _add(archive, _INDEX, json.dumps(index, ensure_ascii=False).encode())
+        return buffer.getvalue()
+
+    def write(self, path: Path) -> None:
+        with atomic_write(path) as file:
+            file.write(self.to_bytes())
+
+    @classmethod
+    def from_bytes(cls, data: bytes, source: str = "the given bytes") -> "Bundle":
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                index = json.loads(archive.read(_INDEX))
+                if index["format"] <= FORMAT:
+                    return cls._read_arrays(archive, index, "")
+        except _DAMAGE as error:
+            raise damaged(source, error) from error
+        raise WeightsError(
+            f"The weights in {source} have format {index['format']}, and this release reads up to "
+            f"format {FORMAT}. Upgrade spacy-latentcoref."
+        )
+
+    @classmethod
+    def read(cls, path: Path) -> "Bundle":
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise WeightsError(
+                f"Cannot read the weights in {path}: {error.strerror}. "
+                "Check the path, or restore the file."
+            ) from error
+        return cls.from_bytes(data, str(path))
+
+    def _write_arrays(self, archive: zipfile.ZipFile, prefix: str) -> dict[str, Any]:
+        for name, array in self.arrays.items():
+            buffer = io.BytesIO()
+            np.save(buffer, array, allow_pickle=False)
+            _add(archive, f"{prefix}{name}.npy", buffer.getvalue())
+        parts = {
+            name: part._write_arrays(archive, f"{prefix}{name}/")
+            for name, part in self.parts.items()
+        }
+        return {"meta": self.meta, "arrays": list(self.arrays), "parts": parts}
+
+    @classmethod
+    def _read_arrays(cls, archive: zipfile.ZipFile, index: dict[str, Any], prefix: str) -> "Bundle":
+        arrays = {
+            name: np.load(io.BytesIO(archive.read(f"{prefix}{name}.npy")), allow_pickle=False)
+            for name in index["arrays"]
+        }
+        parts = {
+            name: cls._read_arrays(archive, part, f"{prefix}{name}/")
+            for name, part in index["parts"].items()
+        }
+        return cls(index["meta"], arrays, parts)
+
+
+def damaged(source: str, cause: object) -> WeightsError:
+    return WeightsError(
+        f"The weights in {source} are damaged ({cause}). Restore them from a copy, train again, "
+        "or reinstall spacy-latentcoref if they came with it."
+    )
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    # ZipInfo's fixed date makes equal weights equal bytes.
+    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,1 @@
+"""Model variants: search space, substructures, gold constraint and cost."""

@@ -1,0 +1,1 @@
+"""A document's tokens as arrays, one tree type, and its sources."""

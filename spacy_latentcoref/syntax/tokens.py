@@ -1,0 +1,80 @@
+"""A Doc, read once into arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from spacy import attrs
+from spacy.strings import StringStore
+from spacy.tokens import Doc
+
+from spacy_latentcoref.syntax.roles import role_of
+from spacy_latentcoref.syntax.symbols import unsigned
+
+_COLUMNS = {
+    "orth": attrs.ORTH,
+    "lower": attrs.LOWER,
+    "lemma": attrs.LEMMA,
+    "shape": attrs.SHAPE,
+    "tag": attrs.TAG,
+    "pos": attrs.POS,
+    "morph": attrs.MORPH,
+    "dep": attrs.DEP,
+    "head": attrs.HEAD,
+    "sentence": attrs.SENT_START,
+    "entity_type": attrs.ENT_TYPE,
+    "entity_iob": attrs.ENT_IOB,
+    "is_space": attrs.IS_SPACE,
+    "is_punct": attrs.IS_PUNCT,
+    "is_lower": attrs.IS_LOWER,
+    "is_upper": attrs.IS_UPPER,
+    "length": attrs.LENGTH,
+    "space_after": attrs.SPACY,
+}
+_ATTRIBUTES = list(_COLUMNS.values())
+ENTITY_INSIDE, ENTITY_BEGIN = 1, 3
+
+
+@dataclass
+class Tokens:
+    """One contiguous int64 array per attribute; strings are `symbols`, 0 where unset."""
+
+    strings: StringStore
+    orth: np.ndarray
+    lower: np.ndarray
+    lemma: np.ndarray
+    shape: np.ndarray
+    tag: np.ndarray
+    pos: np.ndarray  # `spacy.symbols.NOUN` and its kin
+    morph: np.ndarray
+    dep: np.ndarray
+    role: np.ndarray  # see `roles`
+    head: np.ndarray  # an index; a root's is its own
+    sentence: np.ndarray  # counted from 0
+    entity_type: np.ndarray
+    entity_iob: np.ndarray
+    is_space: np.ndarray
+    is_punct: np.ndarray
+    is_lower: np.ndarray
+    is_upper: np.ndarray
+    length: np.ndarray
+    space_after: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.orth)
+
+    def text(self, key: int) -> str:
+        return self.strings[unsigned(key)]
+
+    @classmethod
+    def from_doc(cls, doc: Doc) -> "Tokens":
+        table = np.ascontiguousarray(doc.to_array(_ATTRIBUTES).view(np.int64).T)
+        columns = dict(zip(_COLUMNS, table, strict=True))
+        columns["head"] += np.arange(len(doc))
+        starts = columns["sentence"] == 1
+        starts[:1] = False
+        columns["sentence"] = starts.cumsum(dtype=np.int64)
+        strings = doc.vocab.strings
+        labels = columns["dep"].tolist()
+        roles = {label: role_of(strings[unsigned(label)]) for label in set(labels)}
+        role = np.array([roles[label] for label in labels], dtype=np.int64)
+        return cls(strings, role=role, **columns)

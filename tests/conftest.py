@@ -1,0 +1,53 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of open corpora beside the checkout."""
+    if not (SHARED / "corpora").is_dir():
+        pytest.skip("needs the corpora in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def corpus(shared, tmp_path_factory):
+    """`corpus("gum")` gives that corpus's unpacked folder."""
+    root = Path(os.environ.get("LATENTCOREF_ASSETS") or tmp_path_factory.mktemp("corpora"))
+
+    def unpack(name):
+        subprocess.run(["bash", shared / "corpora" / "unpack", root, name], check=True)
+        return root / name
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def parser():
+    """`en_core_web_sm` alone. Tests share it, so they add no component to it."""
+    return spacy.load("en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    """`en_core_web_sm` with the packaged resolver."""
+    pipeline = spacy.load("en_core_web_sm")
+    pipeline.add_pipe("latent_coref")
+    return pipeline
