@@ -1,0 +1,209 @@
+"""Puts a name in the place of an English pronoun or noun phrase."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from spacy.tokens import Span, Token
+
+from spacy_latentcoref.output.english import verbs, words
+from spacy_latentcoref.output.grammar import Change, Name, Phrase
+from spacy_latentcoref.output.phrases import is_listed
+from spacy_latentcoref.output.source import Source, end_of, is_word, role
+from spacy_latentcoref.syntax import roles
+
+# The apostrophe is optional, since the tokenizer also splits "theyre".
+_CONTRACTION = re.compile(r"['’ʼ‘`´]?(s|d|re|ve|ll|m)(['’]ve)?(?!\w)", re.IGNORECASE)
+_STEM = re.compile(r"['’]?[^\W\d_]+")
+_EITHER_GENDER = re.compile(
+    r"\b(s?he|him|his|hers?)(\s*/\s*|\s+or\s+)(s?he|him|his|hers?)\b|\bs/he\b|\(s\)he\b",
+    re.IGNORECASE,
+)
+_PARTS_OF_A_GROUP = frozenset({"both", "all", "each", "either", "neither", "none", "one", "two"})
+_NOT_AFTER_POSSESSIVE = (
+    (words.DETERMINERS - {"every", "many", "few", "various", "most"})
+    | (words.PREPOSITIONS - {"inside", "outside", "near"})
+    | words.CONJUNCTIONS
+    | words.LEXICON.pronouns
+    | (words.AUXILIARIES - {"will", "might", "can"})
+    | {"up", "out", "away", "again", "too", "yesterday", "today", "tomorrow", "here", "there"}
+)
+
+
+class EnglishGrammar:
+    lexicon = words.LEXICON
+    inflects = True
+
+    def is_third_person(self, pronoun: Token) -> bool:
+        return is_listed(pronoun, words.THIRD_PERSON)
+
+    def is_possessive(self, pronoun: Token, source: Source) -> bool:
+        if pronoun.lower_ != "her":
+            return pronoun.lower_ in words.POSSESSIVES
+        following = list(islice(source.after(pronoun), 2))
+        opens_quotation = following and following[0].is_quote and not following[0].whitespace_
+        if opens_quotation and pronoun.whitespace_:
+            following = following[1:]
+        if not following or not (is_word(following[0]) or following[0].is_currency):
+            return False
+        word = following[0]
+        if source.text[end_of(word) : end_of(word) + 1] == "-" or word.lower_ == "own":
+            return True
+        if word.lower_ in _NOT_AFTER_POSSESSIVE:
+            return False
+        if source.opens_sentence(pronoun) or not (pronoun.tag_ or pronoun.morph):
+            return True
+        return pronoun.tag_ == "PRP$" or "Poss=Yes" in pronoun.morph
+
+    def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
+        tokens = phrase.tokens
+        first = [token.lower_ for token in tokens[:4]]
+        if phrase.coordinated and first[0] == "both":
+            return "", tokens[1:]
+        if phrase.proper:
+            return "", tokens
+        if first[0] in words.QUANTIFIERS or phrase.head.lower_ in words.INDEFINITE_PRONOUNS:
+            return None
+        start = 1 if first[0] in ("a", "an") else 0
+        if first[start : start + 1] and first[start] in words.AMOUNTS:
+            if first[start + 1 : start + 2] == ["of"] and len(first) > start + 2:
+                start += 2
+                definite = first[start] in words.DETERMINERS | words.POSSESSIVES
+                return ("", tokens) if definite else ("the", tokens[start:])
+        if len(tokens) == 1:
+            return None if first[0] in words.DETERMINERS else ("", tokens)
+        if first[1] == "of":
+            return "", tokens
+        if first[0] == "another":
+            return "the other", tokens[1:]
+        if first[0] in words.INDEFINITE_DETERMINERS or first[0] == "one":
+            return "the", tokens[2 if first[:2] == ["a", "few"] and len(tokens) > 2 else 1 :]
+        if tokens[0].like_num and tokens[0] != phrase.head:
+            return "the", tokens
+        return "", tokens
+
+    def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
+        stem = _STEM.match(pronoun.text)
+        if stem is None or _has_to_stay(pronoun, name, source):
+            return []
+        word, end = stem[0].lower(), pronoun.idx + stem.end()
+        plural = word in words.PLURAL_PRONOUNS and _is_plural(name.phrase)
+        text, contraction = name.text, _CONTRACTION.match(source.text, end)
+        if contraction:
+            end = contraction.end()
+            following = [token for token in source.after(pronoun) if token.idx >= end]
+            auxiliary = verbs.expand(contraction[1].lower(), following, singular=not plural)
+            text += " would have" if contraction[2] else f" {auxiliary}"
+        elif source.text[end : end + 1].isalnum():
+            return []
+        elif self.is_possessive(pronoun, source):
+            text = _possessive(name, word, source.apostrophe)
+        elif quantifier := _trailing_quantifier(pronoun, source):
+            text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
+        if word.endswith("em") and source.text[pronoun.idx - 1 : pronoun.idx].isalnum():
+            text = " " + text
+        shouted = stem[0].isupper() and len(word) > 1
+        changes = [Change(pronoun.idx, end, _in_case(text, stem[0][0].isupper(), shouted))]
+        if word == "they" and not plural:
+            changes += verbs.agree_with_singular(pronoun, bool(contraction), source)
+        return changes
+
+    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Source) -> list[Change]:
+        first, last = phrase.tokens[0], phrase.tokens[-1]
+        rest = [token for token in span if token.i > last.i and not token.is_space]
+        definite = first.lower_ in words.DEMONSTRATIVES | words.POSSESSIVES | {"the", "her"}
+        if phrase.proper:
+            # "Mr. Lund" and "young Lund" would not take every longer name.
+            if first.lower_.rstrip(".") in words.TITLES or first != span[0]:
+                return []
+        elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
+            return []
+        if not phrase.proper and _is_plural(phrase) != _is_plural(name.phrase):
+            if role(phrase.head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT, roles.OTHER):
+                return []
+        text, end = name.text, end_of(last)
+        marker = next(source.after(last), None)
+        if marker is not None and marker.idx == end and _is_marker(marker):
+            if marker.tag_ == "POS" or (len(marker) == 1 and marker in rest):
+                text, end = _possessive(name, "", marker.text[0]), end_of(marker)
+        capital = source.opens_sentence(first) and first.text[0].isupper()
+        return [Change(first.idx, end, _in_case(text, capital, source.shouts(first)))]
+
+
+def _is_marker(token: Token) -> bool:
+    return token.lower_ in words.LEXICON.possessive_markers
+
+
+def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
+    """Whether this is one of the places where English allows a pronoun and no name."""
+    near = _EITHER_GENDER.finditer(source.text, max(pronoun.idx - 12, 0), pronoun.idx + 16)
+    if any(match.start() <= pronoun.idx < match.end() for match in near):
+        return True
+    before = [token.lower_ for token in islice(source.before(pronoun), 2)]
+    if name.phrase.coordinated and pronoun.lower_ == "them" and before[:1] == ["of"]:
+        return before[-1] in _PARTS_OF_A_GROUP
+    # "She/her" states a person's pronouns, and "he-goat" is one word.
+    touching = source.text[max(pronoun.idx - 1, 0) : end_of(pronoun) + 2]
+    if "/" in touching[: len(pronoun) + 2] or re.search(r"\w-\w$", touching):
+        return True
+    return pronoun.lower_ in words.SUBJECTS and verbs.is_tag_question(pronoun, source)
+
+
+def _trailing_quantifier(pronoun: Token, source: Source) -> Token | None:
+    """The "all" of "ate them all", which goes before a name."""
+    following = list(islice(source.after(pronoun), 2))
+    if pronoun.lower_ != "them" or not following or following[0].lower_ not in ("all", "both"):
+        return None
+    closers = words.PREPOSITIONS | words.CONJUNCTIONS | words.PARTICLES
+    if len(following) == 1 or not is_word(following[1]) or following[1].lower_ in closers - {"of"}:
+        return following[0]
+    return None
+
+
+def _is_plural(phrase: Phrase) -> bool:
+    """Whether a phrase that "they" may refer to takes a plural verb."""
+    head, word = phrase.head, phrase.head.lower_
+    if phrase.coordinated or word in words.PLURAL_NOUNS:
+        return True
+    if phrase.proper:
+        has_article = phrase.tokens[0].lower_ == "the"
+        tagged = head.tag_ == "NNPS" and (has_article or head.ent_type_ != "PERSON")
+        return tagged or (has_article and _looks_plural(word))
+    if phrase.tokens[0].lower_ in ("a", "an", "one", "this", "that", "another"):
+        return any(token.lower_ in words.AMOUNTS | {"few"} for token in phrase.tokens[1:2])
+    if word in words.INVARIANT_NOUNS | words.DETERMINERS or head.pos_ in ("ADJ", "NUM"):
+        return True
+    return "Number=Plur" in head.morph or _looks_plural(word) or word.endswith("men")
+
+
+def _looks_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
+
+
+def _possessive(name: Name, pronoun: str, apostrophe: str) -> str:
+    """ "The farmers'" and "Tessel Labs'", but "James's" and "the boss's"."""
+    text, last = name.text, name.phrase.tokens[-1]
+    if text.lower().endswith(("'s", "’s")):
+        return text
+    if not text.lower().endswith("s") or (last.is_upper and name.phrase.proper):
+        return f"{text}{apostrophe}s"
+    if last.pos_ == "NOUN" or last.is_lower:
+        plural = _looks_plural(last.lower_) or "Number=Plur" in last.morph
+        plural &= not (name.phrase.proper and pronoun in words.LEXICON.gendered_pronouns)
+    elif pronoun in words.LEXICON.gendered_pronouns:
+        plural = False
+    elif name.phrase.coordinated:
+        plural = last.tag_ == "NNPS"
+    else:
+        several_words = len(name.phrase.tokens) > 1 and last.ent_type_ != "PERSON"
+        plural = _is_plural(name.phrase) or (several_words and _looks_plural(last.lower_))
+    return text + apostrophe + ("" if plural else "s")
+
+
+def _in_case(text: str, capital: bool, shouted: bool) -> str:
+    if shouted:
+        return text.upper()
+    # "eBay" keeps its spelling at the start of a sentence.
+    if capital and text.split()[0].partition("-")[0].islower():
+        return text[0].upper() + text[1:]
+    return text

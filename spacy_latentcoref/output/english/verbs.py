@@ -1,0 +1,170 @@
+"""Contracted auxiliaries in full, and the agreement of verbs with a singular subject."""
+
+import re
+from itertools import dropwhile, islice
+
+from spacy.tokens import Token
+
+from spacy_latentcoref.output.english import words
+from spacy_latentcoref.output.grammar import Change
+from spacy_latentcoref.output.source import Source, end_of, is_word, role
+from spacy_latentcoref.syntax import roles
+
+_SUBJECTS = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
+_NEGATIONS = ("n't", "n’t", "nt")
+_TIMES = frozenset({"day", "week", "month", "year", "morning", "evening", "night", "time"})
+_AUXILIARY = re.compile(r"(are|were|have|do)(n['’]?t)?")
+
+
+def expand(clitic: str, following: list[Token], singular: bool) -> str:
+    """The auxiliary that a clitic, given without its apostrophe, stands for before these words."""
+    verb, *rest = [*dropwhile(_is_adverb, following)] or [None]
+    if clitic == "s":
+        return "has" if verb is not None and _is_perfect(verb, rest) else "is"
+    if clitic == "d":
+        had = verb is not None and (verb.lower_ in ("better", "best") or _is_participle(verb))
+        return "had" if had else "would"
+    full = {"re": "are", "ve": "have", "ll": "will", "m": "is"}[clitic]
+    return words.SINGULAR_AUXILIARIES.get(full, full) if singular else full
+
+
+def agree_with_singular(subject: Token, contracted: bool, source: Source) -> list[Change]:
+    """The changes to the verbs of "they" when a singular name takes its place."""
+    first = None if contracted else _finite_verb(subject, source)
+    verbs = [] if first is None else [first]
+    if role(subject) in _SUBJECTS:
+        # In "they sing and dance" both agree; in "they can sing and dance" neither does.
+        has_auxiliary = _auxiliary(subject.head) is not None
+        for verb in subject.head.conjuncts:
+            if verb.i > subject.i and not _has_own_subject(verb, subject):
+                finite = _auxiliary(verb)
+                if finite is None and verb.pos_ in ("VERB", "AUX"):
+                    shares_auxiliary = has_auxiliary and verb.tag_ != "VBP"
+                    past = first is not None and _is_past(first) and verb.tag_ != "VBP"
+                    finite = None if shares_auxiliary or past else verb
+                if finite is not None and finite not in verbs:
+                    verbs.append(finite)
+    return [
+        Change(verb.idx, end_of(verb), _in_case_of(verb.text, form))
+        for verb in verbs
+        if (form := _singular_form(verb))
+    ]
+
+
+def is_tag_question(pronoun: Token, source: Source) -> bool:
+    """As in "Omar is late, isn't he?"."""
+    before = [token.lower_ for token in islice(source.before(pronoun), 3)]
+    before = before[1:] if before and before[0] in _NEGATIONS else before
+    after = [token.lower_ for token in islice(source.after(pronoun), 2)]
+    after = after[1:] if after[:1] == ["not"] else after
+    inverted = len(before) > 1 and before[0] in words.AUXILIARIES and before[1] == ","
+    return inverted and after[:1] in (["?"], ["."], ["!"], [])
+
+
+def _finite_verb(subject: Token, source: Source) -> Token | None:
+    before = next((t for t in source.before(subject) if t.lower_ not in _NEGATIONS), None)
+    after = next(dropwhile(_is_adverb, source.after(subject)), None)
+    if before is not None and (
+        before.lower_ in words.AUXILIARIES or _AUXILIARY.fullmatch(before.lower_)
+    ):
+        # Not a question in "The trouble is they work late".
+        opener = next(source.before(before), None)
+        if (
+            opener is None
+            or source.opens_sentence(before)
+            or not is_word(opener)
+            or opener.lower_ in words.CONJUNCTIONS | {"what", "who", "neither"}
+            or (role(subject) in _SUBJECTS and before in (subject.head, _auxiliary(subject.head)))
+        ):
+            return before
+    if after is not None and is_word(after) and after.lower_ not in words.CONJUNCTIONS:
+        if after.lower_ == "like" or after.lower_ not in words.PREPOSITIONS | words.DETERMINERS:
+            return after
+    if role(subject) in _SUBJECTS and not any(subject.head.conjuncts and subject.conjuncts):
+        return _auxiliary(subject.head) or subject.head
+    return None
+
+
+def _auxiliary(verb: Token) -> Token | None:
+    return next((t for t in verb.lefts if role(t) in (roles.AUXILIARY, roles.COPULA)), None)
+
+
+def _has_own_subject(verb: Token, subject: Token) -> bool:
+    while role(verb) == roles.CONJUNCT and verb != subject.head:
+        if any(role(child) in (*_SUBJECTS, roles.EXPLETIVE) for child in verb.children):
+            return True
+        verb = verb.head
+    return verb != subject.head
+
+
+def _singular_form(verb: Token) -> str | None:
+    word = verb.lower_
+    if match := _AUXILIARY.fullmatch(word):
+        return words.SINGULAR_AUXILIARIES[match[1]] + (match[2] or "")
+    if word in words.AUXILIARIES or word == "be" or not word.isalpha() or _is_past(verb):
+        return None
+    if verb.tag_ in ("VBZ", "VBG", "MD") or word in words.PARTICIPLES:
+        return None
+    if re.search(r"[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word + ("es" if re.search(r"(s|x|z|ch|sh|[^aeiou]o)$", word) else "s")
+
+
+def _is_past(verb: Token) -> bool:
+    if verb.lower_ in words.UNCHANGING and not verb.lower_.endswith(("come", "run")):
+        return verb.tag_ not in ("VBP", "VB")
+    return verb.lower_ in words.PAST_TENSES or _ends_in_ed(verb)
+
+
+def _is_participle(verb: Token) -> bool:
+    if verb.lower_ in words.UNCHANGING:
+        return verb.tag_ in ("VBN", "VBD")
+    return verb.lower_ in words.PARTICIPLES or _ends_in_ed(verb)
+
+
+def _ends_in_ed(verb: Token) -> bool:
+    return verb.lower_.endswith("ed") and verb.lower_ not in words.BASE_FORMS_IN_ED
+
+
+def _is_perfect(verb: Token, rest: list[Token]) -> bool:
+    """Tells "she's lost the key" from "she's lost", which taggers seldom do after "'s"."""
+    word = verb.lower_
+    if not (_is_participle(verb) or word in words.UNCHANGING):
+        return False
+    rest = list(dropwhile(lambda token: token.lower_ in words.PARTICLES, rest))
+    following = rest[0].lower_ if rest else ""
+    if following == "by":
+        return word in ("been", "gone", "come", "arrived", "stopped")
+    if word in words.NAMING_PARTICIPLES:
+        return following in words.LEXICON.pronouns or (word == "called" and following == "the")
+    if word in words.PERFECT_PARTICIPLES:
+        return True
+    return bool(rest) and (following == "since" or _starts_object(rest))
+
+
+def _starts_object(tokens: list[Token]) -> bool:
+    first = tokens[0]
+    if any(token.lower_.removesuffix("s") in _TIMES for token in tokens[:2]):
+        return False
+    if first.lower_ in words.SUBJECTS - {"it", "you"} or first.lower_ == "that":
+        return role(first) == roles.OBJECT
+    if first.lower_ in words.DETERMINERS | words.LEXICON.pronouns or first.like_num:
+        return True
+    if first.lower_ in ("today", "tonight", "tomorrow", "yesterday"):
+        return False
+    if first.pos_ == "ADJ":
+        return role(first.head) == roles.OBJECT
+    return first.pos_ in ("NOUN", "PROPN") or (not first.pos_ and first.is_title)
+
+
+def _is_adverb(token: Token) -> bool:
+    word = token.lower_
+    if word in words.ADVERBS or (word.endswith("ly") and word not in words.LY_VERBS):
+        return True
+    return token.pos_ == "ADV" and word not in ("better", "best")
+
+
+def _in_case_of(model: str, word: str) -> str:
+    if model.isupper():
+        return word.upper()
+    return word.capitalize() if model[0].isupper() else word

@@ -1,0 +1,114 @@
+"""The closed word classes of English, and the verb forms that no rule gives."""
+
+from spacy_latentcoref.output.grammar import Lexicon, Words
+
+
+def _words(text: str) -> Words:
+    return frozenset(text.split())
+
+
+THIRD_PERSON = _words("he him his she her hers it its they them their theirs 'em ’em em")
+POSSESSIVES = _words("his hers its their theirs my mine your yours our ours thy thine")
+SUBJECTS = _words("i you he she it we they")
+PLURAL_PRONOUNS = _words("they them their theirs 'em ’em em")
+SPEAKER_PRONOUNS = _words("i me my mine you your yours we us our ours thou thee thy thine")
+REFLEXIVES = _words(
+    "myself yourself himself herself itself themself ourselves yourselves themselves oneself"
+)
+DEMONSTRATIVES = _words("this that these those")
+INDEFINITE_PRONOUNS = _words(
+    """someone somebody something anyone anybody anything everyone everybody everything nobody
+    nothing none whoever whatever who what which"""
+)
+# A phrase that starts with one of these picks out nothing that a pronoun could be swapped for.
+QUANTIFIERS = _words("each every no any either neither which what whichever whose")
+INDEFINITE_DETERMINERS = _words("a an some several many few various certain")
+AMOUNTS = _words("lot lots couple number bunch plenty")
+DETERMINERS = (
+    _words("the another both all most such") | DEMONSTRATIVES | QUANTIFIERS | INDEFINITE_DETERMINERS
+)
+PREPOSITIONS = _words(
+    """about above across after against along among around as at before behind below beneath
+    beside between beyond by despite during except for from in inside into like near of off on
+    onto outside over since through throughout to toward towards under until upon with within
+    without"""
+)
+PARTICLES = _words("up down out off away back over around along home again")
+CONJUNCTIONS = _words(
+    "and or but nor so because if unless when while whether although though than how why where"
+)
+TITLES = _words(
+    """mr mrs ms mx miss dr prof professor doctor sir dame lord lady king queen prince princess
+    president senator governor mayor judge justice captain capt colonel col general gen sergeant
+    sgt lieutenant lt officer inspector detective father sister brother reverend rev rabbi imam
+    saint st aunt uncle grandma grandpa nurse coach chef madame monsieur mr. mrs. ms. mx. dr.
+    prof."""
+)
+PLURAL_NOUNS = _words(
+    """people police cattle children men women folk feet teeth geese mice oxen clergy personnel
+    poultry livestock vermin criteria phenomena bacteria alumni fungi"""
+)
+# The same in both numbers, so the pronoun decides.
+INVARIANT_NOUNS = _words("sheep deer fish aircraft species series offspring staff data media")
+
+LEXICON = Lexicon(
+    pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
+    gendered_pronouns=_words("he him his himself she her hers herself"),
+    speaker_pronouns=SPEAKER_PRONOUNS,
+    coordinators=_words("and or &"),
+    prepositions=PREPOSITIONS,
+    relatives=_words("who whom whose which that where when"),
+    determiners=DETERMINERS,
+    definite_articles=_words("the"),
+    possessive_markers=_words("'s ’s ' ’"),
+    titles=TITLES,
+    name_links=_words("of for the"),
+)
+
+ADVERBS = (
+    _words(
+        """not n't n’t nt never always already just also still often sometimes seldom ever even now
+    then soon once twice almost all both each too first long since yet somehow rather quite very
+    so perhaps maybe indeed however therefore thus later again no longer"""
+    )
+    | REFLEXIVES
+)
+LY_VERBS = _words("apply supply reply rely fly comply imply multiply rally bully tally ally")
+MODALS = _words("can ca cannot could may might must shall sha should will wo would ought did ai")
+SINGULAR_AUXILIARIES = {"are": "is", "were": "was", "have": "has", "do": "does"}
+AUXILIARIES = MODALS | _words("is was has does had") | frozenset(SINGULAR_AUXILIARIES)
+
+# Irregular verbs whose past tense is also their participle, and differs from the base form.
+_PAST_AND_PARTICIPLE = _words(
+    """bent bled bound bought bred brought built burnt caught clung crept dealt dreamt dug fed
+    felt fled flung fought found got had heard held hung kept knelt laid leapt learnt led left
+    lent lit lost made meant met paid said sat sent shone shot slept slid sold sought sped spent
+    spun stood struck stuck stung swept swung taught thought told understood wept won"""
+)
+PARTICIPLES = _PAST_AND_PARTICIPLE | _words(
+    """arisen awoken beaten been begun bitten blown born borne broken chosen done drawn driven
+    drunk eaten fallen flown forbidden forgiven forgotten frozen given gone gotten grown hidden
+    known lain mistaken overtaken ridden risen rung seen shaken shown shrunk spoken sprung stolen
+    sung sunk sworn swum taken thrown torn undertaken withdrawn woken worn written"""
+)
+PAST_TENSES = _PAST_AND_PARTICIPLE | _words(
+    """arose ate awoke became began bit blew broke came chose drank drew drove fell flew forbade
+    forgave forgot froze gave grew hid knew overtook ran rang rode rose sang sank saw shook spoke
+    sprang stole swam swore threw took tore undertook was went withdrew woke wore wrote"""
+)
+# The participle is spelt like the base form.
+UNCHANGING = _words(
+    "become bet come cost cut hit hurt let put quit read run set shut split spread upset"
+)
+BASE_FORMS_IN_ED = _words("need feed bleed breed speed succeed proceed exceed heed embed shed red")
+# After "'s" and with no object, these take "has": they have no passive, or seldom one.
+PERFECT_PARTICIPLES = _words(
+    """agreed apologised apologized appeared arisen arrived become begun been changed come decided
+    died disappeared eaten emerged escaped failed fallen flown gone got gotten graduated grown had
+    happened improved laughed learned learnt left lived managed moved promised quit rained
+    recovered refused remained replied resigned responded returned risen run said seemed slept
+    snowed spoken started stayed stood stopped succeeded survived swum talked traveled travelled
+    tried vanished waited walked wanted woken won worked"""
+)
+# After "'s", these take "is" even before a noun phrase.
+NAMING_PARTICIPLES = _words("called named considered nicknamed titled entitled born aged")

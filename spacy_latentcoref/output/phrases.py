@@ -1,0 +1,266 @@
+"""Cuts a mention down to the words that name its entity.
+
+Parsers stumble on rare names, so punctuation, capitals and function words decide first, and
+tags, entities and the parse refine that where a Doc has them.
+"""
+
+from spacy.tokens import Span, Token
+
+from spacy_latentcoref.output.grammar import Lexicon, Phrase
+from spacy_latentcoref.output.source import Source, is_word, role
+from spacy_latentcoref.syntax import roles
+
+# A phrase keeps its prepositional phrases up to this many tokens.
+_SHORT = 8
+_LONGEST = 24
+_OPENING, _CLOSING = frozenset("([{（"), frozenset(")]}）")
+_COMMAS = frozenset(",，、،")
+_BREAKS = _COMMAS | {";", ":", "—", "–", "--", "…", "...", "!", "?", "-"}
+_CLAUSES = (roles.RELATIVE_CLAUSE, roles.COMPLEMENT_CLAUSE, roles.ADVERBIAL_CLAUSE)
+_PERSONS = ("PERSON", "PER")
+_NAME_PARTICLES = frozenset(
+    {"van", "von", "der", "den", "de", "del", "della", "da", "di", "dos", "du", "la", "le"}
+    | {"bin", "ibn", "al", "el", "ter", "ten", "&"}
+)
+
+
+def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
+    tokens = _without_brackets(span) or [span[0]]
+    if source.parsed and is_word(span.root) and span.root in tokens:
+        if span.root.lower_ not in lexicon.possessive_markers:
+            return span.root
+    head = tokens[0]
+    ends = lexicon.prepositions | lexicon.relatives | lexicon.coordinators
+    for token in tokens[1:]:
+        if not _joins_words(token) and (token.lower_ in ends or token.text in _BREAKS):
+            if head.lower_ not in lexicon.determiners:
+                break
+        elif is_word(token) and token.lower_ not in lexicon.possessive_markers:
+            head = token
+    return head
+
+
+def find_type(span: Span, head: Token, source: Source, lexicon: Lexicon) -> str:
+    alone = sum(map(is_word, span)) == 1
+    if alone and (head.pos_ in ("PRON", "DET") or is_listed(head, lexicon.pronouns)):
+        if not (head.is_upper and len(head) > 1 and head.pos_ == "PROPN" and head.ent_type_):
+            return "pronoun"
+    if head.pos_ == "PROPN":
+        return "name"
+    if alone and head.pos_ in ("VERB", "AUX") and not _is_capitalised(head):
+        return "verb"
+    return "name" if not head.pos_ and _is_capitalised(head) else "noun"
+
+
+def is_listed(token: Token, words: frozenset[str]) -> bool:
+    """Also finds a pronoun whose contraction the tokenizer left on it, as in "THEY'RE"."""
+    return token.lower_ in words or token.lower_.replace("’", "'").partition("'")[0] in words
+
+
+def shorten(
+    span: Span, head: Token, named: bool, person: bool, source: Source, lexicon: Lexicon
+) -> Phrase | None:
+    """`named`: the mention's type is "name". `person`: "he" or "she" refers to it."""
+    tokens = _trim(_without_brackets(span), lexicon)
+    if not tokens:
+        return None
+    if head not in tokens:
+        head = tokens[-1]
+    if not person and (conjuncts := _coordination(tokens, head, source, lexicon)):
+        return Phrase(conjuncts, head, proper=named, coordinated=True)
+    if not (named or _looks_named(tokens, head, person, source, lexicon)):
+        apposed = _apposed_name(tokens, head, person)
+        name = apposed and _proper_name(tokens, apposed, person, source, lexicon)
+        if name and apposed:
+            return Phrase(name, apposed, proper=True)
+    elif name := _proper_name(tokens, head, person, source, lexicon):
+        return Phrase(name, head, proper=True)
+    kept = _noun_phrase(tokens, head, source, lexicon)
+    return Phrase(kept, head, proper=False) if 0 < len(kept) <= _LONGEST else None
+
+
+def _without_brackets(span: Span) -> list[Token]:
+    tokens, depth = [], 0
+    for token in span:
+        if token.text in _OPENING:
+            depth += 1
+        elif token.text in _CLOSING:
+            depth = max(depth - 1, 0)
+        elif not depth and not token.is_space:
+            tokens.append(token)
+    return tokens
+
+
+def _trim(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    """Drop punctuation, emoji and a possessive ending from the edges."""
+    start, end = 0, len(tokens)
+    while start < end and _is_debris(tokens[start]):
+        start += 1
+    while start < end and (_is_debris(tokens[end - 1]) or _marks_owner(tokens[end - 1], lexicon)):
+        end -= 1
+    # A quotation mark stays if its partner does.
+    inside = sum(token.text in '"“”' for token in tokens[start:end])
+    if inside % 2 and end < len(tokens) and tokens[end].text in '"”':
+        end += 1
+    elif inside % 2 and start and tokens[start - 1].text in '"“':
+        start -= 1
+    return tokens[start:end]
+
+
+def _is_debris(token: Token) -> bool:
+    return not (is_word(token) or token.is_currency or token.text in "%#+")
+
+
+def _marks_owner(token: Token, lexicon: Lexicon) -> bool:
+    """False for the ending of "Macy's" in "She works at Macy's"."""
+    if token.lower_ not in lexicon.possessive_markers:
+        return False
+    in_name = token.ent_type_ == "ORG" and token.ent_iob_ == "I"
+    return not in_name or role(token.head) == roles.POSSESSOR
+
+
+def _is_capitalised(token: Token) -> bool:
+    return not token.text.islower() and token.text != token.lower_
+
+
+def _joins_words(token: Token) -> bool:
+    """A hyphen, or a word between hyphens as in "mother-in-law"."""
+    if not 0 < token.i < len(token.doc) - 1 or token.whitespace_ or token.nbor(-1).whitespace_:
+        return False
+    return "-" in (token.text, token.nbor(-1).text)
+
+
+def _coordination(
+    tokens: list[Token], head: Token, source: Source, lexicon: Lexicon
+) -> list[Token]:
+    """All conjuncts of "Ines, Pavel and their son", or nothing if the mention is not a list."""
+    start = 1 if head == tokens[-1] else tokens.index(head) + 1
+    for i in range(start, len(tokens) - 1):
+        token = tokens[i]
+        if _joins_words(token):
+            continue
+        if token.lower_ in lexicon.coordinators or token.pos_ == "CCONJ":
+            if token.i < head.i and head.pos_ != "PROPN":
+                return []
+            last = next(
+                (word for word in tokens[i:] if role(word) == roles.CONJUNCT), tokens[i + 1]
+            )
+            kept = _noun_phrase(tokens[i + 1 :], last, source, lexicon)
+            return tokens[: i + 1] + kept if kept and i + len(kept) < _LONGEST else []
+        if token.lower_ in lexicon.relatives or token.pos_ == "VERB":
+            return []
+        if token.lower_ in lexicon.prepositions or token.pos_ == "ADP":
+            if not any(role(word) == roles.CONJUNCT and word.head == head for word in tokens):
+                return []
+    return []
+
+
+def _looks_named(
+    tokens: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
+) -> bool:
+    """Whether a head that was not tagged as a name is one all the same."""
+    if not lexicon.determiners or tokens[0].lower_ in lexicon.determiners | lexicon.pronouns:
+        return False
+    if not _is_capitalised(head) or source.shouts(head):
+        return False
+    return person or bool(head.ent_type_) or not source.opens_sentence(head)
+
+
+def _apposed_name(tokens: list[Token], head: Token, person: bool) -> Token | None:
+    """The name in "her brother Tom" or in "the mayor, Ana Ruiz"."""
+    for token in tokens:
+        if role(token) == roles.APPOSITION and token.head == head and token.pos_ == "PROPN":
+            if token.ent_type_ in _PERSONS or (person and token.ent_type_ != "GPE"):
+                return token
+            if token.ent_type_ and head.i + 1 in (token.left_edge.i, token.left_edge.i - 1):
+                return token
+    return None
+
+
+def _proper_name(
+    tokens: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
+) -> list[Token]:
+    """The name around the head; nothing for "a Toyota" or "his Toyota", which are not names."""
+    entity = source.entity(head)
+    person = person or head.ent_type_ in _PERSONS
+    function_words = lexicon.determiners | lexicon.pronouns | lexicon.relatives
+    function_words |= lexicon.prepositions | lexicon.coordinators | lexicon.possessive_markers
+
+    def in_name(token: Token) -> bool:
+        if token.lower_ in function_words or token.pos_ == "DET":
+            return False
+        if token.lower_ in lexicon.titles and token.lower_.endswith("."):
+            return True
+        return _is_capitalised(token) or (token.pos_ == "PROPN" and not _is_capitalised(head))
+
+    def in_entity(token: Token) -> bool:
+        return entity is not None and entity.start <= token.i < entity.end
+
+    def links(token: Token) -> bool:
+        if token.lower_ in _NAME_PARTICLES or _joins_words(token):
+            return True
+        if token.text == "." and token.i:
+            return token.nbor(-1).lower_ in lexicon.titles or len(token.nbor(-1)) == 1
+        return not person and token.lower_ in lexicon.name_links | lexicon.possessive_markers
+
+    start = end = tokens.index(head)
+    full_name = person and entity is not None and len(entity) > 1
+    for i in range(start - 1, -1, -1):
+        token = tokens[i]
+        if full_name and not in_entity(token) and token.lower_.rstrip(".") not in lexicon.titles:
+            if token.text != "." and (source.entity(token) or token.pos_ != "PROPN" or i):
+                break
+        if in_name(token) or (in_entity(token) and is_word(token) and i):
+            start = i
+        elif token.lower_ in _NAME_PARTICLES and not i and token.pos_ != "DET":
+            start = i
+        elif not (links(token) or in_entity(token)):
+            break
+    for i in range(end + 1, len(tokens)):
+        token = tokens[i]
+        if in_name(token) or token.like_num or (in_entity(token) and is_word(token)):
+            end = i
+        elif not (links(token) or (in_entity(token) and token.text not in _COMMAS)):
+            break
+    name, before = tokens[start : end + 1], tokens[:start]
+    before = [token for token in before if is_word(token)]
+    if not before:
+        return name
+    after_noun = before[-1].pos_ == "NOUN" or before[-1].i < name[0].i - 1
+    if before[0].lower_ in lexicon.definite_articles or (
+        before[0].pos_ == "DET" and not lexicon.determiners
+    ):
+        if len(before) == 1 or not (person or after_noun):
+            return [before[0], *name]
+    elif not (person or after_noun) or before[-1].lower_ in function_words:
+        return []
+    return name
+
+
+def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexicon) -> list[Token]:
+    """Up to the first clause or break after the head, and shorter still if that is long."""
+    first = tokens.index(head) + 1
+    clause_starts = {
+        token.left_edge.i
+        for token in tokens[first:]
+        if role(token) in _CLAUSES and token.left_edge.i > head.i
+    }
+    ends = []
+    for i in range(first, len(tokens)):
+        token = tokens[i]
+        if _joins_words(token):
+            continue
+        if token.text in _BREAKS or token.lower_ in lexicon.relatives or token.i in clause_starts:
+            ends.append(i)
+            break
+        if token.lower_ in lexicon.prepositions or token.pos_ == "ADP":
+            ends.append(i)
+    else:
+        ends.append(len(tokens))
+    end = max((end for end in ends if end <= _SHORT), default=ends[0])
+    while end > first and (
+        tokens[end - 1].lower_ in lexicon.prepositions | lexicon.coordinators
+        or tokens[end - 1].pos_ in ("ADP", "CCONJ")
+    ):
+        end -= 1
+    return _trim(tokens[:end], lexicon)

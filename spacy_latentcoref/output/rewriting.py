@@ -1,0 +1,150 @@
+"""Decides which mentions to rewrite, for a whole document or for a chunk of it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
+from spacy_latentcoref.output.edits import ResolvedText, apply_changes
+from spacy_latentcoref.output.grammar import Change, Grammar
+from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
+from spacy_latentcoref.output.source import Source, role
+from spacy_latentcoref.syntax import roles
+
+# A link with a lower probability is not followed when text is rewritten.
+DEFAULT_THRESHOLD = 0.3
+_CLITIC = re.compile(r"(?:['’]\w+)*")
+
+
+class _Draft:
+    """Changes to a range of the text that do not overlap."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self.start, self.end = start, end
+        self.changes: list[tuple[Change, int]] = []
+        self._taken: set[int] = set()
+
+    def add(self, changes: list[Change], mention: Mention) -> bool:
+        """Take the mention's change and those that follow from it, unless one is in the way."""
+        if not changes or not self._holds(changes[0]):
+            return False
+        changes = [change for change in changes if self._holds(change)]
+        # In half steps, so that an insertion can touch a replacement but not stand inside it.
+        places = {
+            place
+            for start, end, _ in changes
+            for place in (range(2 * start + 1, 2 * end) if end > start else [2 * start])
+        }
+        inserts = changes[0].start == changes[0].end
+        if places & self._taken and not (inserts and 2 * changes[0].start + 1 not in self._taken):
+            return False
+        self._taken |= places
+        self.changes += [(change, mention.cluster.id) for change in changes]
+        return True
+
+    def replaced(self, mention: Mention) -> bool:
+        return 2 * mention.head.idx + 1 in self._taken
+
+    def _holds(self, change: Change) -> bool:
+        return self.start <= change.start and change.end <= self.end
+
+
+class Rewriter:
+    def __init__(
+        self, source: Source, grammar: Grammar, clusters: list[Cluster], threshold: float
+    ) -> None:
+        self.source, self.grammar = source, grammar
+        self.namer = Namer(source, grammar, clusters, threshold)
+        self.mentions = sorted(self.namer.entities, key=text_order)
+        self._starts = [mention.span.start_char for mention in self.mentions]
+
+    def resolve(self, nominals: bool, first_in_sentence: bool, brackets: bool) -> ResolvedText:
+        draft = _Draft(0, len(self.source.text))
+        named: set[tuple[Entity, int]] = set()
+        for mention in self.mentions:
+            entity = self.namer.entities[mention]
+            sentence = self.source.sentence(mention.head) if first_in_sentence else 0
+            if draft.replaced(mention) or (first_in_sentence and (entity, sentence) in named):
+                continue
+            if mention.type != "pronoun":
+                named.add((entity, sentence))
+            naming = self._naming(mention) if nominals or mention.type == "pronoun" else None
+            if naming and self._is_replaceable(mention, naming):
+                changes = (self._brackets if brackets else self._replacement)(mention, naming)
+                if draft.add(changes, mention):
+                    named.update((other, sentence) for other in (entity, *naming.includes))
+        return apply_changes(self.source.text, draft.start, draft.end, draft.changes)
+
+    def chunk(self, start: int, end: int) -> ResolvedText:
+        """Name each entity once: in place of a mention if grammar allows, or else in brackets."""
+        inside = self.mentions[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        namings = {
+            mention: naming
+            for mention in inside
+            if mention.span.end_char <= end
+            and mention.type != "verb"
+            and (naming := self._naming(mention))
+        }
+        draft = _Draft(start, end)
+        # A mention that names its entity, such as "Mia" in "Mia's firm", must not be replaced.
+        naming_mentions = [m for m, naming in namings.items() if self._says_name(m, naming)]
+        named = {self.namer.entities[mention] for mention in naming_mentions}
+        kept = {token.i for mention in naming_mentions for token in mention.span}
+        for brackets in (False, True):
+            for mention, naming in namings.items():
+                entity = self.namer.entities[mention]
+                if entity in named or draft.replaced(mention):
+                    continue
+                if brackets:
+                    changes = self._brackets(mention, naming, end)
+                elif self._is_replaceable(mention, naming) and not _touches(mention, kept):
+                    changes = self._replacement(mention, naming)
+                else:
+                    continue
+                if draft.add(changes, mention):
+                    named |= {entity, *naming.includes}
+        return apply_changes(self.source.text, start, end, draft.changes)
+
+    def _naming(self, mention: Mention) -> Naming | None:
+        return self.namer.name(self.namer.entities[mention], mention.head)
+
+    def _says_name(self, mention: Mention, naming: Naming) -> bool:
+        """Whether the mention tells as much as the entity's name would."""
+        if mention.type == "pronoun":
+            return False
+        phrase = self.namer.phrase(mention)
+        if phrase is None or mention is naming.mention:
+            return True
+        own, full = set(self.namer.words(phrase)), set(self.namer.words(naming.name.phrase))
+        return own >= full or (phrase.proper and not own < full)
+
+    def _is_replaceable(self, mention: Mention, naming: Naming) -> bool:
+        if mention.type == "pronoun":
+            return self.grammar.is_third_person(mention.head)
+        if mention.type == "verb" or self._says_name(mention, naming) or is_predicate(mention):
+            return False
+        # An apposition stands beside the name already.
+        around = [mention.head.head] if role(mention.head) == roles.APPOSITION else []
+        around += [child for child in mention.head.children if role(child) == roles.APPOSITION]
+        source = naming.mention.span
+        overlaps = source.start < mention.span.end and mention.span.start < source.end
+        return not (around or overlaps or role(mention.head) == roles.VOCATIVE)
+
+    def _replacement(self, mention: Mention, naming: Naming) -> list[Change]:
+        if mention.type == "pronoun":
+            return self.grammar.replace_pronoun(mention.head, naming.name, self.source)
+        phrase = self.namer.phrase(mention)
+        if phrase is None:
+            return []
+        return self.grammar.replace_noun(mention.span, phrase, naming.name, self.source)
+
+    def _brackets(self, mention: Mention, naming: Naming, limit: int | None = None) -> list[Change]:
+        end, text = mention.span.end_char, self.source.text
+        if clitic := _CLITIC.match(text, end, len(text) if limit is None else limit):
+            end = clitic.end()
+        space = " " if self.source.doc.vocab.writing_system.get("has_letters", True) else ""
+        return [Change(end, end, f"{space}[{naming.name.text}]")]
+
+
+def _touches(mention: Mention, tokens: Iterable[int]) -> bool:
+    return mention.type != "pronoun" and any(token.i in tokens for token in mention.span)

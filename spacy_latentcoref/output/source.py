@@ -1,0 +1,124 @@
+"""Facts about a Doc's text, each computed once, for Docs with or without a parse."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc, Span, Token
+
+from spacy_latentcoref.keys import SPEAKERS
+from spacy_latentcoref.syntax.roles import role_of
+
+_OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
+_QUOTATION = re.compile(
+    r'"[^"]{0,2000}"|“[^“”]{0,2000}”|«[^«»]{0,2000}»'
+    r"|(?<!\w)['‘]\w.{0,2000}?[.,!?]['’](?!\w)",
+    re.DOTALL,
+)
+_TURN = re.compile(r"^[ \t]*(\w[\w .'’-]{0,30}):\s", re.MULTILINE)
+
+
+class Source:
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+
+    @cached_property
+    def text(self) -> str:
+        return self.doc.text
+
+    @cached_property
+    def parsed(self) -> bool:
+        return len(self.doc) > 0 and self.doc.has_annotation("DEP")
+
+    @cached_property
+    def apostrophe(self) -> str:
+        """The shape that the text itself prefers."""
+        counts = Counter(re.findall(r"(?<=\w)['’](?=\w)", self.text))
+        return "’" if counts["’"] > counts["'"] else "'"
+
+    @cached_property
+    def lower_case_words(self) -> set[str]:
+        return {word for word in re.findall(r"\w+", self.text) if word.islower()}
+
+    def entity(self, token: Token) -> Span | None:
+        return self._entities.get(token.i)
+
+    def sentence(self, token: Token) -> int:
+        return bisect_right(self._sentence_starts, token.i)
+
+    def voice(self, token: Token) -> tuple[str, int]:
+        """Equal for two tokens only if "I" means the same person at both."""
+        starts, names = self._turns
+        quotation = bisect_right(self._quotation_edges, token.idx)
+        return names[bisect_right(starts, token.idx) - 1], quotation if quotation % 2 else 0
+
+    def opens_sentence(self, token: Token) -> bool:
+        """Whether any word would have a capital in this place."""
+        if token.is_sent_start:
+            return True
+        for before in self.before(token, spaces=True):
+            if is_word(before):
+                return False
+            touches = not before.whitespace_ and before.i == token.i - 1
+            if _OPENS_SENTENCE.search(before.text) or before.is_sent_start:
+                return True
+            if touches and before.is_quote:
+                return True
+        return True
+
+    def shouts(self, token: Token) -> bool:
+        """Whether the token is in a stretch of capitals, and so is not just an acronym."""
+        if not token.is_upper:
+            return False
+        sides = (self.before(token), self.after(token))
+        near = [word for side in sides for word in islice(filter(is_word, side), 2)]
+        return sum(word.is_upper and len(word) > 1 for word in near) >= min(2, len(near) or 1)
+
+    def after(self, token: Token, limit: int = 12) -> Iterator[Token]:
+        following = (self.doc[i] for i in range(token.i + 1, min(token.i + limit, len(self.doc))))
+        return (word for word in following if not word.is_space)
+
+    def before(self, token: Token, limit: int = 12, spaces: bool = False) -> Iterator[Token]:
+        preceding = (self.doc[i] for i in range(token.i - 1, max(token.i - limit, -1), -1))
+        return (word for word in preceding if spaces or not word.is_space)
+
+    @cached_property
+    def _entities(self) -> dict[int, Span]:
+        return {i: entity for entity in self.doc.ents for i in range(entity.start, entity.end)}
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        if self.doc.has_annotation("SENT_START"):
+            return [sentence.start for sentence in self.doc.sents]
+        return [i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts]
+
+    @cached_property
+    def _quotation_edges(self) -> list[int]:
+        return [edge for match in _QUOTATION.finditer(self.text) for edge in match.span()]
+
+    @cached_property
+    def _turns(self) -> tuple[list[int], list[str]]:
+        turns = [(0, "")]
+        if self.doc.spans.get(SPEAKERS):
+            for turn in sorted(self.doc.spans[SPEAKERS], key=lambda span: span.start):
+                turns += [(turn.start_char, turn.label_), (turn.end_char, "")]
+            turns.sort(key=lambda turn: turn[0])
+        else:
+            turns += [(match.start(), match[1]) for match in _TURN.finditer(self.text)]
+        return [start for start, _ in turns], [name for _, name in turns]
+
+
+def is_word(token: Token) -> bool:
+    return any(character.isalnum() for character in token.text)
+
+
+def role(token: Token) -> int:
+    return role_of(token.dep_)
+
+
+def end_of(token: Token) -> int:
+    return token.idx + len(token)

@@ -1,0 +1,49 @@
+// Notebooks run this anew for each figure, so it listens once, on the document.
+(() => {
+  if (window.latentcorefListens) return;
+  window.latentcorefListens = true;
+  let shown = null;
+
+  const draw = (svg, tag, attributes) => {
+    const element = document.createElementNS(svg.namespaceURI, tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    return svg.appendChild(element);
+  };
+
+  const drawLinks = (svg, mentions) => {
+    const origin = svg.getBoundingClientRect();
+    const tops = new Map();
+    for (const mention of mentions) {
+      const box = mention.getClientRects()[0];
+      if (!box || tops.has(mention.dataset.mention)) continue;
+      const x = box.left + box.width / 2 - origin.left;
+      const visible = box.bottom > -innerHeight && box.top < 2 * innerHeight;
+      tops.set(mention.dataset.mention, { x, y: box.top - origin.top, visible, ...mention.dataset });
+    }
+    const linked = [...tops.values()].filter((from) => from.visible && tops.has(from.antecedent));
+    for (const from of linked) {
+      const to = tops.get(from.antecedent);
+      draw(svg, "path", { d: `M${from.x},${from.y} C${from.x},${from.y - 24} ${to.x},${to.y - 24} ${to.x},${to.y}` });
+    }
+    for (const from of linked.filter((link) => link.confidence)) {
+      draw(svg, "text", { x: from.x, y: from.y - 5 }).textContent = from.confidence;
+    }
+  };
+
+  const show = (event) => {
+    const target = event.target.closest?.(".latentcoref [data-cluster]") ?? null;
+    if (target === shown) return;
+    const previous = shown?.closest(".latentcoref");
+    previous?.querySelectorAll(".lc-active").forEach((element) => element.classList.remove("lc-active"));
+    previous?.querySelector(".lc-links")?.replaceChildren();
+    shown = target;
+    if (!target) return;
+    const figure = target.closest(".latentcoref");
+    const chain = [...figure.querySelectorAll(`[data-cluster="${target.dataset.cluster}"]`)];
+    chain.forEach((element) => element.classList.add("lc-active"));
+    drawLinks(figure.querySelector(".lc-links"), chain.filter((element) => element.dataset.mention));
+  };
+
+  document.addEventListener("mouseover", show);
+  document.addEventListener("focusin", show);
+})();

@@ -1,0 +1,179 @@
+"""`doc._.coref`: everything that a user asks of a Doc's clusters. It stores nothing on the Doc."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.output.clusters import (
+    Cluster,
+    Mention,
+    find_prefix,
+    read_clusters,
+    text_order,
+)
+from spacy_latentcoref.output.edits import ResolvedText, check_range
+from spacy_latentcoref.output.english.grammar import EnglishGrammar
+from spacy_latentcoref.output.export import clusters_to_json
+from spacy_latentcoref.output.grammar import Grammar, NeutralGrammar
+from spacy_latentcoref.output.names import Namer
+from spacy_latentcoref.output.page import render_figure, render_page
+from spacy_latentcoref.output.phrases import find_head
+from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD, Rewriter
+from spacy_latentcoref.output.source import Source
+from spacy_latentcoref.output.terminal import render_terminal
+
+_GRAMMARS: dict[str, Grammar] = {"en": EnglishGrammar()}
+
+
+class CorefView:
+    """Reads `doc.spans` on first use and keeps the result, so hold on to it inside a loop."""
+
+    def __init__(self, doc: Doc, prefix: str | None = None) -> None:
+        self.doc = doc
+        self._prefix = prefix
+        self._source = Source(doc)
+        self._grammar = _GRAMMARS.get(doc.lang_) or NeutralGrammar()
+        self._rewriters: dict[float, Rewriter] = {}
+
+    def with_prefix(self, prefix: str) -> "CorefView":
+        """The view of the clusters in `doc.spans[f"{prefix}_N"]`."""
+        return CorefView(self.doc, prefix)
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        prefix = find_prefix(self.doc) if self._prefix is None else self._prefix
+        clusters = read_clusters(self._source, prefix, self._grammar.lexicon)
+        namer = Namer(self._source, self._grammar, clusters, threshold=0.0)
+        for cluster in clusters:
+            if naming := namer.name(namer.entities[cluster[0]]):
+                cluster.name, cluster.representative = naming.name.text, naming.mention
+        return clusters
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """The mentions of all clusters in text order, each before those inside it."""
+        return sorted((m for cluster in self.clusters for m in cluster), key=text_order)
+
+    def __iter__(self) -> Iterator[Cluster]:
+        return iter(self.clusters)
+
+    def __len__(self) -> int:
+        return len(self.clusters)
+
+    def __repr__(self) -> str:
+        return f"CorefView({self.clusters!r})"
+
+    def mentions_at(self, place: Token | Span) -> list[Mention]:
+        """The mentions that contain the token or span, innermost first."""
+        span = self._as_span(place)
+        return [m for m in self._covering.get(span.start, ()) if span.end <= m.span.end]
+
+    def mention_of(self, place: Token | Span) -> Mention | None:
+        """The mention that a token, span or named entity stands for.
+
+        That is the mention with the same edges, or else the smallest with the same head, or for
+        a token the smallest around it. So the entity "Oslo" is not "the mayor of Oslo".
+        """
+        span, around = self._as_span(place), self.mentions_at(place)
+        if isinstance(place, Token) or not len(span):
+            return around[0] if around and len(span) else None
+        if around and len(around[0].span) == len(span):
+            return around[0]
+        first = bisect_left(self.mentions, span.start, key=lambda mention: mention.span.start)
+        last = bisect_left(self.mentions, span.end, key=lambda mention: mention.span.start)
+        head = find_head(span, self._source, self._grammar.lexicon)
+        for mention in around:
+            name = self._rewriter(DEFAULT_THRESHOLD).namer.phrase(mention)
+            if span.start <= mention.head.i < span.end or (name and name.head == head):
+                return mention
+        return next((m for m in self.mentions[first:last] if m.head == head), None)
+
+    def cluster_of(self, place: Token | Span) -> Cluster | None:
+        """The cluster of `mention_of(place)`."""
+        mention = self.mention_of(place)
+        return None if mention is None else mention.cluster
+
+    def resolve(
+        self,
+        *,
+        nominals: bool = False,
+        first_in_sentence: bool = False,
+        threshold: float = DEFAULT_THRESHOLD,
+        brackets: bool = False,
+    ) -> ResolvedText:
+        """The text with third-person pronouns replaced by their entities' names.
+
+        nominals: also replace definite noun phrases and shortened names.
+        first_in_sentence: replace only an entity's first mention in each sentence.
+        threshold: follow no link with a lower probability.
+        brackets: keep each word and add the name after it, which is right in any language.
+        """
+        if not (brackets or self._grammar.inflects):
+            raise LatentCorefError(
+                f"Cannot replace pronouns in a text of language {self.doc.lang_!r}: the names "
+                "would have to be inflected, and there are rules only for English. Use "
+                "resolve(brackets=True), which adds each name in brackets after its pronoun."
+            )
+        return self._rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
+
+    def chunk(
+        self, part: Span | tuple[int, int], *, threshold: float = DEFAULT_THRESHOLD
+    ) -> ResolvedText:
+        """A span, or a range of characters, as text that names each of its entities."""
+        if isinstance(part, Span):
+            part = self._as_span(part).start_char, part.end_char
+        start, end = part
+        check_range(start, end, 0, len(self._source.text), "the Doc's text")
+        return self._rewriter(threshold).chunk(start, end)
+
+    def chunks(
+        self, parts: Iterable[Span | tuple[int, int]], *, threshold: float = DEFAULT_THRESHOLD
+    ) -> list[ResolvedText]:
+        """`chunk` for each of `doc.sents`, or of a text splitter's ranges."""
+        return [self.chunk(part, threshold=threshold) for part in parts]
+
+    def to_json(self) -> dict[str, Any]:
+        """The text and its clusters as plain data, with half-open offsets."""
+        return clusters_to_json(self._source.text, self.clusters)
+
+    def to_html(self, *, page: bool = True, title: str = "Coreference") -> str:
+        """A page that works offline or, with `page=False`, a fragment to put in your own."""
+        figure = render_figure(self._source.text, self.clusters, self.mentions, self.doc.lang_)
+        return render_page([("", figure)], title) if page else figure
+
+    def to_terminal(self, *, color: bool = True) -> str:
+        """The text with numbered brackets round its mentions, and a key to the clusters."""
+        return render_terminal(self._source.text, self.clusters, self.mentions, color)
+
+    def _repr_html_(self) -> str:
+        return self.to_html(page=False)
+
+    @cached_property
+    def _covering(self) -> dict[int, list[Mention]]:
+        covering = defaultdict(list)
+        for mention in sorted(self.mentions, key=lambda mention: len(mention.span)):
+            for i in range(mention.span.start, mention.span.end):
+                covering[i].append(mention)
+        return covering
+
+    def _as_span(self, place: Token | Span) -> Span:
+        if not isinstance(place, Token | Span):
+            raise TypeError(f"Expected a Token or Span of the Doc, not {type(place).__name__}.")
+        if place.doc is not self.doc:
+            raise LatentCorefError(
+                f"{place.text!r} belongs to another Doc. Ask that Doc's own view, `.doc._.coref`."
+            )
+        return self.doc[place.i : place.i + 1] if isinstance(place, Token) else place
+
+    def _rewriter(self, threshold: float) -> Rewriter:
+        if not 0 <= threshold <= 1:
+            raise LatentCorefError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
+        if threshold not in self._rewriters:
+            rewriter = Rewriter(self._source, self._grammar, self.clusters, threshold)
+            self._rewriters[threshold] = rewriter
+        return self._rewriters[threshold]
