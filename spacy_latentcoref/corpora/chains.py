@@ -1,0 +1,115 @@
+"""Mentions gathered into clusters, and the brackets that column formats write them as."""
+
+import hashlib
+import json
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import Generic, TypeVar
+
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.report import Report
+from spacy_latentcoref.corpora.source import Source, quote
+
+UNBALANCED = "unbalanced coreference brackets"
+_BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|?")
+
+Opening = TypeVar("Opening")
+
+
+class Chains:
+    """The clusters of one document. A span that comes twice stays in the chain that had it first."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._mentions: dict[Hashable, list[Range]] = {}
+        self._owners: dict[Range, Hashable] = {}
+
+    def declare(self, chain: Hashable) -> None:
+        self._mentions.setdefault(chain, [])
+
+    def add(self, chain: Hashable, mention: Range, line: int | None) -> bool:
+        """Whether the mention was kept."""
+        if mention in self._owners and not self._source.keep_repeated:
+            owner = self._owners[mention]
+            span = f"The span of tokens {mention[0]} to {mention[1] - 1}"
+            if owner == chain:
+                message = f"{span} is in chain {quote(chain)} twice."
+                self._source.defect("repeats of a span in one chain", message, line)
+            else:
+                message = f"{span} is in two chains, {quote(owner)} and {quote(chain)}."
+                self._source.defect("repeats of a span in another chain", message, line)
+            return False
+        self._owners[mention] = chain
+        self._mentions.setdefault(chain, []).append(mention)
+        return True
+
+    def clusters(self) -> list[list[Range]]:
+        clusters = [sorted(mentions) for mentions in self._mentions.values() if mentions]
+        # The official scorers give a repeated span to the chain that the file names first.
+        return clusters if self._source.keep_repeated else sorted(clusters)
+
+
+class OpenBrackets(Generic[Opening]):
+    """A closing bracket pairs with the latest open one of its chain."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._stacks: dict[str, list[tuple[Opening, int]]] = defaultdict(list)
+
+    def open(self, chain: str, opening: Opening, line: int) -> None:
+        self._stacks[chain].append((opening, line))
+
+    def close(self, chain: str, line: int) -> Opening | None:
+        if self._stacks[chain]:
+            return self._stacks[chain].pop()[0]
+        message = f"A mention of chain {quote(chain)} closes here, but none is open."
+        self._source.defect(UNBALANCED, message, line)
+        return None
+
+    def finish(self) -> None:
+        left = [(line, chain) for chain, stack in self._stacks.items() for _, line in stack]
+        for line, chain in sorted(left):
+            message = f"A mention of chain {quote(chain)} opens here and never closes."
+            self._source.defect(UNBALANCED, message, line)
+
+
+def split_brackets(cell: str) -> list[tuple[bool, str, bool]] | None:
+    """`(1|2)` as (opens, content, closes) for each bracket; None if the cell is something else."""
+    brackets, position = [], 0
+    while position < len(cell):
+        match = _BRACKET.match(cell, position)
+        if not match or not (match[1] or match[3]):
+            return None
+        brackets.append((bool(match[1]), match[2], bool(match[3])))
+        position = match.end()
+    return brackets
+
+
+def bracketed_mentions(
+    document: Document, report: Report, *, may_touch: bool
+) -> Iterator[tuple[int, Range]]:
+    """Each mention that brackets can express, with its cluster's index.
+
+    Two mentions of one chain that cross would be read back as nested. `may_touch` is for formats
+    whose readers let one close on the token where the next opens.
+    """
+    for index, cluster in enumerate(document.clusters):
+        ends: list[int] = []
+        for start, end in sorted(cluster, key=outer_first):
+            while ends and (ends[-1] <= start or (may_touch and start + 1 == ends[-1] < end)):
+                ends.pop()
+            if ends and ends[-1] < end:
+                report.add("mentions that cross another of their chain", document.label)
+                continue
+            ends.append(end)
+            yield index, (start, end)
+
+
+def outer_first(span: tuple) -> tuple[int, int]:
+    return span[0], -span[1]
+
+
+def digest(*layers: object) -> str:
+    """Tells a writer whether what a reader kept verbatim still describes the document."""
+    return hashlib.blake2b(json.dumps(layers).encode(), digest_size=8).hexdigest()

@@ -1,0 +1,56 @@
+"""spaCy's DocBin files, alone or as a folder of shards."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from spacy_latentcoref.corpora.docs import from_doc, to_doc
+from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.report import Report
+from spacy_latentcoref.corpora.source import Source
+from spacy_latentcoref.errors import InputError, LatentCorefError
+
+
+def read_docs(path: str | PathLike[str], vocab: Vocab) -> Iterator[Doc]:
+    """The Docs of a file, or of a folder's files in the order of their names."""
+    path = Path(path)
+    for shard in sorted(path.rglob("*.spacy")) if path.is_dir() else [path]:
+        try:
+            yield from DocBin(store_user_data=True).from_bytes(shard.read_bytes()).get_docs(vocab)
+        except OSError as error:
+            message = f"Cannot read the file: {error.strerror}. Check the path."
+            raise InputError(message, shard) from error
+        except Exception as error:  # zlib, msgpack, NumPy and spaCy each raise their own
+            raise _damaged(shard) from error
+
+
+def read(source: Source) -> Iterator[Document]:
+    for count, doc in enumerate(read_docs(source.path, Vocab()), 1):
+        source.check_size(len(doc), None)
+        try:
+            document = from_doc(doc, source.prefix, f"{source.path.stem}-{count}")
+        except LatentCorefError as error:
+            raise source.error(str(error)) from error
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise _damaged(source.path) from error
+        yield document
+
+
+def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> None:
+    vocab, docs = Vocab(), DocBin(store_user_data=True)
+    for document in documents:
+        doc = to_doc(document, vocab, annotations=True)
+        nested = len(document.entities or ()) - len(doc.ents)
+        report.add("named entities inside others", document.label, nested)
+        docs.add(doc)
+    file.write(docs.to_bytes())
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(
+        "This is not a whole DocBin. Write it again, or name its format with --from.", path
+    )

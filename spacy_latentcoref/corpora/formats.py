@@ -1,0 +1,205 @@
+"""Reading and writing corpora in any of the formats."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from spacy_latentcoref.corpora import conll, conllu, docbin, gap, trees
+from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.report import Report, reporting
+from spacy_latentcoref.corpora.source import Source, Tokenizer
+from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.textfile import read_lines
+
+__all__ = ["FORMATS", "Report", "detect", "read", "write"]
+
+
+@dataclass(frozen=True)
+class Format:
+    endings: tuple[str, ...]
+    read: Callable[[Source], Iterator[Document]]
+    write: Callable[[Iterable[Document], IO[bytes], Report], None] | None = None
+
+
+FORMATS = {
+    "conllu": Format((".conllu",), conllu.read),
+    "conll": Format((".conll", "_conll", ".conll2012"), conll.read),
+    "docbin": Format((".spacy",), docbin.read, docbin.write),
+    "gap": Format((".tsv",), gap.read),
+    "trees": Format((".ptb", ".mrg", ".parse", ".tree", ".trees"), trees.read),
+}
+_CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id|global\.)")
+_CONLLU_ROW = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){9}|1(-[0-9]+)?( +\S+){9}")
+_ZLIB_HEADERS = (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
+
+
+def read(
+    path: str | PathLike[str],
+    format: str | None = None,
+    *,
+    skip_defects: bool = False,
+    report: Report | None = None,
+    keep_repeated: bool = False,
+    encoding: str | None = None,
+    tokenizer: Tokenizer | str = "en",
+    prefix: str = CLUSTER_PREFIX,
+    trees: str | PathLike[str] | None = None,
+) -> Iterator[Document]:
+    """The documents of a file, or of the corpus files in a folder and below it, one at a time.
+
+    skip_defects: leave out faulty annotation instead of raising `InputError`.
+    report: counts what was left out. Without one, the counts come as a warning.
+    keep_repeated: keep a span that is twice in a chain or in two chains, as scorers need.
+    tokenizer: a tokenizer, or a language's code, for the formats that have raw text.
+    prefix: of the keys of the clusters in a DocBin.
+    trees: a file of bracketed trees, or a folder with one for each document, named as it is.
+    """
+    path = Path(path)
+    with reporting(report) as report:
+        options = Source(path, report, skip_defects, keep_repeated, encoding, tokenizer, prefix)
+        for file in _files(path, format, encoding):
+            source = replace(options, path=file)
+            for document in _format(format or detect(file, encoding)).read(source):
+                if trees is not None:
+                    _attach_trees(document, source, Path(trees))
+                yield document
+
+
+def write(
+    documents: Iterable[Document],
+    path: str | PathLike[str],
+    format: str | None = None,
+    *,
+    report: Report | None = None,
+) -> None:
+    """Write one file, whole or not at all. Without `format`, the name's ending decides.
+
+    report: counts what the format could not hold. Without one, the counts come as a warning.
+    """
+    path = Path(path)
+    format = format or _by_ending(path)
+    writer = _format(format).write if format else None
+    if writer is None:
+        choices = [f"{name} ({entry.endings[0]})" for name, entry in FORMATS.items() if entry.write]
+        raise LatentCorefError(
+            f"Cannot write {path}{f' as {format}' if format else ''}. Choose by the name's ending "
+            f"or with --to among {', '.join(choices)}."
+        )
+    try:
+        with reporting(report) as report, atomic_write(path) as file:
+            writer(documents, file, report)
+    except OSError as error:
+        raise InputError(f"Cannot write the file: {error.strerror}.", path) from error
+
+
+def detect(path: str | PathLike[str], encoding: str | None = None) -> str:
+    """A file's format, by its first lines and else by its name."""
+    path = Path(path)
+    format = _by_ending(path)
+    if format not in ("docbin", "brat") and not _is_pipe(path):
+        format = _by_content(path, encoding) or format
+    if format is None:
+        raise InputError(
+            f"Cannot tell the format. Name it with --from (format=): {', '.join(FORMATS)}.", path
+        )
+    return format
+
+
+def _format(name: str) -> Format:
+    if name not in FORMATS:
+        raise LatentCorefError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
+def _is_pipe(path: Path) -> bool:
+    """Whether looking at the first lines would use them up."""
+    return path.is_fifo() or path.is_char_device()
+
+
+def _by_ending(path: Path) -> str | None:
+    name = path.name.lower()
+    return next((key for key, entry in FORMATS.items() if name.endswith(entry.endings)), None)
+
+
+def _by_content(path: Path, encoding: str | None) -> str | None:
+    try:
+        for _, line in islice(read_lines(path, encoding), 1000):
+            line = line.strip()
+            if conll.BEGIN.match(line):
+                return "conll"
+            if _CONLLU_COMMENT.match(line) or _CONLLU_ROW.fullmatch(line):
+                return "conllu"
+            if line.startswith(("{", "[")):
+                return "jsonl"
+            if "pronoun-offset" in line.lower():
+                return "gap"
+            if line.startswith("("):
+                return "trees"
+            if line and not line.startswith("#"):
+                break
+    except InputError as error:
+        if error.line is not None:
+            with path.open("rb") as file:
+                if file.read(2) in _ZLIB_HEADERS:
+                    return "docbin"
+        raise
+    return None
+
+
+def _files(path: Path, format: str | None, encoding: str | None) -> list[Path]:
+    """A folder's corpus files, which are known by their endings and must be of one format."""
+    if not path.is_dir():
+        return [path]
+    found: dict[str, list[Path]] = {}
+    for file in sorted(path.rglob("*")):
+        hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts)
+        kind = _by_ending(file)
+        if kind is None or hidden or not file.is_file():
+            continue
+        if kind != "gap" or _by_content(file, encoding) == "gap":
+            found.setdefault(kind, []).append(file)
+    if format is not None:
+        _format(format)
+        found = {format: found[format]} if format in found else {}
+    if not found:
+        entries = [FORMATS[format]] if format else FORMATS.values()
+        endings = ", ".join(ending for entry in entries for ending in entry.endings)
+        raise InputError(f"The folder has no corpus file. Their names end in {endings}.", path)
+    if len(found) > 1:
+        raise InputError(
+            f"The folder has files of several formats ({', '.join(found)}), which may be copies "
+            "of each other. Choose one with --from (format=), or name a folder below it.",
+            path,
+        )
+    return _prefer_gold(*found.values())
+
+
+def _prefer_gold(files: list[Path]) -> list[Path]:
+    """OntoNotes has each document twice, with gold and with predicted trees."""
+    present = set(files)
+    return [
+        file
+        for file in files
+        if not file.name.endswith("auto_conll")
+        or file.with_name(file.name.replace("auto_conll", "gold_conll")) not in present
+    ]
+
+
+def _attach_trees(document: Document, source: Source, path: Path) -> None:
+    if path.is_dir():
+        stems = (document.name.rpartition("/")[2], source.path.stem)
+        names = [stem + ending for stem in stems for ending in FORMATS["trees"].endings]
+        present = (path / name for name in names if len(name) < 200 and (path / name).is_file())
+        file = next(present, None)
+        if file is None:
+            message = f"{path} has no trees for {document.label}, such as {names[0]}."
+            source.defect("trees of documents that have no tree file", message, None)
+            return
+        path = file
+    trees.attach(document, replace(source, path=path))

@@ -1,0 +1,119 @@
+"""Formats that mark mentions by character offsets: which text those count in, and its tokens."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+import spacy
+
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.source import Source, Tokenizer, quote
+from spacy_latentcoref.errors import LatentCorefError
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def settle(
+    text: str,
+    offsets: Iterable[int],
+    misfits: Callable[[str], int],
+    clean: Callable[[str], str] = composed,
+) -> tuple[str, dict[int, int]]:
+    """The clean text, and where in it each offset falls. Offsets outside the text are left out.
+
+    Saving a file can change its accents or newlines and leave the offsets as they were, so they
+    count in whichever form of the text has the fewest `misfits`.
+    """
+    cleaned = clean(text)
+    if cleaned != text:
+        text = min(dict.fromkeys([text, composed(text), cleaned]), key=misfits)
+    inside = sorted({0, *(offset for offset in offsets if 0 <= offset <= len(text))})
+    if cleaned == text:
+        return cleaned, {offset: offset for offset in inside}
+    moved = {0: 0}
+    for start, end in pairwise(inside):
+        moved[end] = min(moved[start] + len(clean(text[start:end])), len(cleaned))
+    return cleaned, moved
+
+
+def tokenize(
+    name: str, text: str, source: Source, line: int | None, cuts: Iterable[int] = ()
+) -> Document:
+    """A document with exactly this text, whose tokens are also split at the `cuts`."""
+    tokenizer = source.tokenizer
+    doc = (_blank_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer)(text)
+    source.check_size(len(doc), line)
+    if doc.text != text:
+        raise source.error(
+            "The tokenizer changes this text, so its offsets cannot be placed. "
+            "Use one that keeps all whitespace.",
+            line,
+        )
+    cuts = sorted(cuts)
+    words, spaces = [], []
+    for token in doc:
+        start, end = token.idx, token.idx + len(token)
+        edges = [start, *dict.fromkeys(cut for cut in cuts if start < cut < end), end]
+        words += [text[a:b] for a, b in pairwise(edges)]
+        spaces += [False] * (len(edges) - 2) + [bool(token.whitespace_)]
+    return Document(name, words, spaces=spaces)
+
+
+def from_ranges(name: str, text: str, tokens: list[Range]) -> Document:
+    """A document from the ranges of its tokens, between which is only whitespace."""
+    edges = [0, *(edge for token in tokens for edge in token), len(text)]
+    between = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    return Document(
+        name,
+        [text[start:end] for start, end in tokens],
+        spaces=[bool(gap) for gap in between[1:]],
+        gaps={i: gap for i, gap in enumerate(between, -1) if gap and (gap != " " or i < 0)},
+    )
+
+
+class TokenFinder:
+    """From ranges of characters to ranges of tokens."""
+
+    def __init__(self, document: Document) -> None:
+        self.text = document.text
+        offsets = document.offsets()
+        self._starts = {start: i for i, (start, _) in enumerate(offsets)}
+        self._ends = {end: i + 1 for i, (_, end) in enumerate(offsets)}
+
+    def find(self, start: int, end: int) -> Range | None:
+        if not 0 <= start < end <= len(self.text):
+            return None
+        if start not in self._starts or end not in self._ends:
+            # A selection with the mouse often takes a space along.
+            covered = self.text[start:end]
+            start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+        if start < end and start in self._starts and end in self._ends:
+            return self._starts[start], self._ends[end]
+        return None
+
+    def mention(self, start: int, end: int, source: Source, line: int | None) -> Range | None:
+        found = self.find(start, end)
+        if found is None:
+            context = self.text[max(start - 10, 0) : end + 10]
+            source.defect(
+                "mentions off token boundaries",
+                f"The mention {quote(self.text[start:end])} at characters {start} to {end} does "
+                f"not start and end on token boundaries in {quote(context)}. Ends are exclusive, "
+                "and --lang chooses the tokenizer.",
+                line,
+            )
+        return found
+
+
+@lru_cache(maxsize=4)
+def _blank_tokenizer(language: str) -> Tokenizer:
+    try:
+        return spacy.blank(language).tokenizer
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise LatentCorefError(
+            f"spaCy has no tokenizer for the language {language!r} here. Use a code such as en, "
+            "de or xx, and install what that language needs."
+        ) from error
