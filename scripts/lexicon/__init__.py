@@ -1,0 +1,1 @@
+"""The sources of the English lexicon, one module each."""
