@@ -1,0 +1,108 @@
+"""Finds quotations, and tells speech from titles and scare quotes."""
+
+from dataclasses import dataclass
+
+from spacy.symbols import PRON
+
+from spacy_latentcoref.dialogue.marks import LONGEST, paired_marks
+from spacy_latentcoref.dialogue.text import (
+    CAPITAL,
+    COLON,
+    COMMA,
+    DASH,
+    MARK,
+    NEWLINE,
+    SPEECH,
+    STOP,
+    WORD,
+    Text,
+    first_between,
+)
+
+
+@dataclass(slots=True)
+class Quotation:
+    start: int
+    end: int
+    outer: int = -1  # the index of the quotation that it sits in
+    speaker: int = 0
+    addressee: int = 0
+    speaker_token: int = -1
+    addressee_token: int = -1
+
+
+def find_quotations(text: Text, barriers: list[int]) -> list[Quotation]:
+    """The quoted speech, in order of starts, and properly nested."""
+    ranges = paired_marks(text, barriers)
+    ranges = [(start, end) for start, end in ranges if _is_speech(text, start, end)]
+    if text.conventions.dash_dialogue:
+        ranges += _dash_speeches(text, barriers)
+    quotations: list[Quotation] = []
+    around: list[int] = []
+    for start, end in sorted(ranges, key=lambda pair: (pair[0], -pair[1])):
+        while around and quotations[around[-1]].end <= start:
+            around.pop()
+        outer = around[-1] if around else -1
+        around.append(len(quotations))
+        end = min(end, quotations[outer].end) if outer >= 0 else end
+        quotations.append(Quotation(start, end, outer))
+    return quotations
+
+
+def _is_speech(text: Text, start: int, end: int) -> bool:
+    shape = text.shape
+    words = [i for i in range(start, min(end, start + 12)) if shape[i] & WORD]
+    if not words:
+        return False
+    before, after = text.previous_solid(start), text.next_solid(end)
+    is_set_off = not shape[before] & WORD or shape[start - 1] & NEWLINE or shape[start] & WORD
+    is_punctuated = not shape[end - 2] & WORD or not shape[end - 1] & MARK
+    is_tagged = any(text.word[i] & SPEECH for i in range(after, min(after + 4, text.size)))
+    if is_set_off and (is_tagged or shape[before] & COLON) and (is_punctuated or len(words) > 3):
+        return True
+    if is_set_off and is_tagged and (shape[after] & COMMA or text.word[after] & SPEECH):
+        return True
+    if _is_title(text, words) and not (is_set_off and is_punctuated):
+        return False
+    if is_set_off and (is_punctuated or (len(words) > 3 and shape[after] & (STOP | COMMA))):
+        return True
+    if text.word[before] & SPEECH and shape[words[0]] & CAPITAL:
+        return True
+    # Part of the reporter's sentence: he was "proud of my team".
+    return first_between(text.participants, start, end) >= 0 or (
+        len(words) > 5 and bool(shape[words[0]] & CAPITAL) and is_punctuated
+    )
+
+
+def _is_title(text: Text, words: list[int]) -> bool:
+    lengths = text.tokens.length
+    telling = [i for i in words[1:] if lengths[i] > 3 or (text.pos[i] == PRON and lengths[i] > 1)]
+    return bool(telling or len(words) == 1) and all(
+        text.shape[i] & CAPITAL for i in (words[0], *telling)
+    )
+
+
+def _dash_speeches(text: Text, barriers: list[int]) -> list[tuple[int, int]]:
+    """From a dash that starts a line or sentence, to the speech tag or the paragraph's end."""
+    shape = text.shape
+    opener = NEWLINE if text.newlines else STOP | COLON
+    starts = [
+        i for i in text.find(DASH) if (i == 0 or shape[i - 1] & opener) and shape[i + 1] & CAPITAL
+    ]
+    ranges = []
+    for start, following in zip(starts, [*starts[1:], text.size], strict=False):
+        end = limit = min(following, start + LONGEST)
+        for positions in (barriers, text.paragraph_breaks):
+            if (found := first_between(positions, start + 1, end)) >= 0:
+                end = limit = found
+        for i in range(start + 2, limit):
+            if shape[i - 1] & (COMMA | STOP | DASH) and text.word[i] & SPEECH:
+                end = end if shape[i] & CAPITAL else i
+                if end < limit:
+                    break
+        else:
+            end = limit if text.newlines else min(limit, text.sentence_end(start + 1))
+        # The items of a list have dashes too.
+        if end < limit or shape[text.previous_solid(end)] & STOP:
+            ranges.append((start, end))
+    return ranges

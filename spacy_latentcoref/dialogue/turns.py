@@ -1,0 +1,192 @@
+"""Who says each token, and to whom."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_latentcoref import keys
+from spacy_latentcoref.dialogue import people
+from spacy_latentcoref.dialogue.attribution import Attributor
+from spacy_latentcoref.dialogue.labels import find_labels
+from spacy_latentcoref.dialogue.quotations import Quotation, find_quotations
+from spacy_latentcoref.dialogue.text import (
+    CAPITALS,
+    COLON,
+    DASH,
+    MARK,
+    Text,
+    conventions,
+    shape_flags,
+)
+from spacy_latentcoref.syntax.symbols import symbol
+from spacy_latentcoref.syntax.tokens import Tokens
+
+NARRATION, GIVEN, LABELLED, QUOTED = range(4)
+
+
+@dataclass
+class Turns:
+    """Turn 0 is the narration. Given or labelled turns follow, then quotations, in text order.
+
+    `speaker` and `addressee` are keys: equal keys are one person, and 0 is unknown. The key of a
+    given or labelled speaker is the symbol of the lower-cased name.
+    """
+
+    of_token: np.ndarray  # per token: its innermost turn, which includes its label or marks
+    is_label: np.ndarray  # per token, bool
+    kind: np.ndarray
+    speaker: np.ndarray
+    addressee: np.ndarray
+    speaker_token: np.ndarray  # the head of a mention of the speaker, or -1
+    addressee_token: np.ndarray
+    outer: np.ndarray  # the turn that a quotation sits in; 0 for other turns
+    names: dict[int, str]  # of the given or labelled speakers, by key
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+
+@dataclass(slots=True)
+class _Turn:
+    start: int
+    end: int
+    kind: int = NARRATION
+    speaker: int = 0
+    addressee: int = 0
+    speaker_token: int = -1
+    addressee_token: int = -1
+    outer: int = 0
+
+
+def find_turns(doc: Doc, tokens: Tokens) -> Turns:
+    """Read the turns from `doc.spans["speakers"]`, or else from labels, and from quotations."""
+    of_token = np.zeros(len(tokens), dtype=np.int64)
+    is_label = np.zeros(len(tokens), dtype=bool)
+    names: dict[int, str] = {}
+    turns = [_Turn(0, len(tokens))]
+    for span in sorted(doc.spans.get(keys.SPEAKERS, ()), key=lambda span: (span.start, -span.end)):
+        turns.append(_Turn(span.start, span.end, GIVEN, _enter(names, span.label_)))
+
+    shapes = shape_flags(tokens)
+    present = reduce(or_, shapes.values(), 0)
+    may_have_labels = present & (COLON | CAPITALS)
+    may_have_quotations = present & (MARK | DASH * conventions(doc.lang_).dash_dialogue)
+    if may_have_labels or may_have_quotations or len(turns) > 1:
+        text = Text(tokens, doc.lang_, shapes)
+        if may_have_labels:
+            _add_labels(text, turns, names, is_label)
+        for index, turn in enumerate(turns[1:], 1):
+            of_token[turn.start : turn.end] = index
+        quotations = (
+            find_quotations(text, _barriers(turns, of_token)) if may_have_quotations else []
+        )
+        if quotations or len(turns) > 1:
+            _add_speech(text, turns, quotations, names, of_token, is_label)
+
+    table = [
+        (t.kind, t.speaker, t.addressee, t.speaker_token, t.addressee_token, t.outer) for t in turns
+    ]
+    kind, speaker, addressee, speaker_token, addressee_token, outer = np.array(
+        table, dtype=np.int64
+    ).T.copy()
+    return Turns(
+        of_token, is_label, kind, speaker, addressee, speaker_token, addressee_token, outer, names
+    )
+
+
+def _enter(names: dict[int, str], name: str) -> int:
+    key = symbol(name.lower())
+    if key:
+        names.setdefault(key, name)
+    return key
+
+
+def _add_labels(
+    text: Text, turns: list[_Turn], names: dict[int, str], is_label: np.ndarray
+) -> None:
+    """Given speakers overrule labels, but a label that repeats one is still a label."""
+    given = turns[1:]
+    ends = [turn.end for turn in given]
+    for label, end in find_labels(text):
+        if not given:
+            key = _enter(names, label.name)
+            turns.append(_Turn(label.start, end, LABELLED, key, speaker_token=label.head))
+        else:
+            turn = given[min(bisect_left(ends, label.end + 1), len(given) - 1)]
+            if turn.speaker != symbol(label.name.lower()):
+                continue
+            turn.speaker_token = label.head
+        is_label[label.start : label.end] = True
+
+
+def _barriers(turns: list[_Turn], of_token: np.ndarray) -> list[int]:
+    """Where one speaker stops, so no quotation goes on."""
+    if len(turns) == 1:
+        return []
+    speakers = np.array([turn.speaker for turn in turns], dtype=np.int64)[of_token]
+    return (np.flatnonzero(speakers[1:] != speakers[:-1]) + 1).tolist()
+
+
+def _add_speech(
+    text: Text,
+    turns: list[_Turn],
+    quotations: list[Quotation],
+    names: dict[int, str],
+    of_token: np.ndarray,
+    is_label: np.ndarray,
+) -> None:
+    first = len(turns)
+    inside = defaultdict(list)
+    for index, quotation in enumerate(quotations, first):
+        outer = int(of_token[quotation.start])
+        turns.append(_Turn(quotation.start, quotation.end, QUOTED, outer=outer))
+        of_token[quotation.start : quotation.end] = index
+        inside[outer].append(index)
+    vocatives: dict[int, list[int]] = defaultdict(list)
+    for token in people.vocatives(text):
+        if not is_label[token]:
+            vocatives[int(of_token[token])].append(token)
+    _address(text, turns[1:first], names, vocatives)
+    attributor = Attributor(
+        text, sorted(t for i, ts in vocatives.items() if i >= first for t in ts)
+    )
+    for outer, indices in sorted(inside.items()):
+        around = turns[outer]
+        siblings = [quotations[index - first] for index in indices]
+        start = max(around.start, around.speaker_token + 1 if around.kind == LABELLED else 0)
+        attributor.attribute(siblings, start, around.end, around.speaker)
+        for index, quotation in zip(indices, siblings, strict=True):
+            turn = turns[index]
+            turn.speaker, turn.addressee = quotation.speaker, quotation.addressee
+            turn.speaker_token = quotation.speaker_token
+            turn.addressee_token = quotation.addressee_token
+
+
+def _address(
+    text: Text, turns: list[_Turn], names: dict[int, str], vocatives: dict[int, list[int]]
+) -> None:
+    """A turn is meant for the participant it calls by name, or else for the previous speaker."""
+    called: dict[str, int] = {}
+    for key, name in names.items():
+        for word in name.lower().split():
+            called[word] = 0 if word in called else key
+    latest = next((turn for turn in turns if turn.speaker), None)
+    other = latest and next((t for t in turns if t.speaker not in (0, latest.speaker)), None)
+    for index, turn in enumerate(turns, 1):
+        if latest and turn.speaker not in (0, latest.speaker):
+            other = latest
+        if turn.speaker:
+            latest = turn
+        listener = other if turn.speaker else latest
+        if listener:
+            turn.addressee, turn.addressee_token = listener.speaker, listener.speaker_token
+        for token in vocatives.get(index, ()):
+            key = called.get(text.tokens.text(text.lower[token]), 0)
+            if key != turn.speaker or not key:
+                turn.addressee, turn.addressee_token = key or turn.addressee, token
+                break
