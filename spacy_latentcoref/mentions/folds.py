@@ -1,0 +1,81 @@
+"""Detector output for training a resolver, which must never see the detector's own training fit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.mentions.classifier import Analysis, KernelDetector
+from spacy_latentcoref.mentions.detector import Detector, lower_nodes
+from spacy_latentcoref.syntax.forest import TreeSource
+from spacy_latentcoref.syntax.projection import dependency_trees
+
+
+def fit_out_of_fold(
+    detector: Detector,
+    docs: Iterable[Doc],
+    trees: TreeSource = dependency_trees,
+    *,
+    folds: int = 5,
+    split: float | None = None,
+    prefix: str = CLUSTER_PREFIX,
+) -> list[Analysis]:
+    """Train `detector` in place, and give all candidates of the Docs with held-out margins.
+
+    By default the detector trains on every Doc, and each Doc is scored by a copy that did not see
+    its fold. With `split`, the paper's s, that share of the Docs trains the detector and only the
+    others are returned. A detector that needs no training just scores all the Docs.
+    """
+    if folds < 2:
+        raise LatentCorefError(f"Held-out margins need at least 2 folds, not {folds}.")
+    if split is not None and not 0 < split < 1:
+        raise LatentCorefError(f"The split s must be between 0 and 1, not {split}.")
+    analyses = [Analysis.of(doc, trees, detector.labels) for doc in docs]
+    if not isinstance(detector, KernelDetector):
+        return _scored(detector, analyses)
+    if split is not None:
+        chosen = _share(len(analyses), split, detector.seed)
+        detector.fit_analyses([analyses[i] for i in sorted(chosen)], trees, prefix)
+        return _scored(detector, [item for i, item in enumerate(analyses) if i not in chosen])
+
+    examples = detector.fit_analyses(analyses, trees, prefix)
+    sizes = np.array([len(analysis.candidates) for analysis in analyses])
+    if np.count_nonzero(sizes) > 1:
+        fold_of = np.repeat((sizes > 0).cumsum() % folds, sizes)
+    else:
+        # One text is cut into consecutive parts.
+        fold_of = np.arange(len(examples)) * folds // len(examples)
+    margins = np.empty(len(examples), dtype=np.float32)
+    for fold in np.unique(fold_of):
+        rows = np.flatnonzero(fold_of == fold)
+        machine = detector.fit_rows(examples, np.flatnonzero(fold_of != fold))
+        margins[rows] = machine.margins(examples.trees.take(rows), examples.vectors[rows])
+    for analysis, own in zip(analyses, np.split(margins, sizes.cumsum()[:-1]), strict=True):
+        analysis.margins = own
+        lower_nodes(analysis.candidates, analysis.forest)
+    return analyses
+
+
+def score_candidates(
+    detector: Detector, docs: Iterable[Doc], trees: TreeSource = dependency_trees
+) -> list[Analysis]:
+    """All candidates with their margins, for Docs that the detector was not trained on."""
+    return _scored(detector, [Analysis.of(doc, trees, detector.labels) for doc in docs])
+
+
+def _scored(detector: Detector, analyses: list[Analysis]) -> list[Analysis]:
+    for item in analyses:
+        item.margins = detector.margins(item.doc, item.tokens, item.forest, item.candidates)
+        lower_nodes(item.candidates, item.forest)
+    return analyses
+
+
+def _share(n_docs: int, share: float, seed: int) -> set[int]:
+    if n_docs < 2:
+        raise LatentCorefError(
+            f"A split needs at least 2 training Docs, but there are {n_docs}. Use folds instead."
+        )
+    count = min(max(round(n_docs * share), 1), n_docs - 1)
+    return set(np.random.default_rng(seed).permutation(n_docs)[:count].tolist())

@@ -1,0 +1,141 @@
+"""A candidate as a short vector: Table 2 of Uryupina and Moschitti (2013), and an extension."""
+
+import numpy as np
+
+from spacy_latentcoref.jit import jit
+from spacy_latentcoref.languages import profile as values
+from spacy_latentcoref.mentions import candidates as kinds
+from spacy_latentcoref.mentions.candidates import Candidates
+from spacy_latentcoref.mentions.kernel import mix
+from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN, Properties
+from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.syntax.tokens import Tokens
+
+_PAPER = (
+    *("feminine", "masculine", "definite", "singular", "plural", "dual"),
+    *("name", "nominal", "pronoun", "same surface"),
+)
+_EXTENSION = (
+    *("same head word", "head word seen before", "first or second person", "indefinite"),
+    *("quantified", "phrase", "entity", "inside a span with its head", "subject", "length"),
+    *("pronoun follows", "short text"),
+)
+FEATURES = {"paper": _PAPER, "extended": _PAPER + _EXTENSION}
+_COMPARED_WORDS = 32  # of a surface form, besides its length and its last word
+_PRONOUN_REACH = 25
+_SHORT_TEXT = 150
+
+
+def vectors_of(
+    tokens: Tokens,
+    candidates: Candidates,
+    properties: Properties,
+    features: str,
+    window: int | None = None,
+) -> np.ndarray:
+    """One row per candidate. With `window`, each run of so many tokens counts as a whole text."""
+    out = np.zeros((len(candidates), len(FEATURES[features])))
+    _fill(
+        tokens.lower,
+        tokens.role,
+        candidates.start,
+        candidates.end,
+        candidates.head,
+        candidates.kind,
+        properties.type,
+        properties.person,
+        properties.number,
+        properties.gender,
+        properties.definiteness,
+        min(window or len(tokens), len(tokens)),
+        out,
+    )
+    return out
+
+
+@jit
+def _count_equal(keys: np.ndarray) -> np.ndarray:
+    """Rows: how many other entries equal each one, and how many of those come before it."""
+    size = 8
+    while size < 2 * len(keys):
+        size *= 2
+    first, counts = np.empty(size, np.int64), np.empty((3, len(keys)), np.int64)
+    for slot in range(size):
+        first[slot] = -1
+    for i in range(len(keys)):
+        slot = (keys[i] >> 32) & (size - 1)
+        while first[slot] >= 0 and keys[first[slot]] != keys[i]:
+            slot = (slot + 1) & (size - 1)
+        if first[slot] < 0:
+            first[slot], counts[0, i] = i, -1
+        counts[0, first[slot]] += 1
+        counts[1, i], counts[2, i] = counts[0, first[slot]], first[slot]
+    for i in range(len(keys)):
+        counts[0, i] = counts[0, counts[2, i]]
+    return counts
+
+
+@jit
+def _fill(
+    lower: np.ndarray,
+    role: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    head: np.ndarray,
+    kind: np.ndarray,
+    mention_type: np.ndarray,
+    person: np.ndarray,
+    number: np.ndarray,
+    gender: np.ndarray,
+    definiteness: np.ndarray,
+    window: int,
+    out: np.ndarray,
+) -> None:
+    keys = np.empty(len(start), np.int64)
+    for i in range(len(start)):
+        key = mix(mix(start[i] // window, lower[end[i] - 1]), end[i] - start[i])
+        for word in range(start[i], min(end[i] - 1, start[i] + _COMPARED_WORDS)):
+            key = mix(key, lower[word])
+        keys[i] = key
+    surfaces = _count_equal(keys)
+    for i in range(len(start)):
+        out[i, 0] = gender[i] == values.FEMININE
+        out[i, 1] = gender[i] == values.MASCULINE
+        out[i, 2] = definiteness[i] == values.DEFINITE or definiteness[i] == values.DEMONSTRATIVE
+        out[i, 3] = number[i] == values.SINGULAR
+        out[i, 4] = number[i] == values.PLURAL
+        out[i, 5] = number[i] == values.DUAL
+        out[i, 6] = mention_type[i] == NAME
+        out[i, 7] = mention_type[i] == NOMINAL
+        out[i, 8] = mention_type[i] == PRONOUN
+        out[i, 9] = surfaces[0, i] / (surfaces[0, i] + 1.0)
+    if out.shape[1] == len(_PAPER):
+        return
+
+    keys, widest = np.empty(len(lower), np.int64), np.empty(len(lower), np.int64)
+    for word in range(len(lower)):
+        keys[word], widest[word] = mix(word // window, lower[word]), 0
+    words = _count_equal(keys)
+    for i in range(len(start)):
+        widest[head[i]] = max(widest[head[i]], end[i] - start[i])
+    next_singular = next_plural = len(lower) + _PRONOUN_REACH
+    for i in range(len(start) - 1, -1, -1):
+        word, length = head[i], end[i] - start[i]
+        follower = next_plural if number[i] == values.PLURAL else next_singular
+        out[i, 10] = words[0, word] / (words[0, word] + 1.0)
+        out[i, 11] = words[1, word] > 0
+        out[i, 12] = person[i] == 1 or person[i] == 2
+        out[i, 13] = definiteness[i] == values.INDEFINITE
+        out[i, 14] = definiteness[i] == values.QUANTIFIED
+        out[i, 15] = kind[i] & kinds.PHRASE != 0
+        out[i, 16] = kind[i] & kinds.ENTITY != 0
+        out[i, 17] = length < widest[word]
+        out[i, 18] = role[word] == roles.SUBJECT or role[word] == roles.PASSIVE_SUBJECT
+        out[i, 19] = (length - 1) / (length + 4.0)
+        out[i, 20] = follower - end[i] < _PRONOUN_REACH
+        out[i, 21] = 1.0 / (1.0 + (window / _SHORT_TEXT) ** 2) if window < 4 * _SHORT_TEXT else 0.0
+        if mention_type[i] == PRONOUN and person[i] == 3:
+            if number[i] == values.PLURAL:
+                next_plural = start[i]
+            else:
+                next_singular = start[i]

@@ -1,0 +1,41 @@
+"""The default tree source, and how weights record the source that they were trained with."""
+
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.util import registry
+
+from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.syntax import registered  # noqa: F401
+from spacy_latentcoref.syntax.forest import Forest, TreeSource
+from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.tokens import Tokens
+
+
+class DependencyTrees:
+    @property
+    def config(self) -> dict[str, Any]:
+        return {"@misc": "latentcoref.DependencyTrees.v1"}
+
+    def __call__(self, doc: Doc, tokens: Tokens) -> Forest:
+        if not tokens.dep.any() and not tokens.is_space.all():
+            raise LatentCorefError(
+                "This Doc has no dependency parse, from which mentions are found. Put the "
+                'component after a parser, as in spacy.load("en_core_web_sm"), and do not disable '
+                "that parser; or choose benepar or a corpus's trees with the `trees` setting."
+            )
+        return dependency_trees(doc, tokens)
+
+
+def config_of(trees: TreeSource) -> dict[str, Any] | None:
+    """The config block that builds `trees`; None for a source with no `config` attribute."""
+    return getattr(DependencyTrees() if trees is dependency_trees else trees, "config", None)
+
+
+def source_from(config: dict[str, Any] | None) -> TreeSource:
+    if config is None or config.get("@misc") not in registry.misc:
+        raise WeightsError(
+            f"These weights were trained with a tree source that is not registered ({config}). "
+            "Import the code that registers it, or give it in the component's `trees` setting."
+        )
+    return registry.resolve({"trees": config})["trees"]
