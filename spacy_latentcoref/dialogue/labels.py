@@ -133,7 +133,7 @@ def _speakers_among(text: Text, labels: list[Label]) -> list[Label]:
     is_dialogue = len(counts) > 1 and (
         len(sure | (people & sentences) | (recurring & (people | speaking))) > 1
         or (len(people | talkers) > 1 and bool(sure or talkers & recurring))
-        or (len(talkers) == len(counts) and labels[0].start == 0)
+        or (labels[0].start == 0 and bool(talkers) and len(speaking) == len(counts))
         or (labels[0].name.lower() in sure and labels[0].start == 0)
     )
     if not is_dialogue:

@@ -16,6 +16,7 @@ from spacy_latentcoref.dialogue.text import (
     COMMA,
     DASH,
     MARK,
+    NEWLINE,
     SPACE,
     SPEECH,
     STOP,
@@ -108,14 +109,15 @@ def _lean_of_context(text: Text, token: int) -> float:
         return 3 if before & SPACE else -3
     if (before | after) & MARK:
         return 2 if before & MARK and after & WORD else -2
-    if before & (COMMA | STOP | DASH) and _starts_speech_tag(text, token + 1):
+    if before & (COMMA | STOP | DASH) and starts_speech_tag(text, token + 1):
         return -3
     if before & STOP:
         return 0 if after & CAPITAL else -2
     return 1 if after & CAPITAL or text.word[token - 1] & SPEECH else 0
 
 
-def _starts_speech_tag(text: Text, token: int) -> bool:
+def starts_speech_tag(text: Text, token: int) -> bool:
+    """Whether the words from here on are like "said Ann" or "she said"."""
     if text.shape[token] & CAPITAL and text.pos[token] not in (PROPN, PRON):
         return False
     verb = token + (text.pos[token] in (PROPN, PRON))
@@ -142,13 +144,14 @@ def _read(text: Text, marks: list[tuple[int, int]], is_single: bool) -> list[int
         lean = glyph_lean + _lean_of_context(text, token)
         opening, closing = (0.0, lean) if lean > 0 else (-lean, 0.0)
         ignoring = _cost_of_ignoring(text, token, lean, is_single)
+        reopening = 1.0 if text.shape[token - 1] & NEWLINE else _UNCLOSED_COST
         if glyph_lean < -10 and is_single and lean > glyph_lean + 5:
             closing = inf  # ’em
         step = (
             min((inside + closing, 1, _CLOSE), (outside + ignoring, 0, _IGNORE)),
             min(
                 (outside + opening, 0, _OPEN),
-                (inside + opening + _UNCLOSED_COST, 1, _REOPEN),
+                (inside + opening + reopening, 1, _REOPEN),
                 (nested + closing, 2, _CLOSE),
                 (inside + ignoring + 0.1, 1, _IGNORE),
             ),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from spacy.symbols import PRON
 
-from spacy_latentcoref.dialogue.marks import LONGEST, paired_marks
+from spacy_latentcoref.dialogue.marks import LONGEST, paired_marks, starts_speech_tag
 from spacy_latentcoref.dialogue.text import (
     CAPITAL,
     COLON,
@@ -35,8 +35,7 @@ def find_quotations(text: Text, barriers: list[int]) -> list[Quotation]:
     """The quoted speech, in order of starts, and properly nested."""
     ranges = paired_marks(text, barriers)
     ranges = [(start, end) for start, end in ranges if _is_speech(text, start, end)]
-    if text.conventions.dash_dialogue:
-        ranges += _dash_speeches(text, barriers)
+    ranges += _dash_speeches(text, barriers)
     quotations: list[Quotation] = []
     around: list[int] = []
     for start, end in sorted(ranges, key=lambda pair: (pair[0], -pair[1])):
@@ -60,11 +59,15 @@ def _is_speech(text: Text, start: int, end: int) -> bool:
     is_tagged = any(text.word[i] & SPEECH for i in range(after, min(after + 4, text.size)))
     if is_set_off and (is_tagged or shape[before] & COLON) and (is_punctuated or len(words) > 3):
         return True
+    if is_tagged and is_punctuated and not shape[after] & STOP:
+        return True
     if is_set_off and is_tagged and (shape[after] & COMMA or text.word[after] & SPEECH):
         return True
     if _is_title(text, words) and not (is_set_off and is_punctuated):
         return False
     if is_set_off and (is_punctuated or (len(words) > 3 and shape[after] & (STOP | COMMA))):
+        return True
+    if shape[before] & COMMA and text.word[before - 1] & SPEECH and len(words) > 3:
         return True
     if text.word[before] & SPEECH and shape[words[0]] & CAPITAL:
         return True
@@ -83,26 +86,39 @@ def _is_title(text: Text, words: list[int]) -> bool:
 
 
 def _dash_speeches(text: Text, barriers: list[int]) -> list[tuple[int, int]]:
-    """From a dash that starts a line or sentence, to the speech tag or the paragraph's end."""
+    """From a dash that starts a line or sentence to the paragraph's end, less the speech tag."""
     shape = text.shape
     opener = NEWLINE if text.newlines else STOP | COLON
     starts = [
-        i for i in text.find(DASH) if (i == 0 or shape[i - 1] & opener) and shape[i + 1] & CAPITAL
+        i
+        for i in text.find(text.conventions.dashes)
+        if (i == 0 or shape[i - 1] & opener) and (shape[i + 1] & CAPITAL or not shape[i + 1])
     ]
-    ranges = []
+    ranges, tagged = [], 0
     for start, following in zip(starts, [*starts[1:], text.size], strict=False):
-        end = limit = min(following, start + LONGEST)
+        end = min(following, start + LONGEST)
         for positions in (barriers, text.paragraph_breaks):
             if (found := first_between(positions, start + 1, end)) >= 0:
-                end = limit = found
-        for i in range(start + 2, limit):
-            if shape[i - 1] & (COMMA | STOP | DASH) and text.word[i] & SPEECH:
-                end = end if shape[i] & CAPITAL else i
-                if end < limit:
-                    break
-        else:
-            end = limit if text.newlines else min(limit, text.sentence_end(start + 1))
-        # The items of a list have dashes too.
-        if end < limit or shape[text.previous_solid(end)] & STOP:
-            ranges.append((start, end))
-    return ranges
+                end = found
+        if not text.newlines:
+            end = min(end, text.sentence_end(min(text.sentence_end(start + 1), text.size - 1)))
+        tag = next((i for i in range(start + 2, end) if _starts_dashless_tag(text, i)), -1)
+        if tag >= 0:
+            tagged += 1
+            ranges.append((start, tag))
+            resumed = next((i + 1 for i in range(tag, end) if shape[i] & STOP), end)
+            if text.newlines and text.next_solid(resumed) < end:
+                ranges.append((resumed, end))
+        elif shape[text.previous_solid(end)] & STOP:  # the items of a list have dashes too
+            ranges.append((start, end if text.newlines else min(end, text.sentence_end(start + 1))))
+    is_dialogue = text.conventions.dash_dialogue or (tagged > 1 and tagged > len(starts) / 5)
+    return ranges if is_dialogue else []
+
+
+def _starts_dashless_tag(text: Text, token: int) -> bool:
+    return bool(
+        text.shape[token - 1] & (COMMA | STOP | DASH)
+        and (not text.shape[token] & CAPITAL or text.shape[token - 1] & COMMA)
+        and text.persons[token] not in (1, 2)
+        and starts_speech_tag(text, token)
+    )

@@ -19,6 +19,7 @@ from spacy_latentcoref.dialogue.text import (
     STOP,
     TOWARDS,
     TURNING,
+    UTTERANCE_NOUN,
     WORD,
     Text,
     first_between,
@@ -63,7 +64,7 @@ def tag_after(text: Text, low: int, high: int) -> Tag | None:
         return _tag(text, _nominal_after(text, start, end), start, end)
     verb = next((i for i in window if _is_speech_verb(text, i, start)), -1)
     first_verb = next((i for i in window if text.pos[i] in (VERB, AUX)), -1)
-    if not runs_on and verb != first_verb:
+    if not runs_on and (verb != first_verb or _has_own_content(text, verb, end)):
         return None
     if first_verb >= 0 and runs_on and ending & (COMMA | STOP) and not 0 <= verb <= first_verb + 2:
         verb = first_verb
@@ -74,7 +75,12 @@ def tag_after(text: Text, low: int, high: int) -> Tag | None:
         speaker = next((i for i in range(verb - 1, start - 1, -1) if text.pos[i] in _NOMINAL), -1)
     if speaker < 0:
         speaker = _nominal_after(text, verb, end)
-    if speaker >= 0 and not (text.word[verb] & SPEECH or verb == start or may_speak(text, speaker)):
+    if speaker >= 0 and not (
+        text.word[verb] & SPEECH
+        or verb == start
+        or text.word[speaker] & UTTERANCE_NOUN
+        or (may_speak(text, speaker) and speaker < start + 6)
+    ):
         return None
     return _tag(text, speaker, verb, end)
 
@@ -86,9 +92,13 @@ def tag_before(text: Text, low: int, high: int) -> Tag | None:
         return None
     start = _sentence_start(text, low, last)
     verbs = [i for i in range(last, start - 1, -1) if _is_speech_verb(text, i, -1)]
+    if text.shape[last] & COLON:
+        # Any verb can introduce speech with a colon: "she went on:".
+        finals = range(last, max(start, last - 3) - 1, -1)
+        verbs = [i for i in finals if text.pos[i] == VERB and text.role[i] == roles.ROOT] + verbs
     for verb in verbs[:2]:
         speaker = _subject(text, verb, start, high)
-        if speaker >= 0:
+        if speaker >= 0 and (text.word[verb] & SPEECH or may_speak(text, speaker)):
             return _tag(text, speaker, verb, high, start)
     source = next((i for i in range(start, last) if text.word[i] & SOURCE), -1)
     if source == start:
@@ -124,6 +134,14 @@ def _sentence_start(text: Text, low: int, last: int) -> int:
     while start > low and not text.shape[start - 1] & STOP:
         start -= 1
     return start
+
+
+def _has_own_content(text: Text, verb: int, end: int) -> bool:
+    """Whether the verb reports something else, as in "Ann replied that she had not"."""
+    return any(
+        text.head[i] == verb and text.role[i] == roles.COMPLEMENT_CLAUSE
+        for i in range(verb + 1, end)
+    )
 
 
 def _is_speech_verb(text: Text, token: int, tag_start: int) -> bool:
@@ -176,6 +194,11 @@ def _nominal_after(text: Text, verb: int, end: int) -> int:
 
 
 def _tag(text: Text, speaker: int, verb: int, end: int, start: int | None = None) -> Tag | None:
+    if speaker >= 0 and text.word[speaker] & UTTERANCE_NOUN:
+        # "said his mother's voice", but no one in "came the reply".
+        owners = (i for i in range(max(0, speaker - 5), speaker) if text.head[i] == speaker)
+        unowned = speaker if text.word[verb] & SPEECH else -1
+        speaker = next((i for i in owners if text.role[i] == roles.POSSESSOR), unowned)
     if speaker < 0:
         return None
     for i in range(min(speaker, verb) if start is None else start, end):

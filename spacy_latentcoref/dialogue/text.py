@@ -16,9 +16,8 @@ from spacy_latentcoref.syntax.tokens import Tokens
 
 # Flags of a token's shape. Shapes keep punctuation, so they also show a mark that the tokenizer
 # left stuck to a word.
-(MARK, COLON, NEWLINE, BLANK_LINE, SPACE, STOP, QUESTION, COMMA, DASH, WORD, CAPITAL, CAPITALS) = (
-    1 << bit for bit in range(12)
-)
+MARK, COLON, NEWLINE, BLANK_LINE, SPACE, STOP, QUESTION = (1 << bit for bit in range(7))
+COMMA, DASH, LONG_DASH, WORD, CAPITAL, CAPITALS = (1 << bit for bit in range(7, 13))
 _SHAPES = {
     MARK: r"""^(?:``|''|[`'‘’‚‹›])$|^[^"“”„«»「」『』]*["“”„«»「」『』][^"“”„«»「」『』]*$""",
     COLON: r"[:：](?![d/])",
@@ -29,18 +28,21 @@ _SHAPES = {
     QUESTION: r"[?？]",
     COMMA: r"^[,，]$",
     DASH: r"^[-–—―]+$",
+    LONG_DASH: r"^(?:--|[–—―])$",
     WORD: r"[Xxd]",
     CAPITAL: r"^X",
     CAPITALS: r"^XXX+\.?$",
 }
 
 # Flags of a word: the lists in words/LANG.json.
-SPEECH, TURNING, TOWARDS, PERSON_NOUN, SPEAKER_ROLE, HEADING, SOURCE = (1 << n for n in range(7))
+SPEECH, TURNING, TOWARDS, SOURCE = (1 << bit for bit in range(4))
+PERSON_NOUN, UTTERANCE_NOUN, SPEAKER_ROLE, HEADING = (1 << bit for bit in range(4, 8))
 _LISTS = {
     "speech_verbs": SPEECH,
     "turning_verbs": TURNING,
     "towards": TOWARDS,
     "person_nouns": PERSON_NOUN,
+    "utterance_nouns": UTTERANCE_NOUN,
     "speaker_roles": SPEAKER_ROLE,
     "headings": HEADING,
     "source_markers": SOURCE,
@@ -49,7 +51,12 @@ _LISTS = {
 
 class Conventions(NamedTuple):
     word_flags: SymbolTable
-    dash_dialogue: bool
+    dash_dialogue: bool  # whether a dash usually opens speech
+
+    @property
+    def dashes(self) -> int:
+        """The shapes that can open speech."""
+        return DASH if self.dash_dialogue else LONG_DASH
 
 
 @cache
@@ -80,9 +87,7 @@ class Text:
     def __init__(self, tokens: Tokens, lang: str, shapes: dict[int, int]) -> None:
         self.tokens, self.size = tokens, len(tokens)
         self.conventions, self.profile = conventions(lang), profile.get_profile(lang)
-        keys = sorted(shapes)
-        flags = np.array([shapes[key] for key in keys], dtype=np.int64)
-        self.shapes = np.append(flags[np.searchsorted(keys, tokens.shape)], SPACE)
+        self.shapes = np.array([*map(shapes.__getitem__, tokens.shape.tolist()), SPACE], np.int64)
         self.shape = self.shapes.data
         self.lower, self.pos, self.role = tokens.lower.data, tokens.pos.data, tokens.role.data
         self.head, self.sentence = tokens.head.data, tokens.sentence.data
@@ -111,6 +116,11 @@ class Text:
     def pronouns(self) -> np.ndarray:
         """The row of each token in the profile's `pronoun_features`."""
         return self.profile.pronoun_row(self.tokens.lower)
+
+    @cached_property
+    def citations(self) -> np.ndarray:
+        """Equal for the forms of one pronoun; 0 for other words."""
+        return self.profile.pronoun_features[:, profile.CITATION][self.pronouns]
 
     @cached_property
     def persons(self) -> np.ndarray:

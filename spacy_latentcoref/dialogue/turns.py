@@ -17,8 +17,8 @@ from spacy_latentcoref.dialogue.quotations import Quotation, find_quotations
 from spacy_latentcoref.dialogue.text import (
     CAPITALS,
     COLON,
-    DASH,
     MARK,
+    WORD,
     Text,
     conventions,
     shape_flags,
@@ -75,7 +75,7 @@ def find_turns(doc: Doc, tokens: Tokens) -> Turns:
     shapes = shape_flags(tokens)
     present = reduce(or_, shapes.values(), 0)
     may_have_labels = present & (COLON | CAPITALS)
-    may_have_quotations = present & (MARK | DASH * conventions(doc.lang_).dash_dialogue)
+    may_have_quotations = present & (MARK | conventions(doc.lang_).dashes)
     if may_have_labels or may_have_quotations or len(turns) > 1:
         text = Text(tokens, doc.lang_, shapes)
         if may_have_labels:
@@ -141,6 +141,7 @@ def _add_speech(
     is_label: np.ndarray,
 ) -> None:
     first = len(turns)
+    has_narrator = bool(np.any((of_token == 0) & ~is_label & (text.shapes[:-1] & WORD != 0)))
     inside = defaultdict(list)
     for index, quotation in enumerate(quotations, first):
         outer = int(of_token[quotation.start])
@@ -165,6 +166,10 @@ def _add_speech(
             turn.speaker, turn.addressee = quotation.speaker, quotation.addressee
             turn.speaker_token = quotation.speaker_token
             turn.addressee_token = quotation.addressee_token
+            # Where only the speech of a story has given speakers, they are its quotations'.
+            is_flush = turn.start == around.start or turn.end >= around.end
+            if has_narrator and around.kind == GIVEN and around.speaker and is_flush:
+                turn.speaker, turn.addressee = around.speaker, around.addressee or turn.addressee
 
 
 def _address(

@@ -1,0 +1,146 @@
+"""Groups quotations into utterances, which one speaker makes without interruption, and those into
+conversations, which have little narration between them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spacy.symbols import PRON
+
+from spacy_latentcoref.dialogue import tags
+from spacy_latentcoref.dialogue.quotations import Quotation
+from spacy_latentcoref.dialogue.text import QUESTION, STOP, WORD, Text, first_between
+
+# More tokens of narration than this end a conversation.
+_LONGEST_PAUSE = 100
+
+
+@dataclass(slots=True)
+class Utterance:
+    quotations: list[Quotation]
+    is_reply: bool  # it follows the one before with no more than a speech tag between
+    action: tags.Tag | None  # in the narration before it
+    vocative: int
+    speaker_token: int = -1
+    addressee_token: int = -1
+    speaker: int = 0
+
+
+@dataclass(slots=True)
+class _Setting:
+    """A quotation and the narration around it."""
+
+    quotation: Quotation
+    low: int  # the end of the quotation before
+    free: int  # the end of that one's speech tag
+    high: int  # the start of the next quotation
+    tag: tags.Tag | None
+    is_split: bool  # it is in one sentence with that speech tag
+    vocative: int
+
+
+def conversations(
+    text: Text, quotations: list[Quotation], low: int, high: int, vocatives: list[int]
+) -> Iterator[list[Utterance]]:
+    settings = list(_settings(text, quotations, low, high, vocatives))
+    conversation: list[Utterance] = []
+    for setting, following in zip(settings, [*settings[1:], None], strict=True):
+        quotation, tag = setting.quotation, setting.tag
+        if conversation and quotation.start - setting.low > _LONGEST_PAUSE:
+            yield conversation
+            conversation = []
+        is_plain = setting.free >= quotation.start or (tag and not conversation)
+        action = None if is_plain else tags.action_before(text, setting.free, quotation.start)
+        if conversation and _goes_on(text, conversation[-1], setting, following, action):
+            utterance = conversation[-1]
+            utterance.quotations.append(quotation)
+            utterance.vocative = max(utterance.vocative, setting.vocative)
+        else:
+            is_reply = bool(conversation) and quotation.start - setting.free < 3
+            utterance = Utterance([quotation], is_reply, action, setting.vocative)
+            conversation.append(utterance)
+            tag = tag or _beat(text, setting, following, action)
+        if tag:
+            quotation.speaker_token = tag.speaker
+            if utterance.speaker_token < 0:
+                utterance.speaker_token = tag.speaker
+            if utterance.addressee_token < 0:
+                utterance.addressee_token = tag.addressee
+    yield conversation
+
+
+def _settings(
+    text: Text, quotations: list[Quotation], low: int, high: int, vocatives: list[int]
+) -> Iterator[_Setting]:
+    previous: tags.Tag | None = None
+    limits = [quotation.start for quotation in quotations[1:]] + [high]
+    for quotation, limit in zip(quotations, limits, strict=True):
+        start, end = quotation.start, quotation.end
+        free = min(start, previous.end + 1) if previous else low
+        is_split = previous is not None and previous.end >= start
+        previous = tags.tag_after(text, end, limit)
+        tag = previous or (None if is_split else tags.tag_before(text, free, start))
+        yield _Setting(
+            quotation, low, free, limit, tag, is_split, first_between(vocatives, start, end)
+        )
+        low = end
+
+
+def _is_ruled_out(text: Text, speaker: int, setting: _Setting, following: _Setting | None) -> bool:
+    """No one calls themselves by name, or answers themselves."""
+    if speaker < 0:
+        return False
+    word = text.lower[speaker]
+    if setting.vocative >= 0 and text.lower[setting.vocative] == word:
+        return True
+    if not following or not following.tag or text.paragraph_breaks:
+        return False
+    return following.quotation.start == following.low and text.lower[following.tag.speaker] == word
+
+
+def _goes_on(
+    text: Text,
+    utterance: Utterance,
+    setting: _Setting,
+    following: _Setting | None,
+    action: tags.Tag | None,
+) -> bool:
+    """Whether the last speaker makes this quotation too."""
+    low, start, known = setting.low, setting.quotation.start, utterance.speaker_token
+    if start == low or first_between(text.paragraph_breaks, low, start) >= 0:
+        return False
+    is_interrupted = bool(
+        action
+        and known >= 0
+        and text.pos[action.speaker] != PRON
+        and text.lower[action.speaker] != text.lower[known]
+    )
+    if setting.tag:
+        speaker = setting.tag.speaker
+        return known >= 0 and not is_interrupted and text.lower[speaker] == text.lower[known]
+    if setting.is_split:
+        return True
+    if _is_ruled_out(text, known, setting, following):
+        return False
+    if text.paragraph_breaks:
+        return not is_interrupted
+    # Without paragraphs, only the content can tell: a question gets an answer.
+    if setting.free > low:
+        asks_again = text.shape[setting.quotation.end - 2] & QUESTION
+        awaits_answer = text.shape[low - 2] & QUESTION and not asks_again
+        return start - setting.free < 3 and not awaits_answer
+    return not any(text.shape[i] & STOP for i in range(low, start))
+
+
+def _beat(
+    text: Text, setting: _Setting, following: _Setting | None, action: tags.Tag | None
+) -> tags.Tag | None:
+    """Whoever acts in a quotation's own paragraph speaks it."""
+    start, end = setting.quotation.start, setting.quotation.end
+    if action and first_between(text.paragraph_breaks, action.speaker, start) >= 0:
+        action = None
+    if not action and end < setting.high and text.shape[end] & WORD:
+        if text.paragraph_breaks or setting.low == 0 == start:
+            action = tags.action_after(text, end, setting.high)
+    if action and _is_ruled_out(text, action.speaker, setting, following):
+        return None
+    return action
