@@ -7,6 +7,7 @@ import argparse
 import json
 import random
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ Clusters = list[list[list[int]]]
 def draw_slots(names: dict[str, list[str]], rng: random.Random, swap: bool) -> dict[str, str]:
     """A value for every slot. `a.g` is the gender of person `a`."""
     unused = {kind: rng.sample(words, len(words)) for kind, words in names.items()}
-    slots = {}
+    slots: dict[str, str] = {}
     for key in SAME_GENDER + OTHER_GENDER + UNKNOWN_GENDER:
         feminine = rng.random() < 0.5 if key in UNKNOWN_GENDER else (key in OTHER_GENDER) != swap
         gender = "feminine" if feminine else "masculine"
@@ -105,7 +106,7 @@ def curl_quotes(text: str) -> str:
 def read_sources(folder: Path) -> dict[str, str]:
     """Each source text under its place, such as `plurals-12` for line 12 of plurals.txt."""
     return {
-        f"{path.stem}-{number}": line
+        f"{path.stem}-{number}": unicodedata.normalize("NFC", line.strip())
         for path in sorted(folder.glob("*.txt"))
         for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1)
         if line.strip()
