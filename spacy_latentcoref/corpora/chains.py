@@ -18,7 +18,7 @@ Opening = TypeVar("Opening")
 
 
 class Chains:
-    """The clusters of one document. A span that comes twice stays in the chain that had it first."""
+    """The clusters of one document. A span that comes twice stays in its first chain."""
 
     def __init__(self, source: Source) -> None:
         self._source = source

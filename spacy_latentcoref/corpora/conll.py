@@ -34,14 +34,36 @@ def read(source: Source) -> Iterator[Document]:
     for count, (header, sentences) in enumerate(_blocks(source), 1):
         name, part = parse_header(header)
         name = name or (source.path.stem if count == 1 else f"{source.path.stem}-{count}")
+        defects = source.defects
         if sentences and _is_democrat(sentences[0][0][1]):
-            document = _read_democrat(name, sentences, source)
+            document, words = _read_democrat(name, sentences, source)
         else:
-            document = _read_columns(name, sentences, source)
+            document, words = _read_columns(name, sentences, source)
         document.part = part
         document.genre = genre_of(name)
         document.verbatim["header"] = header
+        if source.defects == defects:
+            document.verbatim["conll"] = _kept_columns(document, sentences, words)
+        document.clusters = _read_clusters(words, source)
         yield document
+
+
+def column_digest(document: Document) -> str:
+    """Of all that the columns before the last one say."""
+    layers = ("name", "part", "words", "tags", "lemmas", "speakers", "entities", "constituents")
+    return digest(document.sentences(), *(getattr(document, layer) for layer in layers))
+
+
+def _kept_columns(document: Document, sentences: list[list[Row]], words: list[Row]) -> dict:
+    token_of_line = {line: token for token, (line, _) in enumerate(words)}
+    multiwords = [
+        (token_of_line[line + 1], "\t".join(cells))
+        for rows in sentences
+        for line, cells in rows
+        if line not in token_of_line and line + 1 in token_of_line
+    ]
+    rows = ["\t".join(cells[:-1]) for _, cells in words]
+    return {"columns": column_digest(document), "rows": rows, "multiwords": multiwords}
 
 
 def parse_header(header: str) -> tuple[str, int | None]:
@@ -114,7 +136,9 @@ def _is_democrat(cells: list[str]) -> bool:
     )
 
 
-def _read_democrat(name: str, sentences: list[list[Row]], source: Source) -> Document:
+def _read_democrat(
+    name: str, sentences: list[list[Row]], source: Source
+) -> tuple[Document, list[Row]]:
     table, entities = DependencyTable(source), []
     width = len(sentences[0][0][1])
     words: list[Row] = []
@@ -130,11 +154,12 @@ def _read_democrat(name: str, sentences: list[list[Row]], source: Source) -> Doc
     document = table.document(name)
     document.entities = entities or None
     document.speakers = _column(words, 10) if width >= 12 else None
-    document.clusters = _read_clusters(words, source)
-    return document
+    return document, words
 
 
-def _read_columns(name: str, sentences: list[list[Row]], source: Source) -> Document:
+def _read_columns(
+    name: str, sentences: list[list[Row]], source: Source
+) -> tuple[Document, list[Row]]:
     rows = [row for sentence in sentences for row in sentence]
     # The columns after the twelfth differ by sentence.
     widths = [min(len(cells), 12) for _, cells in rows]
@@ -178,14 +203,7 @@ def _read_columns(name: str, sentences: list[list[Row]], source: Source) -> Docu
         document.morphs = morphs if any(morphs) else None
     if sum(word.count("#") == 3 for word in written) * 2 > len(written):
         _unpack_arabic(document)
-    document.clusters = _read_clusters(rows, source)
-    document.verbatim["conll"] = {
-        "tokens": digest(document.words, document.sentences()),
-        "width": width,
-        "words": written,
-        "columns": ["\t".join(cells[7:9] + cells[11:-1]) for _, cells in rows] * (width >= 11),
-    }
-    return document
+    return document, rows
 
 
 def _lacks_coreference(rows: list[Row], width: int) -> bool:

@@ -44,6 +44,12 @@ def attributes(misc: str) -> dict[str, str]:
     return {key: value for key, _, value in pairs}
 
 
+def token_digest(document: Document) -> str:
+    """Of all that the comments, the multiword tokens and the spacing attributes say."""
+    spacing = document.spacing(), sorted(document.gaps.items()), document.multiwords
+    return digest(document.words, document.sentences(), document.speakers, spacing)
+
+
 def mention_digest(document: Document) -> str:
     return digest(
         sorted(map(sorted, document.clusters)),
@@ -109,7 +115,8 @@ class _Reader:
         self.speakers: list[str] = []
         self.has_text = False
         self.comments: list[list[str]] = []
-        self.other_rows: list[tuple[int, list[str]]] = []  # each after so many words
+        self.other_rows: list[tuple[int, int, list[str]]] = []  # its sentence, the words before it
+        self.chain_names: set[str] = set()
 
     def add(self, comments: list[tuple[int, str]], rows: list[Row]) -> None:
         speaker = ""
@@ -129,7 +136,7 @@ class _Reader:
                 self.token_of_node.append(token)
                 self.speakers.append(unquote(misc["Speaker"]) if "Speaker" in misc else speaker)
             else:
-                self.other_rows.append((token, cells))
+                self.other_rows.append((len(self.comments) - 1, token, cells))
                 if EMPTY_NODE.fullmatch(cells[0]):
                     self.token_of_node.append(None)
                 elif "Entity" in misc:
@@ -150,9 +157,10 @@ class _Reader:
         self._read_spacing(document)
         is_sound = self.source.defects == self.defects_before
         document.verbatim["conllu"] = {
-            "tokens": digest(document.words, document.sentences()),
+            "tokens": token_digest(document),
             "mentions": mention_digest(document) if is_sound else None,
             "fields": self.fields,
+            "chains": sorted(self.chain_names),
             "comments": self.comments,
             "enhanced": [cells[8] for cells in rows],
             "misc": [cells[9] for cells in rows],
@@ -191,6 +199,7 @@ class _Reader:
             chain = values.get("eid") or values.get("GRP") or content.split("-")[0]
             if opens:
                 self.chains.declare(chain)
+                self.chain_names.add(chain)
                 opening = _Opening(len(self.token_of_node) - 1, token, values)
                 self.brackets.open(chain, opening, line)
             if closes and (closed := self.brackets.close(chain, line)):
@@ -228,7 +237,7 @@ class _Reader:
 
     def _read_spacing(self, document: Document) -> None:
         miscs = [cells[9] for cells in self.table.rows]
-        whole = {token: cells[9] for token, cells in self.other_rows if "-" in cells[0]}
+        whole = {token: cells[9] for _, token, cells in self.other_rows if "-" in cells[0]}
         for start, end, form in document.multiwords:
             if "".join(document.words[start:end]) == form:
                 miscs[start : end - 1] = ["SpaceAfter=No"] * (end - 1 - start)

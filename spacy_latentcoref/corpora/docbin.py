@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
 from spacy.tokens import Doc, DocBin
@@ -13,6 +14,9 @@ from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.storage import atomic_write
+
+SHARD_TOKENS = 100_000
 
 
 def read_docs(path: str | PathLike[str], vocab: Vocab) -> Iterator[Doc]:
@@ -26,6 +30,43 @@ def read_docs(path: str | PathLike[str], vocab: Vocab) -> Iterator[Doc]:
             raise InputError(message, shard) from error
         except Exception as error:  # zlib, msgpack, NumPy and spaCy each raise their own
             raise _damaged(shard) from error
+
+
+def write_docs(docs: Iterable[Doc], path: str | PathLike[str]) -> None:
+    """Write a .spacy file, or else a folder of shards, which needs constant memory.
+
+    Earlier output is replaced only once all Docs are there.
+    """
+    path = Path(path)
+    if path.suffix.lower() == ".spacy" and not path.is_dir():
+        with atomic_write(path) as file:
+            file.write(DocBin(store_user_data=True, docs=docs).to_bytes())
+        return
+    if path.is_file():
+        message = "This is a file. Give a name that ends in .spacy, or a folder for shards."
+        raise InputError(message, path)
+    path.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path, prefix=".partial-") as folder:
+        # Readers of the folder must not take them for shards yet.
+        staged = []
+        for number, shard in enumerate(_shards(docs)):
+            staged.append(Path(folder) / f"shard-{number:05}")
+            staged[-1].write_bytes(shard.to_bytes())
+        for stale in path.glob(f"shard-{'[0-9]' * 5}.spacy"):
+            stale.unlink()
+        for file_path in staged:
+            file_path.replace(path / f"{file_path.name}.spacy")
+
+
+def _shards(docs: Iterable[Doc]) -> Iterator[DocBin]:
+    shard, tokens = DocBin(store_user_data=True), 0
+    for doc in docs:
+        if tokens >= SHARD_TOKENS:
+            yield shard
+            shard, tokens = DocBin(store_user_data=True), 0
+        shard.add(doc)
+        tokens += len(doc)
+    yield shard
 
 
 def read(source: Source) -> Iterator[Document]:

@@ -47,6 +47,18 @@ class Document:
     # Plain data of the source file that only the writer of the same format uses.
     verbatim: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
+    @classmethod
+    def from_ranges(cls, name: str, text: str, tokens: list[Range]) -> "Document":
+        """A document from the character ranges of its tokens, between which is only whitespace."""
+        edges = [0, *(edge for token in tokens for edge in token), len(text)]
+        between = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
+        return cls(
+            name,
+            [text[start:end] for start, end in tokens],
+            spaces=[bool(gap) for gap in between[1:]],
+            gaps={i: gap for i, gap in enumerate(between, -1) if gap and (gap != " " or i < 0)},
+        )
+
     @property
     def label(self) -> str:
         """The name with the part, which together identify a document in its corpus."""

@@ -8,7 +8,18 @@ from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from spacy_latentcoref.corpora import conll, conllu, docbin, gap, trees
+from spacy_latentcoref.corpora import (
+    brat,
+    conll,
+    conll_writer,
+    conllu,
+    conllu_writer,
+    docbin,
+    gap,
+    jsonl,
+    jsonlines,
+    trees,
+)
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report, reporting
 from spacy_latentcoref.corpora.source import Source, Tokenizer
@@ -25,15 +36,38 @@ class Format:
     endings: tuple[str, ...]
     read: Callable[[Source], Iterator[Document]]
     write: Callable[[Iterable[Document], IO[bytes], Report], None] | None = None
+    lacks: tuple[str, ...] = ()  # the fields of a Document that it has no place for
 
 
+_DEPENDENCY_LAYERS = ("pos", "morphs", "heads", "deps", "multiwords")
+_MENTION_LAYERS = ("mention_heads", "mention_types")
 FORMATS = {
-    "conllu": Format((".conllu",), conllu.read),
-    "conll": Format((".conll", "_conll", ".conll2012"), conll.read),
+    "conllu": Format((".conllu",), conllu.read, conllu_writer.write, ("entities", "constituents")),
+    "conll": Format(
+        (".conll", "_conll", ".conll2012"),
+        conll.read,
+        conll_writer.write,
+        (*_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "spaces", "genre", "meta"),
+    ),
+    "jsonl": Format(
+        (".jsonl", ".ndjson"),
+        jsonl.read,
+        jsonl.write,
+        ("tags", "lemmas", *_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "constituents"),
+    ),
+    "jsonlines": Format(
+        (".jsonlines", ".jsonl"),
+        jsonlines.read,
+        jsonlines.write,
+        ("tags", "lemmas", *_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "spaces"),
+    ),
     "docbin": Format((".spacy",), docbin.read, docbin.write),
+    "brat": Format((".ann",), brat.read),
     "gap": Format((".tsv",), gap.read),
     "trees": Format((".ptb", ".mrg", ".parse", ".tree", ".trees"), trees.read),
 }
+_TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
+_SENTENCES_KEY = re.compile(r'"sentences"\s*:\s*\[[\s\[\],]*"|"doc_key"\s*:')
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id|global\.)")
 _CONLLU_ROW = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){9}|1(-[0-9]+)?( +\S+){9}")
 _ZLIB_HEADERS = (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
@@ -83,19 +117,33 @@ def write(
     report: counts what the format could not hold. Without one, the counts come as a warning.
     """
     path = Path(path)
-    format = format or _by_ending(path)
-    writer = _format(format).write if format else None
-    if writer is None:
-        choices = [f"{name} ({entry.endings[0]})" for name, entry in FORMATS.items() if entry.write]
-        raise LatentCorefError(
-            f"Cannot write {path}{f' as {format}' if format else ''}. Choose by the name's ending "
-            f"or with --to among {', '.join(choices)}."
-        )
+    writer = FORMATS[output_format(path, format)].write
+    assert writer is not None
     try:
         with reporting(report) as report, atomic_write(path) as file:
             writer(documents, file, report)
     except OSError as error:
         raise InputError(f"Cannot write the file: {error.strerror}.", path) from error
+
+
+def output_format(path: Path, format: str | None) -> str:
+    if path.is_dir():
+        raise InputError("This is a folder. Give the name of the file to write.", path)
+    format = format or _by_ending(path)
+    if format is None or _format(format).write is None:
+        choices = [f"{name} ({entry.endings[0]})" for name, entry in FORMATS.items() if entry.write]
+        raise LatentCorefError(
+            f"Cannot write {path}{f' as {format}' if format else ''}. Choose by the name's ending "
+            f"or with --to among {', '.join(choices)}."
+        )
+    return format
+
+
+def lost_layers(document: Document, format: str) -> list[str]:
+    """The document's fields that the format has no place for."""
+    if format == "conll" and format in document.verbatim:  # it keeps the columns that it had
+        return []
+    return [layer for layer in FORMATS[format].lacks if getattr(document, layer)]
 
 
 def detect(path: str | PathLike[str], encoding: str | None = None) -> str:
@@ -136,7 +184,8 @@ def _by_content(path: Path, encoding: str | None) -> str | None:
             if _CONLLU_COMMENT.match(line) or _CONLLU_ROW.fullmatch(line):
                 return "conllu"
             if line.startswith(("{", "[")):
-                return "jsonl"
+                has_tokens = _SENTENCES_KEY.search(line) and not _TEXT_KEY.search(line)
+                return "jsonlines" if has_tokens else "jsonl"
             if "pronoun-offset" in line.lower():
                 return "gap"
             if line.startswith("("):
@@ -155,22 +204,21 @@ def _by_content(path: Path, encoding: str | None) -> str | None:
 def _files(path: Path, format: str | None, encoding: str | None) -> list[Path]:
     """A folder's corpus files, which are known by their endings and must be of one format."""
     if not path.is_dir():
-        return [path]
+        is_brat_text = path.suffix == ".txt" and path.with_suffix(".ann").is_file()
+        return [path.with_suffix(".ann") if is_brat_text and format in (None, "brat") else path]
+    endings = _format(format).endings if format else ("",)
     found: dict[str, list[Path]] = {}
     for file in sorted(path.rglob("*")):
         hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts)
-        kind = _by_ending(file)
+        kind = _by_ending(file) if file.name.lower().endswith(endings) else None
         if kind is None or hidden or not file.is_file():
             continue
         if kind != "gap" or _by_content(file, encoding) == "gap":
-            found.setdefault(kind, []).append(file)
-    if format is not None:
-        _format(format)
-        found = {format: found[format]} if format in found else {}
+            found.setdefault(format or kind, []).append(file)
     if not found:
         entries = [FORMATS[format]] if format else FORMATS.values()
-        endings = ", ".join(ending for entry in entries for ending in entry.endings)
-        raise InputError(f"The folder has no corpus file. Their names end in {endings}.", path)
+        usual = ", ".join(dict.fromkeys(ending for entry in entries for ending in entry.endings))
+        raise InputError(f"The folder has no corpus file. Their names end in {usual}.", path)
     if len(found) > 1:
         raise InputError(
             f"The folder has files of several formats ({', '.join(found)}), which may be copies "

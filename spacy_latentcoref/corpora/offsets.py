@@ -62,18 +62,6 @@ def tokenize(
     return Document(name, words, spaces=spaces)
 
 
-def from_ranges(name: str, text: str, tokens: list[Range]) -> Document:
-    """A document from the ranges of its tokens, between which is only whitespace."""
-    edges = [0, *(edge for token in tokens for edge in token), len(text)]
-    between = [text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
-    return Document(
-        name,
-        [text[start:end] for start, end in tokens],
-        spaces=[bool(gap) for gap in between[1:]],
-        gaps={i: gap for i, gap in enumerate(between, -1) if gap and (gap != " " or i < 0)},
-    )
-
-
 class TokenFinder:
     """From ranges of characters to ranges of tokens."""
 
@@ -94,13 +82,15 @@ class TokenFinder:
             return self._starts[start], self._ends[end]
         return None
 
-    def mention(self, start: int, end: int, source: Source, line: int | None) -> Range | None:
+    def require(
+        self, start: int, end: int, source: Source, line: int | None, kind: str = "mention"
+    ) -> Range | None:
         found = self.find(start, end)
         if found is None:
             context = self.text[max(start - 10, 0) : end + 10]
             source.defect(
-                "mentions off token boundaries",
-                f"The mention {quote(self.text[start:end])} at characters {start} to {end} does "
+                f"{kind}s off token boundaries",
+                f"The {kind} {quote(self.text[start:end])} at characters {start} to {end} does "
                 f"not start and end on token boundaries in {quote(context)}. Ends are exclusive, "
                 "and --lang chooses the tokenizer.",
                 line,

@@ -88,7 +88,7 @@ def attach(document: Document, source: Source) -> None:
 
 
 def _trees(source: Source) -> Iterator[_Tree]:
-    """After a bracket too many or too few, no later token has a sure place: that is never skipped."""
+    """After a bracket too many or too few, no token has a sure place, so nothing is skipped."""
     stack: list[_Node] = []
     tree, previous = _Tree(0), ""
     for line, text in source.lines():

@@ -1,0 +1,92 @@
+"""What the commands that read a corpus have in common."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from spacy_latentcoref.errors import InputError
+
+if TYPE_CHECKING:
+    from spacy_latentcoref.corpora.document import Document
+
+Inputs = Annotated[
+    list[Path], typer.Argument(metavar="INPUT...", help="Corpus files, or folders of them.")
+]
+SourceFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--from",
+        help="The input's format, if it is not to be detected: conll, conllu, jsonl, jsonlines, "
+        "docbin, brat, gap or trees.",
+    ),
+]
+SkipDefects = Annotated[
+    bool,
+    typer.Option(
+        "--skip-defects", help="Leave out and count faulty annotation instead of stopping."
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(help="The input's encoding, if it is not UTF-8, UTF-16 or UTF-32.")
+]
+Trees = Annotated[
+    Path | None,
+    typer.Option(help="Bracketed trees to attach: a file, or a folder with one for each document."),
+]
+Names = Annotated[
+    Path | None, typer.Option(help="Keep only the documents that this file names, one to a line.")
+]
+
+
+def read_inputs(inputs: list[Path], names: Path | None, **options: Any) -> Iterator["Document"]:
+    """The documents of all inputs. There must be some, so that no output is replaced by nothing."""
+    from spacy_latentcoref.corpora.formats import read
+
+    def documents() -> Iterator["Document"]:
+        for path in inputs:
+            is_empty = True
+            for document in read(path, **options):
+                is_empty = False
+                yield document
+            if is_empty:
+                raise InputError("There is no document in it. Check the path.", path)
+
+    return documents() if names is None else _named(documents(), names)
+
+
+def _named(documents: Iterable["Document"], path: Path) -> Iterator["Document"]:
+    from spacy_latentcoref.corpora.offsets import composed
+    from spacy_latentcoref.textfile import read_lines
+
+    lines = {composed(line.strip()): number for number, line in read_lines(path) if line.strip()}
+    if not lines:
+        raise InputError("The list is empty. Write one document's name on each line.", path)
+    # Lists of splits often name files.
+    entries = {name.rpartition(".")[0]: name for name in lines} | {name: name for name in lines}
+    for document in documents:
+        if document.name in entries:
+            lines.pop(entries[document.name], None)
+            yield document
+    for name, number in lines.items():
+        message = f"The input has no document named {name!r}. Check the name, or remove it."
+        raise InputError(message, path, number)
+
+
+class Tally:
+    """Counts the documents that pass, for the command's last line."""
+
+    def __init__(self) -> None:
+        self.documents = self.tokens = self.mentions = self.clusters = 0
+
+    def add(self, tokens: int, clusters: list[list[tuple[int, int]]]) -> None:
+        self.documents += 1
+        self.tokens += tokens
+        self.mentions += sum(map(len, clusters))
+        self.clusters += len(clusters)
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{count:,} {name if count != 1 else name[:-1]}" for name, count in vars(self).items()
+        )

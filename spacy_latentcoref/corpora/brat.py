@@ -1,0 +1,138 @@
+"""Reading brat's standoff format: NAME.ann beside NAME.txt.
+
+Chains are the closure of the coreference relations, and every other marked span is a singleton.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from spacy_latentcoref.corpora.chains import Chains
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
+from spacy_latentcoref.corpora.source import Source, quote
+from spacy_latentcoref.textfile import read_text
+
+_COREFERENCE = re.compile(
+    r"co-?ref\w*|ident(ity|ical)?|(ana|cata)phor(a|ic)?|equiv|alias|same(_?as)?", re.IGNORECASE
+)
+_FRAGMENT = r"[0-9]{1,12} +[0-9]{1,12}"
+_SPAN = re.compile(rf"(T\S+)\s+(\S+) +({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?")
+_RELATION = re.compile(r"(?:R\S+|\*)\s+(\S+)((?:\s+(?:[^\s:]+:)?[TE][^\s:]+){2,})")
+_OTHER = re.compile(r"([EAMN]\d+|#\S*)(\s.*)?")
+_UNTYPED = ("markable", "mention")
+_LOOSE_MARK, _ATTACHED_MARK = re.compile(r"\s[.,](?!\S)"), re.compile(r"\w[.,](?!\S)")
+_MALFORMED = "malformed brat lines"
+
+
+@dataclass
+class _Span:
+    line: int
+    kind: str
+    fragments: list[Range]
+    words: str
+
+
+def read(source: Source) -> Iterator[Document]:
+    text_path = source.path.with_suffix(".txt")
+    if not text_path.is_file():
+        raise source.error(f"Its text is missing. Put {text_path.name} in the same folder.")
+    written = read_text(text_path, source.encoding)
+    spans, links = _annotations(source, _clean(written))
+    edges = [edge for span in spans.values() for fragment in span.fragments for edge in fragment]
+
+    def misfits(text: str) -> int:
+        return sum(not _has_words(text, span.fragments, span.words) for span in spans.values())
+
+    text, moved = settle(written, edges, misfits, _clean)
+    document = _tokens(composed(source.path.stem), text, source)
+    finder, groups = TokenFinder(document), DisjointSet(spans)
+    for line, names in links:
+        if unknown := [name for name in names if name not in spans]:
+            message = f"The relation names {quote(unknown[0])}, which is not a marked span."
+            source.defect("relations to unknown spans", message, line)
+        known = [name for name in names if name in spans]
+        for name in known[1:]:
+            groups.merge(known[0], name)
+    chains = Chains(source)
+    # Of two marks on one span, the one with more links stays.
+    for name in sorted(spans, key=groups.subset_size, reverse=True):
+        span = spans[name]
+        mention = _mention(span, moved, finder, source)
+        if mention and chains.add(groups[name], mention, span.line):  # noqa: SIM102
+            if span.kind.lower() not in _UNTYPED:
+                document.mention_types[mention] = span.kind
+    document.clusters = chains.clusters()
+    yield document
+
+
+def _clean(text: str) -> str:
+    return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _annotations(source: Source, text: str) -> tuple[dict[str, _Span], list[tuple[int, list[str]]]]:
+    spans: dict[str, _Span] = {}
+    links, last = [], None
+    for number, raw in source.lines():
+        line = raw.strip()
+        source.check_size(len(spans) + len(links), number)
+        if match := _SPAN.fullmatch(line):
+            pairs = (fragment.split() for fragment in match[3].split(";"))
+            last = _Span(number, match[2], [(int(a), int(b)) for a, b in pairs], match[4] or "")
+            if spans.setdefault(match[1], last) is not last:
+                source.defect(_MALFORMED, f"{quote(match[1])} is defined twice.", number)
+        elif match := _RELATION.fullmatch(line):
+            if _COREFERENCE.fullmatch(match[1]):
+                links.append((number, [name.rpartition(":")[2] for name in match[2].split()]))
+            else:
+                source.lose(f"relations of the type {quote(match[1])}", number)
+        elif not line or _OTHER.fullmatch(line):
+            continue
+        elif last and _continues(last, line, text):
+            last.words += f" {line}"
+        else:
+            message = f"{quote(line)} is not a brat annotation, such as T1<tab>Mention 0 3<tab>Mia."
+            source.defect(_MALFORMED, message, number)
+    return spans, links
+
+
+def _continues(span: _Span, line: str, text: str) -> bool:
+    """Some tools copy a span's text with its newlines."""
+    start, end = span.fragments[0][0], span.fragments[-1][1]
+    return f"\n{line}" in text[start : end + 1]
+
+
+def _has_words(text: str, fragments: list[Range], words: str) -> bool:
+    covered = "".join(text[start:end] for start, end in fragments)
+    return not words or "".join(composed(covered).split()) == "".join(words.split())
+
+
+def _tokens(name: str, text: str, source: Source) -> Document:
+    """A text with spaces before its punctuation is tokenised already, a sentence to a line."""
+    if len(_LOOSE_MARK.findall(text)) <= 2 * len(_ATTACHED_MARK.findall(text)):
+        return tokenize(name, text, source, None)
+    ranges = [match.span() for match in re.finditer(r"\S+", text)]
+    source.check_size(len(ranges), None)
+    document = Document.from_ranges(name, text, ranges)
+    ends = {i + 1 for i, gap in document.gaps.items() if "\n" in gap} - {0, len(ranges)}
+    document.sentence_starts = [0, *sorted(ends)] if ends else None
+    return document
+
+
+def _mention(
+    span: _Span, moved: dict[int, int], finder: TokenFinder, source: Source
+) -> Range | None:
+    fragments = sorted((moved[a], moved[b]) for a, b in span.fragments if a in moved and b in moved)
+    if len(fragments) < len(span.fragments) or not _has_words(finder.text, fragments, span.words):
+        found = " ".join(finder.text[start:end] for start, end in span.fragments)
+        message = f"The text has {quote(found)} at these offsets, not {quote(span.words)}."
+        source.defect("mentions whose offsets miss their words", message, span.line)
+        return None
+    start, end = fragments[0][0], fragments[-1][1]
+    # brat also breaks a span at the end of a line.
+    if not _has_words(finder.text, [(start, end)], "".join(finder.text[a:b] for a, b in fragments)):
+        source.lose("discontinuous mentions", span.line)
+        return None
+    return finder.require(start, end, source, span.line)

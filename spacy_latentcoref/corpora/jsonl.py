@@ -1,0 +1,150 @@
+"""Plain JSONL: a `text`, and `clusters` of half-open ranges of its characters.
+
+Optional keys: `id`, `part`, `genre`, `tokens` and `sentences` (ranges), and `speakers` and
+`entities` (ranges with a label). Other keys are kept in the document's `meta`.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from spacy_latentcoref.corpora.chains import Chains
+from spacy_latentcoref.corpora.docs import turns
+from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
+from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
+from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
+from spacy_latentcoref.corpora.report import Report
+from spacy_latentcoref.corpora.source import Source, quote
+
+_RANGES = [(int, int)], "[[0, 3], [4, 8]]"
+_LABELLED_RANGES = [(int, int, str)], '[[0, 3, "label"]]'
+_LAYERS = {
+    "tokens": _RANGES,
+    "sentences": _RANGES,
+    "speakers": _LABELLED_RANGES,
+    "entities": _LABELLED_RANGES,
+}
+_CLUSTERS = "[[[0, 3], [9, 12]]], a list of clusters of start and end characters, or []"
+
+
+def read(source: Source) -> Iterator[Document]:
+    for count, record in enumerate(read_records(source), 1):
+        yield _document(record, f"{source.path.stem}-{count}")
+
+
+def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> None:
+    for document in documents:
+        values = _values(document)
+        write_record(values | {k: v for k, v in document.meta.items() if k not in values}, file)
+
+
+def _values(document: Document) -> dict[str, Any]:
+    offsets = document.offsets()
+
+    def characters(ranges: Iterable[Range | LabelledRange]) -> list[list]:
+        return [[offsets[start][0], offsets[end - 1][1], *label] for start, end, *label in ranges]
+
+    values = {
+        "id": document.name,
+        "part": document.part,
+        "genre": document.genre,
+        "text": document.text,
+        "clusters": [characters(cluster) for cluster in document.clusters],
+        "tokens": offsets,
+        "sentences": characters(document.sentences()) if document.sentence_starts else None,
+        "speakers": characters(turns(document.speakers)) if document.speakers else None,
+        "entities": None if document.entities is None else characters(document.entities),
+    }
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _document(record: Record, default_name: str) -> Document:
+    source, line = record.source, record.line
+    written = record.take("text", str, '"Mia lost her key."', required=True)
+    name = record.take("id", str | int, '"name"')
+    name = default_name if name is None else composed(str(name))
+    listed = record.take("clusters", list, _CLUSTERS, required=True)
+    clusters = [_mentions(cluster, record) for cluster in listed]
+    layers = {key: record.take(key, *form) for key, form in _LAYERS.items()}
+    ranges = [item for items in (*clusters, *layers.values()) for item in items or ()]
+    edges = [edge for item in ranges for edge in item[:2]]
+    text, moved = settle(written, edges, lambda text: _misfits(text, ranges))
+
+    def place(item: list) -> Range:
+        if item[0] in moved and item[1] in moved:
+            return moved[item[0]], moved[item[1]]
+        return item[0], item[1]
+
+    if layers["tokens"] is None:
+        document = tokenize(name, text, source, line)
+    else:
+        document = _given_tokens(name, text, list(map(place, layers["tokens"])), record)
+    document.part, document.genre = record.take("part", int, "0"), record.take("genre", str, '"a"')
+    document.meta = record.values
+    finder, chains = TokenFinder(document), Chains(source)
+    for number, cluster in enumerate(clusters):
+        for item in cluster:
+            if mention := finder.require(*place(item), source, line):
+                chains.add(number, mention, line)
+    document.clusters = chains.clusters()
+
+    def found(key: str, kind: str) -> Iterator[Any]:
+        for item in layers[key]:
+            if tokens := finder.require(*place(item), source, line, kind):
+                yield (*tokens, *map(composed, item[2:]))
+
+    if layers["sentences"]:
+        document.sentence_starts = sorted({0, *(a for a, _ in found("sentences", "sentence"))})
+    if layers["entities"] is not None:
+        document.entities = list(found("entities", "name"))
+    if layers["speakers"]:
+        document.speakers = [""] * len(document.words)
+        for start, end, speaker in found("speakers", "turn"):
+            document.speakers[start:end] = [speaker] * (end - start)
+    return document
+
+
+def _mentions(cluster: Any, record: Record) -> list[list[int]]:
+    """Pairs of offsets, or the objects that `latentcoref resolve` writes."""
+    mentions = cluster.get("mentions") if isinstance(cluster, dict) else cluster
+    if isinstance(mentions, list):
+        mentions = [
+            [item.get(f"{key}_char", item.get(key)) for key in ("start", "end")]
+            if isinstance(item, dict)
+            else item
+            for item in mentions
+        ]
+    if not fits(mentions, [(int, int)]):
+        message = f'"clusters" has {quote(cluster)}. It takes the form {_CLUSTERS}.'
+        raise record.source.error(message, record.line)
+    return mentions
+
+
+def _misfits(text: str, ranges: list[list]) -> int:
+    """How many ranges leave the text, cut a word or an accent, or have a space at an edge."""
+
+    def cuts(at: int) -> bool:
+        pair = text[at - 1 : at + 1] if at else ""
+        return len(pair) == 2 and (pair.isalnum() or len(composed(pair)) == 1)
+
+    return sum(
+        not 0 <= start < end <= len(text)
+        or text[start].isspace()
+        or text[end - 1].isspace()
+        or cuts(start)
+        or cuts(end)
+        for start, end, *_ in ranges
+    )
+
+
+def _given_tokens(name: str, text: str, tokens: list[Range], record: Record) -> Document:
+    record.source.check_size(len(tokens), record.line)
+    previous = 0
+    for start, end in [*tokens, (len(text), len(text) + 1)]:
+        if not previous <= start < end or text[previous:start].strip():
+            raise record.source.error(
+                f'"tokens" do not cover the text in order, after character {previous}. Mend them, '
+                "or leave the key out to have the text tokenised.",
+                record.line,
+            )
+        previous = end
+    return Document.from_ranges(name, text, tokens)
