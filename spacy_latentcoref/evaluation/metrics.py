@@ -93,12 +93,12 @@ def measure(counts: np.ndarray, metric: str) -> tuple[np.ndarray, np.ndarray, np
     if metric not in METRICS:
         raise LatentCorefError(f"There is no metric {metric!r}. Choose from {', '.join(METRICS)}.")
     if metric != "blanc":
-        return _ratios(counts[..., ROWS.index(metric), :])
+        return ratios(counts[..., ROWS.index(metric), :])
     # The mean over the kinds of link that the key has (Luo et al., 2014).
     kinds = counts[..., ROWS.index("links") :, :]
     present = kinds[..., 1] > 0
     recall, precision, f_score = (
-        _divide((value * present).sum(axis=-1), present.sum(axis=-1)) for value in _ratios(kinds)
+        _divide((value * present).sum(axis=-1), present.sum(axis=-1)) for value in ratios(kinds)
     )
     return recall, precision, f_score
 
@@ -110,7 +110,8 @@ def f1(counts: np.ndarray, metric: str) -> np.ndarray:
     return measure(counts, metric)[2]
 
 
-def _ratios(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def ratios(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Recall, precision and F1 from counts of shape [..., 4]."""
     recall = _divide(counts[..., 0], counts[..., 1])
     precision = _divide(counts[..., 2], counts[..., 3])
     return recall, precision, _divide(2 * recall * precision, recall + precision)

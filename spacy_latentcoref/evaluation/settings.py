@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
+TRIALS = 9999  # of the randomization test
+
 
 class Match(str, Enum):
     exact = "exact"
@@ -24,3 +26,12 @@ class Settings:
             "singletons kept" if self.keep_singletons else "no singletons",
         ]
         return ", ".join(parts + [f"only {self.mention_type} entities"] * bool(self.mention_type))
+
+
+class Given(str, Enum):
+    """What a pipeline gets of a corpus document."""
+
+    tokens = "tokens"  # and speakers
+    text = "text"
+    annotations = "annotations"  # the pipeline adds only the layers that the corpus lacks
+    parsed = "parsed"  # only the resolver runs

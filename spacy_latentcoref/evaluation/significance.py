@@ -1,14 +1,17 @@
 """Whether two systems differ by more than chance on the same documents."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
+from scipy.special import stdtr
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.metrics import Scores, f1
+from spacy_latentcoref.evaluation.settings import TRIALS
 
 LEVEL = 0.05
-TRIALS = 9999
+# Swapping none and swapping all always tie, so p is at least 2 / 2**documents.
+FEWEST_DOCUMENTS = 6
 _BLOCK = 1000  # trials held in memory at once
 # Sums in another order must still tie with the observed difference.
 _ROUNDING = 1e-12
@@ -29,6 +32,9 @@ class Comparison:
     @property
     def significant(self) -> bool:
         return self.p < LEVEL
+
+    def as_dict(self) -> dict[str, float | bool]:
+        return {**asdict(self), "difference": self.difference, "significant": self.significant}
 
 
 def randomization_test(
@@ -66,8 +72,6 @@ def paired_t_test(first: Scores, second: Scores, metric: str = "conll") -> Compa
 
     The result holds the means over documents, which differ from the F1 of the whole corpus.
     """
-    from scipy.special import stdtr
-
     a, b = (f1(counts, metric) for counts in _paired_counts(first, second, fewest=2))
     mean, deviation = abs((b - a).mean()), (b - a).std(ddof=1)
     if deviation < _ROUNDING:

@@ -7,6 +7,8 @@ from typing import Any
 from spacy_latentcoref.evaluation.analysis import CLASSES
 from spacy_latentcoref.evaluation.metrics import CONLL_METRICS, METRICS
 
+_SIDES = ("pro", "anti", "average", "difference")
+
 
 @dataclass
 class Table:
@@ -39,7 +41,7 @@ def _measures(result: Mapping[str, float]) -> list[str]:
 
 
 def score_tables(result: Mapping[str, Any], title: str) -> list[Table]:
-    """From what `Scores.as_dict` or `documents.report` gives."""
+    """From what `Scores.as_dict` gives, with "genres" and "winobias" if added."""
     rows = [[label, *_measures(result[metric])] for metric, label in METRICS.items()]
     rows.append(["CoNLL", "", "", percent(result["conll"])])
     tables = [Table(title, ["Metric", "Recall", "Precision", "F1"], rows)]
@@ -58,7 +60,7 @@ def score_tables(result: Mapping[str, Any], title: str) -> list[Table]:
         tables.append(Table("F1 by genre", header, rows))
     if "winobias" in result:
         rows = [
-            [f"{name}, {label}", *(percent(part[side] and part[side][measure]) for side in _SIDES)]
+            [f"{name}, {label}", *(percent(part.get(side, {}).get(measure)) for side in _SIDES)]
             for name, part in result["winobias"].items()
             for measure, label in (("conll", "CoNLL F1"), ("accuracy", "accuracy"))
         ]
@@ -67,7 +69,20 @@ def score_tables(result: Mapping[str, Any], title: str) -> list[Table]:
     return tables
 
 
-_SIDES = ("pro", "anti", "average", "difference")
+def comparison_table(result: Mapping[str, Any], names: Sequence[str], title: str) -> Table:
+    """From each metric's `Comparison.as_dict()`."""
+    rows = [
+        [
+            METRICS.get(metric, "CoNLL"),
+            percent(found["first"]),
+            percent(found["second"]),
+            f"{100 * found['difference']:+.2f}",
+            f"{found['p']:.4f}" if found["p"] >= 0.0001 else "<0.0001",
+            "*" * found["significant"],
+        ]
+        for metric, found in result.items()
+    ]
+    return Table(title, ["Metric", *names, "Difference", "p", ""], rows)
 
 
 def gap_table(result: Mapping[str, Any]) -> Table:

@@ -1,0 +1,54 @@
+"""Scores of spaCy's `Example`s, whose two Docs may be tokenised differently."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.training import Example
+
+from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.corpora.document import Range
+from spacy_latentcoref.evaluation.metrics import METRICS, Scores
+from spacy_latentcoref.keys import CLUSTER_PREFIX
+
+
+def score_examples(
+    examples: Iterable[Example],
+    *,
+    prefix: str = CLUSTER_PREFIX,
+    keep_singletons: bool = False,
+    **_: Any,
+) -> dict[str, float | None]:
+    """`coref_conll_f`, and `coref_muc_p`, `_r` and `_f` and so on for every metric.
+
+    As in spaCy's own scorers, all are None where no reference is annotated.
+    """
+    scores = Scores(keep_singletons)
+    annotated = False
+    for example in examples:
+        # Converted corpora use the default prefix, whatever the component writes under.
+        key = clusters_of(example.reference, prefix) or clusters_of(example.reference)
+        annotated = annotated or bool(key)
+        response = clusters_of(example.predicted, prefix)
+        moved = on_reference_tokens(example, (m for cluster in response for m in cluster))
+        scores.add(key, [[moved[m] for m in cluster if m in moved] for cluster in response])
+    result = scores.as_dict()
+    flat = {"coref_conll_f": result["conll"]}
+    for metric in METRICS:
+        flat |= {f"coref_{metric}_{name[0]}": value for name, value in result[metric].items()}
+    return flat if annotated else dict.fromkeys(flat)
+
+
+def on_reference_tokens(example: Example, ranges: Iterable[Range]) -> dict[Range, Range]:
+    """Map ranges of predicted tokens to the reference tokens that they touch.
+
+    Only a range of nothing but white space touches none, and is left out.
+    """
+    if [token.orth for token in example.predicted] == [token.orth for token in example.reference]:
+        return {mention: mention for mention in ranges}
+    alignment = example.alignment.x2y
+    moved = {}
+    for start, end in ranges:
+        touched = alignment[start:end]
+        if touched.size:
+            moved[start, end] = (int(touched.min()), int(touched.max()) + 1)
+    return moved

@@ -1,0 +1,44 @@
+"""A system's own antecedent decisions, kept in `Document.meta` so that files can carry them."""
+
+from spacy.tokens import Doc
+
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.errors import LatentCorefError
+
+# Format 1: one [anaphor start, end, antecedent start, end] for each link, in tokens.
+_KEY, _FORMAT = "antecedents", 1
+
+
+def links_of_doc(doc: Doc, prefix: str) -> dict[Range, Range]:
+    """Each anaphor's antecedent, from the `attrs` that the resolver writes."""
+    links = {}
+    for name, group in doc.spans.items():
+        antecedents = group.attrs.get("antecedents") or ()
+        # Someone may have edited the group since.
+        if name.rpartition("_")[0] == prefix and len(antecedents) == len(group):
+            mentions = [(span.start, span.end) for span in group]
+            for mention, index in zip(mentions, antecedents, strict=True):
+                if 0 <= index < len(mentions):
+                    links[mention] = mentions[index]
+    return links
+
+
+def set_links(document: Document, links: dict[Range, Range]) -> None:
+    pairs = [[*anaphor, *antecedent] for anaphor, antecedent in links.items()]
+    document.meta = {**document.meta, _KEY: {"format": _FORMAT, "pairs": pairs}}
+
+
+def get_links(document: Document) -> dict[Range, Range]:
+    stored = document.meta.get(_KEY)
+    # `meta` is also the user's, who may have another use for the name.
+    if not isinstance(stored, dict) or "pairs" not in stored:
+        return {}
+    try:
+        if stored["format"] <= _FORMAT:
+            return {(a, b): (c, d) for a, b, c, d in stored["pairs"]}
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise LatentCorefError(
+        f"The links of {document.label} are damaged, or from a newer release. Write the "
+        "predictions again with `latentcoref evaluate --output`."
+    )
