@@ -109,6 +109,8 @@ def _read_cluster(
             raise _stale(key, f"the head of mention {i} is outside it")
         head = find_head(span, source, lexicon) if offset is None else span[offset]
         kind = columns["types"][i] if "types" in columns else find_type(span, head, source, lexicon)
+        if kind == "pronoun" and any(token.lower_ in lexicon.coordinators for token in span):
+            kind = "noun"  # "he and Bo"
         cluster.mentions.append(Mention(span, head, kind, cluster))
     stored = list(cluster.mentions)
     cluster.mentions.sort(key=text_order)

@@ -39,7 +39,7 @@ class ResolvedText:
         return self.text
 
     def to_source(self, offset: int) -> int:
-        """The offset in `doc.text`. One inside a replacement gives the start of what it replaced."""
+        """The offset in `doc.text`. One inside a replacement gives the start of the original."""
         return self.source_range(offset, offset)[0]
 
     def to_resolved(self, offset: int) -> int:

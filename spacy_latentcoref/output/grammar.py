@@ -1,6 +1,6 @@
 """What resolved text needs to know of a language, and what holds for a language we do not know."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -42,6 +42,7 @@ class Name(NamedTuple):
 
     text: str
     phrase: Phrase
+    heads: Container[int] = ()  # the head tokens of all mentions of the entity
 
 
 class Change(NamedTuple):

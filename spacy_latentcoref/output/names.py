@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 
 from spacy.tokens import Token
 
 from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.grammar import Grammar, Name, Phrase
 from spacy_latentcoref.output.phrases import is_listed, shorten
-from spacy_latentcoref.output.source import Source, is_word, role
+from spacy_latentcoref.output.source import Source, Voice, has_child, is_word, role
 from spacy_latentcoref.syntax import roles
 
 # These bound the work for an entity, however many mentions it has.
@@ -23,6 +23,7 @@ class Entity:
     """The part of a cluster that confident links hold together."""
 
     mentions: list[Mention] = field(default_factory=list)
+    heads: set[int] = field(default_factory=set)
     person: bool = False
     candidates: list[tuple[Mention, Phrase]] | None = None
 
@@ -46,8 +47,15 @@ class Namer:
         self._pronouns = {
             mention.head.i: mention for mention in self.entities if mention.type == "pronoun"
         }
+        # Most texts have no "my uncle", and need no search for their speakers.
+        self._has_speaker_pronouns = any(
+            token.lower_ in grammar.lexicon.speaker_pronouns
+            for mention in self.entities
+            if mention.type != "pronoun"
+            for token in mention.span
+        )
         self._phrases: dict[Mention, Phrase | None] = {}
-        self._namings: dict[tuple[Entity, tuple[str, int] | None], Naming | None] = {}
+        self._namings: dict[tuple[Entity, Voice | None], Naming | None] = {}
 
     def phrase(self, mention: Mention) -> Phrase | None:
         if mention not in self._phrases:
@@ -59,15 +67,18 @@ class Namer:
 
     def name(self, entity: Entity, place: Token | None = None) -> Naming | None:
         """`place` decides whether "my uncle" can be said there; None takes it as it stands."""
-        key = (entity, None if place is None else self.source.voice(place))
+        voice = (
+            self.source.voice(place) if place is not None and self._has_speaker_pronouns else None
+        )
+        key = (entity, voice)
         if key not in self._namings:
-            self._namings[key] = self._name(entity, key[1], ())
+            self._namings[key] = self._name(entity, voice, ())
         return self._namings[key]
 
     def _split(self, cluster: Cluster, threshold: float) -> None:
         neighbours: dict[Mention, list[Mention]] = {mention: [] for mention in cluster}
         roots = [mention for mention in cluster if mention.antecedent is None]
-        links = list(zip(roots, roots[1:], strict=False))  # joined by a hint, or by hand
+        links = list(pairwise(roots))  # joined by a hint, or by hand
         for mention in cluster:
             confident = mention.probability is None or mention.probability >= threshold
             if mention.antecedent is not None and confident:
@@ -82,7 +93,9 @@ class Namer:
                     self.entities[reached] = entity
                     waiting += neighbours[reached]
             entity.mentions.append(mention)
-            entity.person |= is_listed(mention.head, self.grammar.lexicon.gendered_pronouns)
+            entity.heads.add(mention.head.i)
+            if mention.type == "pronoun":
+                entity.person |= is_listed(mention.head, self.grammar.lexicon.gendered_pronouns)
 
     def _candidates(self, entity: Entity) -> list[tuple[Mention, Phrase]]:
         """The best proper name, then the first noun phrases."""
@@ -139,7 +152,7 @@ class Namer:
         return tuple(bare or words)
 
     def _name(
-        self, entity: Entity, voice: tuple[str, int] | None, outer: tuple[Entity, ...]
+        self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...]
     ) -> Naming | None:
         for mention, phrase in self._candidates(entity):
             if naming := self._spell(mention, phrase, voice, (*outer, entity)):
@@ -150,7 +163,7 @@ class Namer:
         self,
         mention: Mention,
         phrase: Phrase,
-        voice: tuple[str, int] | None,
+        voice: Voice | None,
         outer: tuple[Entity, ...],
     ) -> Naming | None:
         definite = self.grammar.refer_back(phrase)
@@ -160,24 +173,24 @@ class Namer:
         text, includes, previous = article, set(), None
         for token in tokens:
             word = self._mid_sentence(token, phrase)
-            if is_listed(token, self.grammar.lexicon.pronouns) and token.pos_ != "PROPN":
+            if is_listed(token, self.grammar.lexicon.pronouns) and not self._is_noun(token):
                 inner = self._inner_pronoun(token, word, voice, outer)
                 if inner is None:
                     return None
                 word = inner[0]
                 includes |= inner[1]
             gap = previous is None or previous.whitespace_ or previous.i + 1 < token.i
-            text += " " + word if text and gap and not token.text == "," else word
+            text += " " + word if text and gap and token.text != "," else word
             previous = token
-        return Naming(Name(text, phrase), mention, includes)
+        return Naming(Name(text, phrase, outer[-1].heads), mention, includes)
 
     def _inner_pronoun(
-        self, token: Token, word: str, voice: tuple[str, int] | None, outer: tuple[Entity, ...]
+        self, token: Token, word: str, voice: Voice | None, outer: tuple[Entity, ...]
     ) -> tuple[str, set[Entity]] | None:
         """What a pronoun inside a name becomes; None if the name cannot be used with it."""
         grammar, source = self.grammar, self.source
         if token.lower_ in grammar.lexicon.speaker_pronouns:
-            if voice in (None, source.voice(token)):
+            if voice is None or voice == source.voice(token):
                 return word, set()
             can_stay = False
         elif grammar.is_third_person(token):
@@ -190,10 +203,14 @@ class Namer:
             naming = self._name(entity, voice, outer)
             if naming and (changes := grammar.replace_pronoun(token, naming.name, source)):
                 # The change has the capitals of its own place; the name's own are wanted.
-                text = naming.name.text
-                return text + changes[0].text[len(text) :].lower(), {entity, *naming.includes}
+                text = changes[0].text.lower().replace(naming.name.text.lower(), naming.name.text)
+                return text, {entity, *naming.includes}
             can_stay = can_stay and not self._candidates(entity)
         return (word, set()) if can_stay else None
+
+    def _is_noun(self, token: Token) -> bool:
+        """As in "the mine" or "the US". Taggers also take shouted pronouns for nouns."""
+        return token.pos_ in ("NOUN", "PROPN") and token.i not in self._pronouns
 
     def _is_beyond(self, token: Token, outer: tuple[Entity, ...]) -> bool:
         """Whether naming this pronoun would go round in a circle, or on for too long."""
@@ -211,7 +228,8 @@ class Namer:
         grammatical = token.lower_ in function_words or token.pos_ == "DET"
         if source.shouts(token):
             grammatical |= token.lower_ in lexicon.prepositions | lexicon.coordinators
-            if grammatical or not phrase.proper:
+            common = len(phrase.tokens) == 2 and phrase.tokens[0].lower_ in lexicon.determiners
+            if grammatical or common or not phrase.proper:
                 return token.lower_
             return token.text.title() if len(token) > 3 else token.text
         if token != phrase.tokens[0] or not source.opens_sentence(token):
@@ -227,13 +245,12 @@ class Namer:
         following = next(source.after(token), token)
         if following.lower_ in lexicon.possessive_markers and token.tag_ != "NNS":
             return token.text
-        common = token.pos_ or token.lower_ in source.lower_case_words
-        return token.lower_ if common else token.text
+        return token.lower_ if token.pos_ or token.lower_ in source.lower_case_words else token.text
 
 
 def is_predicate(mention: Mention) -> bool:
     """Whether the mention says what something is, as in "She is a sculptor"."""
     head = mention.head
     if role(head) == roles.PREDICATE:
-        return not any(role(child) == roles.EXPLETIVE for child in head.head.children)
-    return any(role(child) == roles.COPULA for child in head.children)
+        return not has_child(head.head, roles.EXPLETIVE)
+    return has_child(head, roles.COPULA)

@@ -7,7 +7,7 @@ tags, entities and the parse refine that where a Doc has them.
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.output.grammar import Lexicon, Phrase
-from spacy_latentcoref.output.source import Source, is_word, role
+from spacy_latentcoref.output.source import Source, has_child, is_word, role
 from spacy_latentcoref.syntax import roles
 
 # A phrase keeps its prepositional phrases up to this many tokens.
@@ -26,9 +26,12 @@ _NAME_PARTICLES = frozenset(
 
 def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
     tokens = _without_brackets(span) or [span[0]]
-    if source.parsed and is_word(span.root) and span.root in tokens:
-        if span.root.lower_ not in lexicon.possessive_markers:
-            return span.root
+    root = span.root if source.parsed and len(span) > 1 else None
+    if root is not None and root in _trim(tokens, lexicon):
+        # A root in a clause is the parser's slip: the mention is not one subtree.
+        in_clause = any(t.lower_ in lexicon.relatives for t in tokens[1 : tokens.index(root)])
+        if not in_clause and root.pos_ != "ADP":
+            return root
     head = tokens[0]
     ends = lexicon.prepositions | lexicon.relatives | lexicon.coordinators
     for token in tokens[1:]:
@@ -42,14 +45,20 @@ def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
 
 def find_type(span: Span, head: Token, source: Source, lexicon: Lexicon) -> str:
     alone = sum(map(is_word, span)) == 1
-    if alone and (head.pos_ in ("PRON", "DET") or is_listed(head, lexicon.pronouns)):
-        if not (head.is_upper and len(head) > 1 and head.pos_ == "PROPN" and head.ent_type_):
-            return "pronoun"
+    listed = is_listed(head, lexicon.pronouns) and not is_acronym(head, source)
+    if alone and (head.pos_ in ("PRON", "DET") or listed):
+        return "pronoun"
     if head.pos_ == "PROPN":
         return "name"
-    if alone and head.pos_ in ("VERB", "AUX") and not _is_capitalised(head):
+    clause = span[0].lower_ not in lexicon.determiners or has_child(head, roles.SUBJECT)
+    if head.pos_ in ("VERB", "AUX") and clause and not _is_capitalised(head):
         return "verb"
     return "name" if not head.pos_ and _is_capitalised(head) else "noun"
+
+
+def is_acronym(token: Token, source: Source) -> bool:
+    """Tells the "US" from "us", and "IT" from "it"."""
+    return token.is_upper and token.pos_ in ("PROPN", "NOUN") and not source.shouts(token)
 
 
 def is_listed(token: Token, words: frozenset[str]) -> bool:
@@ -62,10 +71,13 @@ def shorten(
 ) -> Phrase | None:
     """`named`: the mention's type is "name". `person`: "he" or "she" refers to it."""
     tokens = _trim(_without_brackets(span), lexicon)
-    if not tokens:
+    function_words = lexicon.pronouns | lexicon.coordinators
+    if all(token.lower_ in function_words and not is_acronym(token, source) for token in tokens):
         return None
     if head not in tokens:
         head = tokens[-1]
+    if tokens[0].lower_ in lexicon.determiners and not _is_capitalised(head):
+        named = False  # taggers take "the van" for a name
     if not person and (conjuncts := _coordination(tokens, head, source, lexicon)):
         return Phrase(conjuncts, head, proper=named, coordinated=True)
     if not (named or _looks_named(tokens, head, person, source, lexicon)):
@@ -135,6 +147,7 @@ def _coordination(
 ) -> list[Token]:
     """All conjuncts of "Ines, Pavel and their son", or nothing if the mention is not a list."""
     start = 1 if head == tokens[-1] else tokens.index(head) + 1
+    has_conjunct = any(role(word) == roles.CONJUNCT and word.head == head for word in tokens)
     for i in range(start, len(tokens) - 1):
         token = tokens[i]
         if _joins_words(token):
@@ -149,9 +162,8 @@ def _coordination(
             return tokens[: i + 1] + kept if kept and i + len(kept) < _LONGEST else []
         if token.lower_ in lexicon.relatives or token.pos_ == "VERB":
             return []
-        if token.lower_ in lexicon.prepositions or token.pos_ == "ADP":
-            if not any(role(word) == roles.CONJUNCT and word.head == head for word in tokens):
-                return []
+        if (token.lower_ in lexicon.prepositions or token.pos_ == "ADP") and not has_conjunct:
+            return []
     return []
 
 
@@ -188,7 +200,7 @@ def _proper_name(
 
     def in_name(token: Token) -> bool:
         if token.lower_ in function_words or token.pos_ == "DET":
-            return False
+            return is_acronym(token, source)
         if token.lower_ in lexicon.titles and token.lower_.endswith("."):
             return True
         return _is_capitalised(token) or (token.pos_ == "PROPN" and not _is_capitalised(head))
@@ -201,18 +213,20 @@ def _proper_name(
             return True
         if token.text == "." and token.i:
             return token.nbor(-1).lower_ in lexicon.titles or len(token.nbor(-1)) == 1
+        if token.lower_ in lexicon.definite_articles and token.i:
+            return not person and token.nbor(-1).lower_ in lexicon.name_links
         return not person and token.lower_ in lexicon.name_links | lexicon.possessive_markers
 
     start = end = tokens.index(head)
     full_name = person and entity is not None and len(entity) > 1
     for i in range(start - 1, -1, -1):
         token = tokens[i]
-        if full_name and not in_entity(token) and token.lower_.rstrip(".") not in lexicon.titles:
-            if token.text != "." and (source.entity(token) or token.pos_ != "PROPN" or i):
-                break
-        if in_name(token) or (in_entity(token) and is_word(token) and i):
-            start = i
-        elif token.lower_ in _NAME_PARTICLES and not i and token.pos_ != "DET":
+        title = token.lower_.rstrip(".") in lexicon.titles or token.text == "."
+        first_name = not i and token.pos_ == "PROPN" and not source.entity(token)
+        if full_name and not (in_entity(token) or title or first_name):
+            break
+        particle = not i and token.lower_ in _NAME_PARTICLES and token.pos_ != "DET"
+        if in_name(token) or particle or (in_entity(token) and is_word(token) and i):
             start = i
         elif not (links(token) or in_entity(token)):
             break
@@ -250,7 +264,8 @@ def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexi
         token = tokens[i]
         if _joins_words(token):
             continue
-        if token.text in _BREAKS or token.lower_ in lexicon.relatives or token.i in clause_starts:
+        opens_clause = token.lower_ in lexicon.relatives or token.i in clause_starts
+        if token.text in _BREAKS or opens_clause or token.pos_ in ("VERB", "AUX"):
             ends.append(i)
             break
         if token.lower_ in lexicon.prepositions or token.pos_ == "ADP":

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Container
 
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.output.edits import ResolvedText, apply_changes
-from spacy_latentcoref.output.grammar import Change, Grammar
+from spacy_latentcoref.output.grammar import Change, Grammar, Phrase
 from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
-from spacy_latentcoref.output.source import Source, role
+from spacy_latentcoref.output.source import Source, has_child, role
 from spacy_latentcoref.syntax import roles
 
 # A link with a lower probability is not followed when text is rewritten.
@@ -113,19 +113,26 @@ class Rewriter:
         if mention.type == "pronoun":
             return False
         phrase = self.namer.phrase(mention)
-        if phrase is None or mention is naming.mention:
+        if mention is naming.mention:
             return True
-        own, full = set(self.namer.words(phrase)), set(self.namer.words(naming.name.phrase))
-        return own >= full or (phrase.proper and not own < full)
+        return phrase is not None and self._words(phrase) >= self._words(naming.name.phrase)
+
+    def _words(self, phrase: Phrase) -> set[str]:
+        return set(self.namer.words(phrase))
 
     def _is_replaceable(self, mention: Mention, naming: Naming) -> bool:
         if mention.type == "pronoun":
             return self.grammar.is_third_person(mention.head)
         if mention.type == "verb" or self._says_name(mention, naming) or is_predicate(mention):
             return False
+        # Trading one name or description for another would lose as much as it gains.
+        own, full = self.namer.phrase(mention), naming.name.phrase
+        if own is None or not (
+            self._words(own) < self._words(full) or (full.proper and not own.proper)
+        ):
+            return False
         # An apposition stands beside the name already.
-        around = [mention.head.head] if role(mention.head) == roles.APPOSITION else []
-        around += [child for child in mention.head.children if role(child) == roles.APPOSITION]
+        around = role(mention.head) == roles.APPOSITION or has_child(mention.head, roles.APPOSITION)
         source = naming.mention.span
         overlaps = source.start < mention.span.end and mention.span.start < source.end
         return not (around or overlaps or role(mention.head) == roles.VOCATIVE)
@@ -146,5 +153,5 @@ class Rewriter:
         return [Change(end, end, f"{space}[{naming.name.text}]")]
 
 
-def _touches(mention: Mention, tokens: Iterable[int]) -> bool:
+def _touches(mention: Mention, tokens: Container[int]) -> bool:
     return mention.type != "pronoun" and any(token.i in tokens for token in mention.span)

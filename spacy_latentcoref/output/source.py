@@ -10,16 +10,13 @@ from itertools import islice
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
-from spacy_latentcoref.keys import SPEAKERS
+from spacy_latentcoref.dialogue.turns import Turns, find_turns
 from spacy_latentcoref.syntax.roles import role_of
+from spacy_latentcoref.syntax.tokens import Tokens
 
+# A speaker or, where that is unknown, a turn.
+Voice = tuple[int, int]
 _OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
-_QUOTATION = re.compile(
-    r'"[^"]{0,2000}"|“[^“”]{0,2000}”|«[^«»]{0,2000}»'
-    r"|(?<!\w)['‘]\w.{0,2000}?[.,!?]['’](?!\w)",
-    re.DOTALL,
-)
-_TURN = re.compile(r"^[ \t]*(\w[\w .'’-]{0,30}):\s", re.MULTILINE)
 
 
 class Source:
@@ -50,11 +47,11 @@ class Source:
     def sentence(self, token: Token) -> int:
         return bisect_right(self._sentence_starts, token.i)
 
-    def voice(self, token: Token) -> tuple[str, int]:
+    def voice(self, token: Token) -> Voice:
         """Equal for two tokens only if "I" means the same person at both."""
-        starts, names = self._turns
-        quotation = bisect_right(self._quotation_edges, token.idx)
-        return names[bisect_right(starts, token.idx) - 1], quotation if quotation % 2 else 0
+        turn = int(self._turns.of_token[token.i])
+        speaker = int(self._turns.speaker[turn])
+        return speaker, 0 if speaker else turn
 
     def opens_sentence(self, token: Token) -> bool:
         """Whether any word would have a capital in this place."""
@@ -97,19 +94,8 @@ class Source:
         return [i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts]
 
     @cached_property
-    def _quotation_edges(self) -> list[int]:
-        return [edge for match in _QUOTATION.finditer(self.text) for edge in match.span()]
-
-    @cached_property
-    def _turns(self) -> tuple[list[int], list[str]]:
-        turns = [(0, "")]
-        if self.doc.spans.get(SPEAKERS):
-            for turn in sorted(self.doc.spans[SPEAKERS], key=lambda span: span.start):
-                turns += [(turn.start_char, turn.label_), (turn.end_char, "")]
-            turns.sort(key=lambda turn: turn[0])
-        else:
-            turns += [(match.start(), match[1]) for match in _TURN.finditer(self.text)]
-        return [start for start, _ in turns], [name for _, name in turns]
+    def _turns(self) -> Turns:
+        return find_turns(self.doc, Tokens.from_doc(self.doc))
 
 
 def is_word(token: Token) -> bool:
@@ -118,6 +104,11 @@ def is_word(token: Token) -> bool:
 
 def role(token: Token) -> int:
     return role_of(token.dep_)
+
+
+def has_child(token: Token, child_role: int) -> bool:
+    # Without a parse, the tokenizer can leave edges that crash `Token.children`.
+    return token.has_dep() and any(role(child) == child_role for child in token.children)
 
 
 def end_of(token: Token) -> int:

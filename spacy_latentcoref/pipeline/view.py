@@ -86,7 +86,8 @@ class CorefView:
             return around[0]
         first = bisect_left(self.mentions, span.start, key=lambda mention: mention.span.start)
         last = bisect_left(self.mentions, span.end, key=lambda mention: mention.span.start)
-        head = find_head(span, self._source, self._grammar.lexicon)
+        source = self._source
+        head = span.root if source.parsed else find_head(span, source, self._grammar.lexicon)
         for mention in around:
             name = self._rewriter(DEFAULT_THRESHOLD).namer.phrase(mention)
             if span.start <= mention.head.i < span.end or (name and name.head == head):

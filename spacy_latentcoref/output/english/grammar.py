@@ -1,8 +1,8 @@
 """Puts a name in the place of an English pronoun or noun phrase."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Container, Sequence
+from itertools import islice, takewhile
 
 from spacy.tokens import Span, Token
 
@@ -20,6 +20,8 @@ _EITHER_GENDER = re.compile(
     re.IGNORECASE,
 )
 _PARTS_OF_A_GROUP = frozenset({"both", "all", "each", "either", "neither", "none", "one", "two"})
+_GIVING = frozenset({"give", "gives", "gave", "giving", "offered", "owes", "owed", "wished"})
+_CAUSATIVES = frozenset({"let", "lets", "make", "makes", "made", "help", "helps", "helped"})
 _NOT_AFTER_POSSESSIVE = (
     (words.DETERMINERS - {"every", "many", "few", "various", "most"})
     | (words.PREPOSITIONS - {"inside", "outside", "near"})
@@ -37,7 +39,7 @@ class EnglishGrammar:
     def is_third_person(self, pronoun: Token) -> bool:
         return is_listed(pronoun, words.THIRD_PERSON)
 
-    def is_possessive(self, pronoun: Token, source: Source) -> bool:
+    def is_possessive(self, pronoun: Token, source: Source, same: Container[int] = ()) -> bool:
         if pronoun.lower_ != "her":
             return pronoun.lower_ in words.POSSESSIVES
         following = list(islice(source.after(pronoun), 2))
@@ -51,9 +53,16 @@ class EnglishGrammar:
             return True
         if word.lower_ in _NOT_AFTER_POSSESSIVE:
             return False
-        if source.opens_sentence(pronoun) or not (pronoun.tag_ or pronoun.morph):
+        if source.opens_sentence(pronoun) or _follows_own_verb(pronoun, same, source):
             return True
-        return pronoun.tag_ == "PRP$" or "Poss=Yes" in pronoun.morph
+        verb = next(source.before(pronoun), pronoun)
+        if verb.lower_ in _GIVING:
+            # "Gave her roses", but "gave her roses to Bo".
+            rest = takewhile(is_word, islice(source.after(pronoun), 4))
+            return any(token.lower_ in words.PARTICLES | {"to", "a", "an", "the"} for token in rest)
+        if pronoun.tag_ or pronoun.morph:
+            return pronoun.tag_ == "PRP$" or "Poss=Yes" in pronoun.morph
+        return verb.lower_ not in _CAUSATIVES and word.lower_ not in words.PARTICLES | {"well"}
 
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         tokens = phrase.tokens
@@ -65,14 +74,14 @@ class EnglishGrammar:
         if first[0] in words.QUANTIFIERS or phrase.head.lower_ in words.INDEFINITE_PRONOUNS:
             return None
         start = 1 if first[0] in ("a", "an") else 0
-        if first[start : start + 1] and first[start] in words.AMOUNTS:
-            if first[start + 1 : start + 2] == ["of"] and len(first) > start + 2:
-                start += 2
-                definite = first[start] in words.DETERMINERS | words.POSSESSIVES
-                return ("", tokens) if definite else ("the", tokens[start:])
+        if len(first) > start + 2 and first[start] in words.AMOUNTS and first[start + 1] == "of":
+            definite = first[start + 2] in words.DETERMINERS | words.POSSESSIVES
+            return ("", tokens) if definite else ("the", tokens[start + 2 :])
         if len(tokens) == 1:
-            return None if first[0] in words.DETERMINERS else ("", tokens)
-        if first[1] == "of":
+            event = not tokens[0].pos_ and verbs.is_past(tokens[0])
+            unfit = event or first[0] in words.DETERMINERS | {"here", "there", "now", "then"}
+            return None if unfit else ("", tokens)
+        if first[1] in ("of", "or"):
             return "", tokens
         if first[0] == "another":
             return "the other", tokens[1:]
@@ -92,11 +101,11 @@ class EnglishGrammar:
         if contraction:
             end = contraction.end()
             following = [token for token in source.after(pronoun) if token.idx >= end]
-            auxiliary = verbs.expand(contraction[1].lower(), following, singular=not plural)
+            auxiliary = verbs.expand(word, contraction[1].lower(), following, singular=not plural)
             text += " would have" if contraction[2] else f" {auxiliary}"
         elif source.text[end : end + 1].isalnum():
             return []
-        elif self.is_possessive(pronoun, source):
+        elif self.is_possessive(pronoun, source, name.heads):
             text = _possessive(name, word, source.apostrophe)
         elif quantifier := _trailing_quantifier(pronoun, source):
             text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
@@ -118,20 +127,30 @@ class EnglishGrammar:
                 return []
         elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
             return []
-        if not phrase.proper and _is_plural(phrase) != _is_plural(name.phrase):
-            if role(phrase.head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT, roles.OTHER):
-                return []
+        subject = role(phrase.head) in verbs.SUBJECT_ROLES or not source.parsed
+        if subject and not phrase.proper and _is_plural(phrase) != _is_plural(name.phrase):
+            return []
         text, end = name.text, end_of(last)
-        marker = next(source.after(last), None)
-        if marker is not None and marker.idx == end and _is_marker(marker):
-            if marker.tag_ == "POS" or (len(marker) == 1 and marker in rest):
-                text, end = _possessive(name, "", marker.text[0]), end_of(marker)
+        marker = next(source.after(last), last)
+        if marker.idx == end and _is_marker(marker) and (marker.tag_ == "POS" or marker in rest):
+            text, end = _possessive(name, "", marker.text[0]), end_of(marker)
         capital = source.opens_sentence(first) and first.text[0].isupper()
         return [Change(first.idx, end, _in_case(text, capital, source.shouts(first)))]
 
 
 def _is_marker(token: Token) -> bool:
     return token.lower_ in words.LEXICON.possessive_markers
+
+
+def _follows_own_verb(pronoun: Token, same: Container[int], source: Source) -> bool:
+    """In "Ada hurt her back", an object that was Ada would have to be "herself"."""
+    before = list(islice(source.before(pronoun), 2))
+    if len(before) < 2 or before[0].lower_ in words.PREPOSITIONS | words.CONJUNCTIONS:
+        return False
+    if not source.parsed:
+        return is_word(before[0]) and before[1].i in same
+    subjects = [token for token in before[0].lefts if role(token) == roles.SUBJECT]
+    return any(subject.i in same for subject in subjects)
 
 
 def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
@@ -142,6 +161,12 @@ def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
     before = [token.lower_ for token in islice(source.before(pronoun), 2)]
     if name.phrase.coordinated and pronoun.lower_ == "them" and before[:1] == ["of"]:
         return before[-1] in _PARTS_OF_A_GROUP
+    head = name.phrase.head
+    plural_noun = (
+        head.tag_ == "NNS" and head.lower_ not in words.INVARIANT_NOUNS and not name.phrase.proper
+    )
+    if pronoun.lower_ == "it" and plural_noun and role(pronoun) in verbs.SUBJECT_ROLES:
+        return True  # "it is" would become "the gardens is"
     # "She/her" states a person's pronouns, and "he-goat" is one word.
     touching = source.text[max(pronoun.idx - 1, 0) : end_of(pronoun) + 2]
     if "/" in touching[: len(pronoun) + 2] or re.search(r"\w-\w$", touching):
@@ -166,9 +191,8 @@ def _is_plural(phrase: Phrase) -> bool:
     if phrase.coordinated or word in words.PLURAL_NOUNS:
         return True
     if phrase.proper:
-        has_article = phrase.tokens[0].lower_ == "the"
-        tagged = head.tag_ == "NNPS" and (has_article or head.ent_type_ != "PERSON")
-        return tagged or (has_article and _looks_plural(word))
+        one_person = head.ent_type_ == "PERSON" and phrase.tokens[0].lower_ != "the"
+        return not one_person and ("Number=Plur" in head.morph or _looks_plural(word))
     if phrase.tokens[0].lower_ in ("a", "an", "one", "this", "that", "another"):
         return any(token.lower_ in words.AMOUNTS | {"few"} for token in phrase.tokens[1:2])
     if word in words.INVARIANT_NOUNS | words.DETERMINERS or head.pos_ in ("ADJ", "NUM"):
@@ -181,21 +205,24 @@ def _looks_plural(word: str) -> bool:
 
 
 def _possessive(name: Name, pronoun: str, apostrophe: str) -> str:
-    """ "The farmers'" and "Tessel Labs'", but "James's" and "the boss's"."""
+    """Gives "the farmers'" and "Corvin Labs'", but "James's" and "the boss's"."""
     text, last = name.text, name.phrase.tokens[-1]
     if text.lower().endswith(("'s", "’s")):
         return text
     if not text.lower().endswith("s") or (last.is_upper and name.phrase.proper):
         return f"{text}{apostrophe}s"
-    if last.pos_ == "NOUN" or last.is_lower:
-        plural = _looks_plural(last.lower_) or "Number=Plur" in last.morph
-        plural &= not (name.phrase.proper and pronoun in words.LEXICON.gendered_pronouns)
-    elif pronoun in words.LEXICON.gendered_pronouns:
+    if pronoun in words.LEXICON.gendered_pronouns and (
+        name.phrase.proper or last == name.phrase.head
+    ):
         plural = False
+    elif last.pos_ == "NOUN" or last.is_lower:
+        plural = _looks_plural(last.lower_) or "Number=Plur" in last.morph
     elif name.phrase.coordinated:
         plural = last.tag_ == "NNPS"
     else:
-        several_words = len(name.phrase.tokens) > 1 and last.ent_type_ != "PERSON"
+        several_words = len(name.phrase.tokens) > 1 and (
+            pronoun == "its" or last.ent_type_ != "PERSON"
+        )
         plural = _is_plural(name.phrase) or (several_words and _looks_plural(last.lower_))
     return text + apostrophe + ("" if plural else "s")
 

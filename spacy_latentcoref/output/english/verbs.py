@@ -1,6 +1,7 @@
 """Contracted auxiliaries in full, and the agreement of verbs with a singular subject."""
 
 import re
+from collections.abc import Iterator
 from itertools import dropwhile, islice
 
 from spacy.tokens import Token
@@ -10,17 +11,23 @@ from spacy_latentcoref.output.grammar import Change
 from spacy_latentcoref.output.source import Source, end_of, is_word, role
 from spacy_latentcoref.syntax import roles
 
-_SUBJECTS = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
+SUBJECT_ROLES = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _NEGATIONS = ("n't", "n’t", "nt")
 _TIMES = frozenset({"day", "week", "month", "year", "morning", "evening", "night", "time"})
+_PERFECT_ADVERBS = ("just", "never", "ever", "since", "finally", "recently")
+_NO_VERBS = (
+    words.CONJUNCTIONS | words.PREPOSITIONS | words.DETERMINERS | words.LEXICON.pronouns
+) - {"like"}
 _AUXILIARY = re.compile(r"(are|were|have|do)(n['’]?t)?")
 
 
-def expand(clitic: str, following: list[Token], singular: bool) -> str:
+def expand(subject: str, clitic: str, following: list[Token], singular: bool) -> str:
     """The auxiliary that a clitic, given without its apostrophe, stands for before these words."""
     verb, *rest = [*dropwhile(_is_adverb, following)] or [None]
     if clitic == "s":
-        return "has" if verb is not None and _is_perfect(verb, rest) else "is"
+        # With nothing else to go by, people do things and things have them done.
+        active = subject != "it" or any(token.lower_ in _PERFECT_ADVERBS for token in following[:1])
+        return "has" if verb is not None and _is_perfect(verb, rest, active) else "is"
     if clitic == "d":
         had = verb is not None and (verb.lower_ in ("better", "best") or _is_participle(verb))
         return "had" if had else "would"
@@ -32,18 +39,16 @@ def agree_with_singular(subject: Token, contracted: bool, source: Source) -> lis
     """The changes to the verbs of "they" when a singular name takes its place."""
     first = None if contracted else _finite_verb(subject, source)
     verbs = [] if first is None else [first]
-    if role(subject) in _SUBJECTS:
+    if role(subject) in SUBJECT_ROLES:
         # In "they sing and dance" both agree; in "they can sing and dance" neither does.
         has_auxiliary = _auxiliary(subject.head) is not None
-        for verb in subject.head.conjuncts:
-            if verb.i > subject.i and not _has_own_subject(verb, subject):
-                finite = _auxiliary(verb)
-                if finite is None and verb.pos_ in ("VERB", "AUX"):
-                    shares_auxiliary = has_auxiliary and verb.tag_ != "VBP"
-                    past = first is not None and _is_past(first) and verb.tag_ != "VBP"
-                    finite = None if shares_auxiliary or past else verb
-                if finite is not None and finite not in verbs:
-                    verbs.append(finite)
+        past = first is not None and is_past(first)
+        for verb in _conjoined_verbs(subject.head):
+            finite = _auxiliary(verb)
+            if finite is None and verb.pos_ in ("VERB", "AUX"):
+                finite = verb if verb.tag_ == "VBP" or not (has_auxiliary or past) else None
+            if finite is not None and finite.i > subject.i and finite not in verbs:
+                verbs.append(finite)
     return [
         Change(verb.idx, end_of(verb), _in_case_of(verb.text, form))
         for verb in verbs
@@ -74,13 +79,15 @@ def _finite_verb(subject: Token, source: Source) -> Token | None:
             or source.opens_sentence(before)
             or not is_word(opener)
             or opener.lower_ in words.CONJUNCTIONS | {"what", "who", "neither"}
-            or (role(subject) in _SUBJECTS and before in (subject.head, _auxiliary(subject.head)))
+            or (
+                role(subject) in SUBJECT_ROLES
+                and before in (subject.head, _auxiliary(subject.head))
+            )
         ):
             return before
-    if after is not None and is_word(after) and after.lower_ not in words.CONJUNCTIONS:
-        if after.lower_ == "like" or after.lower_ not in words.PREPOSITIONS | words.DETERMINERS:
-            return after
-    if role(subject) in _SUBJECTS and not any(subject.head.conjuncts and subject.conjuncts):
+    if after is not None and is_word(after) and after.lower_ not in _NO_VERBS:
+        return after
+    if role(subject) in SUBJECT_ROLES and not subject.conjuncts:
         return _auxiliary(subject.head) or subject.head
     return None
 
@@ -89,19 +96,25 @@ def _auxiliary(verb: Token) -> Token | None:
     return next((t for t in verb.lefts if role(t) in (roles.AUXILIARY, roles.COPULA)), None)
 
 
-def _has_own_subject(verb: Token, subject: Token) -> bool:
-    while role(verb) == roles.CONJUNCT and verb != subject.head:
-        if any(role(child) in (*_SUBJECTS, roles.EXPLETIVE) for child in verb.children):
-            return True
-        verb = verb.head
-    return verb != subject.head
+def _conjoined_verbs(verb: Token) -> Iterator[Token]:
+    """The later verbs with the same subject. Parsers also hang them on the first one's object."""
+    waiting = [verb]
+    while waiting:
+        for child in waiting.pop().rights:
+            if role(child) in (roles.OBJECT, roles.PREDICATE):
+                waiting.append(child)
+            elif role(child) == roles.CONJUNCT and not any(
+                role(other) in (*SUBJECT_ROLES, roles.EXPLETIVE) for other in child.children
+            ):
+                waiting.append(child)
+                yield child
 
 
 def _singular_form(verb: Token) -> str | None:
     word = verb.lower_
     if match := _AUXILIARY.fullmatch(word):
         return words.SINGULAR_AUXILIARIES[match[1]] + (match[2] or "")
-    if word in words.AUXILIARIES or word == "be" or not word.isalpha() or _is_past(verb):
+    if word in words.AUXILIARIES or word == "be" or not word.isalpha() or is_past(verb):
         return None
     if verb.tag_ in ("VBZ", "VBG", "MD") or word in words.PARTICIPLES:
         return None
@@ -110,7 +123,7 @@ def _singular_form(verb: Token) -> str | None:
     return word + ("es" if re.search(r"(s|x|z|ch|sh|[^aeiou]o)$", word) else "s")
 
 
-def _is_past(verb: Token) -> bool:
+def is_past(verb: Token) -> bool:
     if verb.lower_ in words.UNCHANGING and not verb.lower_.endswith(("come", "run")):
         return verb.tag_ not in ("VBP", "VB")
     return verb.lower_ in words.PAST_TENSES or _ends_in_ed(verb)
@@ -126,7 +139,7 @@ def _ends_in_ed(verb: Token) -> bool:
     return verb.lower_.endswith("ed") and verb.lower_ not in words.BASE_FORMS_IN_ED
 
 
-def _is_perfect(verb: Token, rest: list[Token]) -> bool:
+def _is_perfect(verb: Token, rest: list[Token], active: bool) -> bool:
     """Tells "she's lost the key" from "she's lost", which taggers seldom do after "'s"."""
     word = verb.lower_
     if not (_is_participle(verb) or word in words.UNCHANGING):
@@ -135,11 +148,18 @@ def _is_perfect(verb: Token, rest: list[Token]) -> bool:
     following = rest[0].lower_ if rest else ""
     if following == "by":
         return word in ("been", "gone", "come", "arrived", "stopped")
-    if word in words.NAMING_PARTICIPLES:
+    if word in words.NAMING_PARTICIPLES and rest and (is_word(rest[0]) or rest[0].is_quote):
         return following in words.LEXICON.pronouns or (word == "called" and following == "the")
     if word in words.PERFECT_PARTICIPLES:
         return True
-    return bool(rest) and (following == "since" or _starts_object(rest))
+    if rest and (following == "since" or _starts_object(rest)):
+        return True
+    return (
+        active
+        and word not in words.STATE_PARTICIPLES
+        and not word.startswith("un")
+        and verb.pos_ != "ADJ"
+    )
 
 
 def _starts_object(tokens: list[Token]) -> bool:

@@ -48,8 +48,11 @@ PLURAL_NOUNS = _words(
     """people police cattle children men women folk feet teeth geese mice oxen clergy personnel
     poultry livestock vermin criteria phenomena bacteria alumni fungi"""
 )
-# The same in both numbers, so the pronoun decides.
-INVARIANT_NOUNS = _words("sheep deer fish aircraft species series offspring staff data media")
+# Their form does not show their number, so the pronoun decides.
+INVARIANT_NOUNS = _words(
+    """sheep deer fish aircraft species series offspring staff data media news physics politics
+    economics mathematics"""
+)
 
 LEXICON = Lexicon(
     pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
@@ -62,7 +65,7 @@ LEXICON = Lexicon(
     definite_articles=_words("the"),
     possessive_markers=_words("'s ’s ' ’"),
     titles=TITLES,
-    name_links=_words("of for the"),
+    name_links=_words("of for"),
 )
 
 ADVERBS = (
@@ -109,6 +112,25 @@ PERFECT_PARTICIPLES = _words(
     recovered refused remained replied resigned responded returned risen run said seemed slept
     snowed spoken started stayed stood stopped succeeded survived swum talked traveled travelled
     tried vanished waited walked wanted woken won worked"""
+)
+# After "'s" and with no object, these take "is": they describe a state, or are mostly passive.
+STATE_PARTICIPLES = _words(
+    """accused accustomed addicted admired alarmed allowed amazed amused annoyed armed arrested
+    ashamed assigned astonished attached attracted banned based born aged believed blessed booked
+    bored bound broken built buried caught charged closed committed concerned confused connected
+    convinced covered credited crowded damaged dedicated delighted depressed described designed
+    determined devastated devoted disabled disappointed disgusted divorced done dressed drunk
+    educated embarrassed employed engaged excited exhausted expected experienced fascinated fed
+    finished fired fixed focused forbidden forced frightened frustrated gifted hated held hidden
+    hired honored honoured hooked horrified hurt impressed inclined included injured insured
+    intended interested invited involved irritated known licensed liked listed located locked lost
+    loved made married meant mistaken motivated naked needed obliged obsessed occupied offended
+    opposed organised organized overwhelmed paid permitted pleased prepared puzzled qualified
+    regarded registered related relaxed relieved remembered required respected retired sacred
+    satisfied scared scheduled seated seen separated set shocked skilled stressed stuck suited
+    supposed surprised surrounded suspected suspended talented tempted terrified thought thrilled
+    tired torn trained trapped treated troubled trusted upset used wicked widowed worn worried
+    wounded"""
 )
 # After "'s", these take "is" even before a noun phrase.
 NAMING_PARTICIPLES = _words("called named considered nicknamed titled entitled born aged")

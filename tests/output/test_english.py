@@ -1,0 +1,143 @@
+"""English rewriting given the right clusters. The commonest kinds are in tests/behaviour."""
+
+import pytest
+import spacy
+
+from tests.output.marked import view_of
+
+# Right even without a tagger or parser.
+BY_WORDS = [
+    # "'s" and "'d"
+    ("[Ada]1 rang. [She]1's lost the key.", "Ada rang. Ada has lost the key."),
+    ("[Ada]1 rang. [She]1's lost.", "Ada rang. Ada is lost."),
+    ("[Ada]1 rang. [She]1's already left.", "Ada rang. Ada has already left."),
+    ("[Ada]1 rang. [She]1's not coming.", "Ada rang. Ada is not coming."),
+    ("[Ada]1 rang. [She]1's got time.", "Ada rang. Ada has got time."),
+    ("[Ada]1 rang. [She]1's loved by all.", "Ada rang. Ada is loved by all."),
+    ("[Ada]1 rang. [She]1's tired this week.", "Ada rang. Ada is tired this week."),
+    ("[Ada]1 rang. [She]1's decided to stay.", "Ada rang. Ada has decided to stay."),
+    ("[Ada]1 rang. [She]1's supposed to stay.", "Ada rang. Ada is supposed to stay."),
+    ("[Ada]1 rang. [She]1's worried that we left.", "Ada rang. Ada is worried that we left."),
+    ("[Ada]1 rang. [She]1's never visited.", "Ada rang. Ada has never visited."),
+    ("[Ada]1 rang. [She]1's just called.", "Ada rang. Ada has just called."),
+    ("[Ada]1 rang. [She]1's asked for help.", "Ada rang. Ada has asked for help."),
+    ("[The cat]1 is here. [It]1's called Tom.", "The cat is here. The cat is called Tom."),
+    ("[The cup]1 is new. [It]1's made of tin.", "The cup is new. The cup is made of tin."),
+    ("[The cup]1 is new. [It]1's red.", "The cup is new. The cup is red."),
+    ("[Ada]1 rang. [She]1'd better hurry.", "Ada rang. Ada had better hurry."),
+    ("[Ada]1 rang. [She]1'd rather walk.", "Ada rang. Ada would rather walk."),
+    ("[Ada]1 rang. [She]1'd need a map.", "Ada rang. Ada would need a map."),
+    ("[Ada]1 rang. [She]1'd never seen snow.", "Ada rang. Ada had never seen snow."),
+    ("[Ada]1 rang. [She]1'd've come.", "Ada rang. Ada would have come."),
+    ("[the kids]1 say [they]1re cold", "the kids say the kids are cold"),
+    ("[THE KIDS]1 SAY [THEY]1'RE COLD", "THE KIDS SAY THE KIDS ARE COLD"),
+    ("[ADA]1 SAYS [SHE]1’S COLD", "ADA SAYS ADA IS COLD"),
+    ("Take [the bags]1 and load ['em]1.", "Take the bags and load the bags."),
+    # Singular "they"
+    ("[Kim]1 rang. Are [they]1 coming?", "Kim rang. Is Kim coming?"),
+    ("[Kim]1 rang. Why don't [they]1 write?", "Kim rang. Why doesn't Kim write?"),
+    ("[Kim]1 rang. Did [they]1 write?", "Kim rang. Did Kim write?"),
+    ("[Kim]1 rang. [They]1 always worry.", "Kim rang. Kim always worries."),
+    ("[Kim]1 rang. [They]1 go by bus.", "Kim rang. Kim goes by bus."),
+    ("[Kim]1 rang. [They]1 like jazz.", "Kim rang. Kim likes jazz."),
+    ("[Kim]1 rang. [They]1 went home.", "Kim rang. Kim went home."),
+    ("[Kim]1 rang. [They]1 can't swim.", "Kim rang. Kim can't swim."),
+    ("[Kim]1 rang. [They]1 weren't in.", "Kim rang. Kim wasn't in."),
+    ("[Kim]1 rang. [They]1're ill.", "Kim rang. Kim is ill."),
+    ("[Kim]1 rang. The snag is [they]1 work late.", "Kim rang. The snag is Kim works late."),
+    ("[The police]1 rang. [They]1 have news.", "The police rang. The police have news."),
+    ("[The Smiths]1 sold [their]1 car.", "The Smiths sold the Smiths' car."),
+    # Places where no name fits
+    ("[The user]1 enters [his]1 or [her]1 code.", "The user enters his or her code."),
+    ("[Ada]1 ([she]1/[her]1) spoke.", "Ada (she/her) spoke."),
+    ("[Nobody]1 raised [their]1 hand.", "Nobody raised their hand."),
+    ("[No pupil]1 raised [his]1 hand.", "No pupil raised his hand."),
+    ("[Ada and Bo]1 came. Both of [them]1 sang.", "Ada and Bo came. Both of them sang."),
+    ("[Ada]1 left, didn't [she]1?", "Ada left, didn't she?"),
+    ("[Ada]1 sang. We gave [her]1 roses.", "Ada sang. We gave Ada roses."),
+    ("[Ada]1 left. We gave [her]1 roses to Bo.", "Ada left. We gave Ada's roses to Bo."),
+    # Names
+    (
+        "Add [one or more eggs]1 and beat [them]1.",
+        "Add one or more eggs and beat one or more eggs.",
+    ),
+    ("I had [six figs]1 and ate [them]1 all.", "I had six figs and ate all the six figs."),
+    ("[A lot of people]1 came. [They]1 sat.", "A lot of people came. The people sat."),
+    ("[A few guests]1 came. [They]1 sat.", "A few guests came. The guests sat."),
+    ("[Another man]1 came. [He]1 sat.", "Another man came. The other man sat."),
+    ("[Both Ada and Bo]1 came. [They]1 sat.", "Both Ada and Bo came. Ada and Bo sat."),
+    ("[Ada (9) and Bo (7)]1 came. [They]1 sat.", "Ada (9) and Bo (7) came. Ada and Bo sat."),
+    ("[Ada's]1 dog bit [her]1.", "Ada's dog bit Ada."),
+    ("[eBay]1 grew. [It]1 hired.", "eBay grew. eBay hired."),
+    ("I met [van Dijk]1. [He]1 waved.", "I met van Dijk. Van Dijk waved."),
+    ("I like [The Hague]1 and [its]1 parks.", "I like The Hague and The Hague's parks."),
+    ("[My mother-in-law]1 lost [her]1 hat.", "My mother-in-law lost my mother-in-law's hat."),
+    ("[Ada]1 read [her]1 “best” poem.", "Ada read Ada's “best” poem."),
+    ("[THE MAYOR]1 QUITS TODAY\nWe asked [him]1.", "THE MAYOR QUITS TODAY\nWe asked the mayor."),
+    # Pronouns inside names
+    ("[[His]2 wife]1 met [[her]1 husband]2.", "His wife met her husband."),
+    ("[[He]2 and Bo]1 left. I saw [them]1.", "He and Bo left. I saw them."),
+    (
+        "[Al]2 rang. [[He]2 and Bo]1 left. I saw [them]1.",
+        "Al rang. Al and Bo left. I saw Al and Bo.",
+    ),
+    (
+        "[The king]2 sold [[his]2 horse]1. [It]1 was old.",
+        "The king sold the king's horse. The king's horse was old.",
+    ),
+    (
+        '"[[My]2 uncle]1 is ill," said [Ada]2. We saw [him]1.',
+        '"My uncle is ill," said Ada. We saw Ada\'s uncle.',
+    ),
+    ("Al: [My uncle]1 is ill.\nBo: Is [he]1 old?", "Al: My uncle is ill.\nBo: Is he old?"),
+]
+
+BY_PARSE = [
+    ("[Senators]1 vote. [They]1 are sworn.", "Senators vote. Senators are sworn."),
+    ("I saw [the gardens]1. [It]1 is huge.", "I saw the gardens. It is huge."),
+    (
+        "[A study showing a rise]1 is out. [It]1 is long.",
+        "A study showing a rise is out. The study is long.",
+    ),
+    ("[James]1 rang. [They]1 have news.", "James rang. James has news."),
+    ("[The US]1 cut [its]1 tariffs.", "The US cut the US's tariffs."),
+    ("[The mine]1 shut. [It]1 was empty.", "The mine shut. The mine was empty."),
+    ("[Kim]1 rang. [They]1 can sing and dance.", "Kim rang. Kim can sing and dance."),
+    ("[Kim]1 rang. [They]1 sing and we dance.", "Kim rang. Kim sings and we dance."),
+    ("[Kim]1 rang. [They]1 are ill and have a cough.", "Kim rang. Kim is ill and has a cough."),
+    ("[Kim]1 rang. [They]1're ill and need rest.", "Kim rang. Kim is ill and needs rest."),
+    ("[Kim]1 rang. [They]1, however, want more.", "Kim rang. Kim, however, wants more."),
+    ("I met [the poet Anselm]1. [He]1 waved.", "I met the poet Anselm. Anselm waved."),
+    ("I met [her brother, Tom]1. [He]1 waved.", "I met her brother, Tom. Tom waved."),
+    ("[Apple chief Tim Cook]1 spoke. [He]1 waved.", "Apple chief Tim Cook spoke. Tim Cook waved."),
+    ("I drove [a Toyota]1 and sold [it]1.", "I drove a Toyota and sold the Toyota."),
+    ("[Corvin Labs]1 sold [its]1 site.", "Corvin Labs sold Corvin Labs' site."),
+    ("[French farmers]1 say [they]1 lost.", "French farmers say French farmers lost."),
+    ("[Old trees]1 fall when [they]1 rot.", "Old trees fall when old trees rot."),
+    ("[He]1 is [a doctor]1, and [he]1 smokes.", "He is a doctor, and he smokes."),
+    ("There was [a dog]1, and [it]1 barked.", "There was a dog, and the dog barked."),
+    (
+        "[The man sitting by the window]1 rose. [He]1 left.",
+        "The man sitting by the window rose. The man left.",
+    ),
+    (
+        "[The owner of the inn on the hill above the old town]1 rose. [He]1 left.",
+        "The owner of the inn on the hill above the old town rose. "
+        "The owner of the inn on the hill left.",
+    ),
+]
+
+
+@pytest.mark.parametrize(("marked", "expected"), BY_WORDS + BY_PARSE)
+def test_parsed_text(parser, marked, expected):
+    assert view_of(parser, marked).resolve().text == expected
+
+
+@pytest.fixture(scope="module")
+def blank():
+    return spacy.blank("en")
+
+
+@pytest.mark.parametrize(("marked", "expected"), BY_WORDS)
+def test_unparsed_text(blank, marked, expected):
+    assert view_of(blank, marked).resolve().text == expected
