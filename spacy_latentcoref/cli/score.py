@@ -1,167 +1,43 @@
-"""`latentcoref score`, and the options and steps that the other measuring commands share."""
+"""`latentcoref score`."""
 
-import json
-from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL, load_spacy, resolver_name
-from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.cli import corpus_options as options
+from spacy_latentcoref.cli import scoring
+from spacy_latentcoref.cli.loading import DEFAULT_MODEL
 from spacy_latentcoref.evaluation.settings import Match, Settings
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-    from spacy_latentcoref.corpora.document import Document
-    from spacy_latentcoref.evaluation.files import Reader
-
-Key = Annotated[Path, typer.Argument(help="The gold annotation: a corpus file or folder.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
-KeepSingletons = Annotated[
-    bool, typer.Option("--keep-singletons", help="Also score entities of one mention.")
-]
-Matching = Annotated[Match, typer.Option(help="Whether mentions match by their span or head.")]
-MentionType = Annotated[
-    str | None, typer.Option(help="Score only the key's entities of this type, such as person.")
-]
-PerGenre = Annotated[bool, typer.Option("--per-genre", help="Also score each genre apart.")]
-Format = Annotated[
-    str | None, typer.Option("--from", help="The gold format. Detected when omitted.")
-]
-SkipDefects = Annotated[
-    bool, typer.Option("--skip-defects", help="Leave out faulty annotation, and count it.")
-]
-Encoding = Annotated[str | None, typer.Option(help="The files' encoding, unless it is UTF.")]
-Lang = Annotated[str, typer.Option(help="The language of the text, as spaCy's code.")]
-Parser = Annotated[
-    str, typer.Option(help="The spaCy pipeline that finds heads, where no file has a parse.")
-]
 
 
 def score(
-    key: Key,
+    key: scoring.Key,
     response: Annotated[Path, typer.Argument(help="The system's output, in any corpus format.")],
-    as_json: AsJson = False,
-    keep_singletons: KeepSingletons = False,
-    match: Matching = Match.exact,
-    mention_type: MentionType = None,
-    per_genre: PerGenre = False,
-    model: Parser = DEFAULT_MODEL,
-    format: Format = None,
-    skip_defects: SkipDefects = False,
-    encoding: Encoding = None,
-    lang: Lang = "en",
+    as_json: scoring.AsJson = False,
+    keep_singletons: scoring.KeepSingletons = False,
+    match: scoring.Matching = Match.exact,
+    mention_type: scoring.MentionType = None,
+    per_genre: scoring.PerGenre = False,
+    model: scoring.Parser = DEFAULT_MODEL,
+    format: options.SourceFormat = None,
+    skip_defects: options.SkipDefects = False,
+    encoding: options.Encoding = None,
+    names: options.Names = None,
+    lang: scoring.Lang = "en",
 ) -> None:
     """Score a response against a key, as the official scorers do."""
     from spacy_latentcoref.evaluation import gap, tables
-    from spacy_latentcoref.evaluation.files import Reader
 
-    reader = Reader(format, skip_defects, encoding, lang)
+    reader = scoring.Reader(format, skip_defects, encoding, lang, names)
     keys = reader.key(key)
     if gap.is_gap(keys):
-        refuse_cluster_options("GAP", Settings(keep_singletons, match, mention_type), per_genre)
-        result = gap.score_gap(keys, gap.read_answers(response, keys, encoding))
-        return show(result, [tables.gap_table(result)], as_json)
-    responses = reader.response(response, keys, key)
-    settings = Settings(keep_singletons, match, mention_type, reader.is_corefud(key))
-    keys = with_heads(keys, [responses], model, settings)
-    show_scores(keys, responses, settings, per_genre, as_json)
-
-
-def read_systems(
-    reader: "Reader", key: Path, paths: Sequence[Path]
-) -> tuple[list["Document"], dict[str, list["Document"]]]:
-    """The key, and each response under the shortest name that tells it from the others."""
-    from spacy_latentcoref.evaluation.gap import is_gap
-
-    keys = reader.key(key)
-    if is_gap(keys):
-        raise InputError("GAP marks no whole entities. Use `latentcoref score` on it.", key)
-    namings = (
-        [path.stem for path in paths],
-        [path.name for path in paths],
-        [str(path) for path in paths],
-        [f"{path.stem} ({number})" for number, path in enumerate(paths, 1)],
-    )
-    names = next(names for names in namings if all(names) and len(set(names)) == len(paths))
-    return keys, {n: reader.response(p, keys, key) for n, p in zip(names, paths, strict=True)}
-
-
-def with_heads(
-    keys: Sequence["Document"],
-    systems: Iterable[Sequence["Document"]],
-    model: str,
-    settings: Settings | None = None,
-) -> list["Document"]:
-    """The keys, each with a parse if `settings` need one. Without settings, all get one."""
-    from spacy_latentcoref.cli import tell
-    from spacy_latentcoref.evaluation.documents import check_mention_type, needs_parse
-    from spacy_latentcoref.evaluation.parses import with_parse
-
-    @cache
-    def get_parser() -> "Language":
-        tell(f"The files have no parse, so heads come from {model}. --model chooses another.")
-        nlp = load_spacy(model)
-        if name := resolver_name(nlp):
-            nlp.disable_pipe(name)
-        return nlp
-
-    if settings:
-        check_mention_type(keys, settings)
-    return [
-        with_parse(key, responses, get_parser)
-        if settings is None or any(needs_parse(key, response, settings) for response in responses)
-        else key
-        for key, *responses in zip(keys, *systems, strict=True)
-    ]
-
-
-def show_scores(
-    keys: Sequence["Document"],
-    responses: Sequence["Document"],
-    settings: Settings,
-    per_genre: bool,
-    as_json: bool,
-) -> None:
-    from spacy_latentcoref.cli import tell
-    from spacy_latentcoref.evaluation import documents, tables, winobias
-
-    scores = documents.score_documents(keys, responses, settings)
-    if not scores.counts[..., 1].any():
-        tell(f"Warning: The key has no entity to score ({settings}), so every score is 0.")
-    result = scores.as_dict()
-    if per_genre:
-        result["genres"] = documents.by_genre(keys, scores)
-    if winobias.is_winobias(keys):
-        result["winobias"] = winobias.score_winobias(keys, responses, scores, settings)
-    show(result, tables.score_tables(result, describe(keys, settings)), as_json)
-
-
-def describe(keys: Sequence["Document"], settings: Settings) -> str:
-    return f"{len(keys):,} document{'s' * (len(keys) != 1)}; {settings}"
-
-
-def show(result: dict[str, Any], tables: Iterable[object], as_json: bool) -> None:
-    typer.echo(json.dumps(result) if as_json else "\n\n".join(map(str, tables)))
-
-
-def refuse_cluster_options(test_set: str, settings: Settings, per_genre: bool) -> None:
-    if per_genre or settings != Settings():
-        raise LatentCorefError(
-            f"{test_set} is scored by ranges of characters. Leave out --keep-singletons, --match, "
-            "--mention-type and --per-genre."
+        scoring.refuse_cluster_options(
+            "GAP", Settings(keep_singletons, match, mention_type), per_genre
         )
-
-
-def refuse_overwriting(output: Path | None, inputs: Iterable[Path]) -> None:
-    if output is not None and output.exists():
-        if output.is_dir():
-            raise InputError("This is a folder. Give --output the name of a file.", output)
-        if any(
-            path.exists() and path.resolve() in (output.resolve(), *output.resolve().parents)
-            for path in inputs
-        ):
-            raise InputError("This is part of the input. Give --output another name.", output)
+        result = gap.score_gap(keys, gap.read_answers(response, keys, encoding))
+        return scoring.show(result, [tables.gap_table(result)], as_json)
+    responses = reader.response(response, keys, key)
+    settings = Settings(keep_singletons, match, mention_type, scoring.is_corefud(keys))
+    keys = scoring.with_heads(keys, [responses], model, settings)
+    scoring.show_scores(keys, responses, settings, per_genre, as_json)

@@ -5,8 +5,8 @@ from typing import Any
 
 from spacy.training import Example
 
+from spacy_latentcoref.corpora.alignment import Alignment
 from spacy_latentcoref.corpora.docs import clusters_of
-from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.evaluation.metrics import METRICS, Scores
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 
@@ -28,27 +28,13 @@ def score_examples(
         # Converted corpora use the default prefix, whatever the component writes under.
         key = clusters_of(example.reference, prefix) or clusters_of(example.reference)
         annotated = annotated or bool(key)
+        alignment = Alignment(
+            [t.text for t in example.predicted], [t.text for t in example.reference]
+        )
         response = clusters_of(example.predicted, prefix)
-        moved = on_reference_tokens(example, (m for cluster in response for m in cluster))
-        scores.add(key, [[moved[m] for m in cluster if m in moved] for cluster in response])
+        scores.add(key, [filter(None, (alignment.covering(*m) for m in c)) for c in response])
     result = scores.as_dict()
     flat = {"coref_conll_f": result["conll"]}
     for metric in METRICS:
         flat |= {f"coref_{metric}_{name[0]}": value for name, value in result[metric].items()}
     return flat if annotated else dict.fromkeys(flat)
-
-
-def on_reference_tokens(example: Example, ranges: Iterable[Range]) -> dict[Range, Range]:
-    """Map ranges of predicted tokens to the reference tokens that they touch.
-
-    Only a range of nothing but white space touches none, and is left out.
-    """
-    if [token.orth for token in example.predicted] == [token.orth for token in example.reference]:
-        return {mention: mention for mention in ranges}
-    alignment = example.alignment.x2y
-    moved = {}
-    for start, end in ranges:
-        touched = alignment[start:end]
-        if touched.size:
-            moved[start, end] = (int(touched.min()), int(touched.max()) + 1)
-    return moved

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.evaluation.files import check_same_names
 from spacy_latentcoref.evaluation.metrics import ratios
+from spacy_latentcoref.evaluation.pairing import check_same_names
 from spacy_latentcoref.evaluation.ranges import corefer
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.storage import atomic_write

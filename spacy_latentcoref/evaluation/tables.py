@@ -104,6 +104,19 @@ def behaviour_table(result: Mapping[str, Any]) -> Table:
     return Table("Checks passed", ["Kind", *(check.capitalize() for check in checks)], rows)
 
 
+def failure_lines(result: Mapping[str, Any]) -> str:
+    lines = []
+    for failure in result["failures"]:
+        if failure["check"] == "resolved":
+            fault = "expected {expected!r}, found {found!r}".format(**failure)
+        else:
+            pair = zip(failure["texts"], failure["ranges"], strict=True)
+            fault = " and ".join(f"{text!r} {list(bounds)}" for text, bounds in pair)
+            fault += " are not joined" if failure["check"] == "same" else " are joined"
+        lines.append(_printable(f"Line {failure['line']}, {failure['kind']}: {fault}"))
+    return "\n".join(lines)
+
+
 def error_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
     """The paper's Tables 2 to 4, from each system's name and `ErrorAnalysis.as_dict()`."""
     bound = next(iter(systems.values()))["recall"]

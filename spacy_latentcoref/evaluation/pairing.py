@@ -1,85 +1,23 @@
-"""Reading a key and a response, and checking that they are about the same text."""
+"""Pairing a key with a response, and checking that they are about the same text."""
 
 import re
 import warnings
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from spacy.vocab import Vocab
-
-from spacy_latentcoref.corpora import formats
-from spacy_latentcoref.corpora.docbin import read_docs
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.errors import InputError, LatentCorefWarning
-from spacy_latentcoref.evaluation.documents import repeats
-from spacy_latentcoref.evaluation.links import links_of_doc, set_links
-from spacy_latentcoref.keys import CLUSTER_PREFIX
 
 
-@dataclass(frozen=True)
-class Reader:
-    """Holds the options of `formats.read`. `format` is the key's; a response's is detected."""
-
-    format: str | None = None
-    skip_defects: bool = False
-    encoding: str | None = None
-    lang: str = "en"
-
-    def key(self, path: Path) -> list[Document]:
-        return self._read(path, self.format)
-
-    def response(self, path: Path, keys: Sequence[Document], key_path: Path) -> list[Document]:
-        """The documents in the order of `keys`."""
-        documents = self._read(path, None)
-        if self._format_of(path, None) == "docbin":
-            for document, doc in zip(documents, read_docs(path, Vocab()), strict=True):
-                if links := links_of_doc(doc, CLUSTER_PREFIX):
-                    set_links(document, links)
-        if not _pair_by_order(keys, documents, key_path, path):
-            documents = _by_name(keys, documents, path)
-        _check_tokens(keys, documents, path)
-        return documents
-
-    def is_corefud(self, key_path: Path) -> bool:
-        return self._format_of(key_path, self.format) == "conllu"
-
-    def _format_of(self, path: Path, given: str | None) -> str | None:
-        """None for a pipe, which cannot be read twice."""
-        if given or path.is_file():
-            return given or formats.detect(path, self.encoding)
-        found = (
-            name
-            for name, entry in formats.FORMATS.items()
-            for ending in entry.endings
-            if any(path.rglob(f"*{ending}"))
-        )
-        return next(found, None)
-
-    def _read(self, path: Path, format: str | None) -> list[Document]:
-        documents = list(
-            formats.read(
-                path,
-                format,
-                skip_defects=self.skip_defects,
-                keep_repeated=True,
-                encoding=self.encoding,
-                tokenizer=self.lang,
-            )
-        )
-        if not documents:
-            raise InputError("There is no document in it. Check that it is the right file.", path)
-        if repeated := [
-            (document, count) for document in documents if (count := repeats(document))
-        ]:
-            warnings.warn(
-                f"{path}: {sum(count for _, count in repeated)} mention(s) repeat the span of "
-                f"another (first in {repeated[0][0].label}).",
-                LatentCorefWarning,
-                stacklevel=3,
-            )
-        return documents
+def in_key_order(
+    keys: Sequence[Document], responses: Sequence[Document], key_path: Path, path: Path
+) -> list[Document]:
+    """The response to each key. `path` is the file of the responses."""
+    if not _pair_by_order(keys, responses, key_path, path):
+        responses = _by_name(keys, responses, path)
+    _check_tokens(keys, responses, path)
+    return list(responses)
 
 
 def _identity(document: Document) -> tuple[str, int]:
