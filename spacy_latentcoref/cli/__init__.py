@@ -7,7 +7,6 @@ import errno
 import functools
 import importlib
 import importlib.util
-import re
 import sys
 import warnings
 from collections.abc import Callable
@@ -32,7 +31,6 @@ _COMMANDS = (
     "analyze",
     "benchmark",
 )
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 app = typer.Typer(
     name="latentcoref",
@@ -46,7 +44,8 @@ app = typer.Typer(
 
 def tell(message: str) -> None:
     """Write to standard error. A message may quote a file, which must not steer the terminal."""
-    typer.echo(_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], message), err=True)
+    shown = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in message)
+    typer.echo("".join(shown), err=True)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

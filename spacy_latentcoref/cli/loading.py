@@ -12,7 +12,7 @@ DEFAULT_MODEL = "en_core_web_sm"
 RESOLVER = "latent_coref"
 
 
-def load_spacy(model: str | Path, config: dict[str, Any] | None = None) -> "Language":
+def load_spacy(model: str | Path) -> "Language":
     """Load an installed spaCy pipeline by name, or a saved one by folder, as it is."""
     import spacy
 
@@ -25,7 +25,7 @@ def load_spacy(model: str | Path, config: dict[str, Any] | None = None) -> "Lang
             f"{fix}, or choose another with --model (installed: {installed})."
         )
     try:
-        return spacy.load(name, config=config or {})
+        return spacy.load(name)
     except LatentCorefError:
         raise
     except (OSError, ValueError, ImportError, AttributeError, KeyError) as error:
@@ -51,15 +51,15 @@ def load_pipeline(
     """
     config = {key: value for key, value in settings.items() if value is not None}
     nlp = load_spacy(model)
+    if pretrained is not None:
+        config["pretrained"] = str(pretrained)
     name = resolver_name(nlp)
     if name is None:
-        if pretrained is not None:
-            config["pretrained"] = str(pretrained)
         nlp.add_pipe(RESOLVER, config=config)
-    elif pretrained is not None:
-        saved = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
-        nlp.replace_pipe(name, RESOLVER, config=saved | config | {"pretrained": str(pretrained)})
     elif config:
-        # A new component would lose the weights that were saved with the pipeline.
-        nlp = load_spacy(model, {f"components.{name}.{key}": config[key] for key in config})
+        old: Any = nlp.get_pipe(name)
+        saved = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
+        new: Any = nlp.replace_pipe(name, RESOLVER, config=saved | config)
+        if pretrained is None:
+            new.from_bytes(old.to_bytes())  # the weights that were saved with the pipeline
     return nlp

@@ -1,0 +1,188 @@
+"""The output formats. A worker renders each Doc to bytes, and the results are joined into a file.
+
+spaCy is imported only where it is needed: a process that hands all work to others does without.
+"""
+
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING, Any
+
+from spacy_latentcoref import keys
+from spacy_latentcoref.batch.job import Job
+from spacy_latentcoref.batch.records import Record, Result
+from spacy_latentcoref.batch.sources import Source
+from spacy_latentcoref.errors import LatentCorefError
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+    from spacy_latentcoref.pipeline.view import CorefView
+
+# JSON allows these in a string, but some readers end a line at them, and terminals obey them.
+_ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+Results = Iterable[Result]
+Sources = Sequence[Source]
+
+
+def render(job: Job, record: Record, doc: "Doc") -> bytes:
+    return FORMATS[job.format].render(job, record, doc)
+
+
+def write_results(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    FORMATS[job.format].join(job, results, file, sources)
+
+
+def _view(doc: "Doc") -> "CorefView":
+    from spacy_latentcoref.pipeline.view import CorefView
+
+    return CorefView(doc)
+
+
+def _render_json(job: Job, record: Record, doc: "Doc") -> bytes:
+    view = _view(doc)
+    result = view.to_json()
+    del result["text"]
+    try:
+        result["resolved"] = view.resolve(**job.rewriting).to_json()
+    except LatentCorefError:  # The language has no rules for rewriting.
+        result["resolved"] = None
+    fields = record.fields or _dumps(_fields_of_text(job, record))
+    # The record's own JSON is kept as written: parsing it would round its numbers.
+    comma = ", " if fields != "{}" else ""
+    line = f"{fields[:-1]}{comma}{_dumps(job.output_field)}: {_dumps(result)}}}\n"
+    return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line).encode()
+
+
+def _fields_of_text(job: Job, record: Record) -> dict[str, Any]:
+    place: dict[str, Any] = {"path": record.source.name_of(None), "line": record.line}
+    place = {k: v for k, v in place.items() if v is not None and k not in job.added_fields}
+    return place | {job.text_field: record.text}
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _render_text(job: Job, record: Record, doc: "Doc") -> bytes:
+    from spacy_latentcoref.output.terminal import neutralise
+
+    try:
+        text = _view(doc).resolve(**job.rewriting).text
+    except LatentCorefError as error:
+        raise LatentCorefError(
+            str(error).replace("resolve(brackets=True)", "--brackets")
+        ) from error
+    return (neutralise(text) if job.to_terminal else text).encode()
+
+
+def _render_terminal(job: Job, record: Record, doc: "Doc") -> bytes:
+    return _view(doc).to_terminal(color=job.color).rstrip("\r\n").encode() + b"\n"
+
+
+def _render_html(job: Job, record: Record, doc: "Doc") -> bytes:
+    return _view(doc).to_html(page=False).encode()
+
+
+def _render_columns(job: Job, record: Record, doc: "Doc") -> bytes:
+    from spacy_latentcoref.corpora import formats
+    from spacy_latentcoref.corpora.docs import from_doc
+    from spacy_latentcoref.corpora.report import reporting
+    from spacy_latentcoref.output.clusters import find_prefix
+
+    document = from_doc(doc, find_prefix(doc), record.source.name_of(record.line))
+    write, buffer = formats.FORMATS[job.format].write, io.BytesIO()
+    assert write is not None
+    with reporting(None) as report:  # It warns of whatever the format cannot hold.
+        write([document], buffer, report)
+    return buffer.getvalue()
+
+
+def _render_docbin(job: Job, record: Record, doc: "Doc") -> bytes:
+    from spacy.tokens import DocBin
+
+    from spacy_latentcoref.corpora.docs import FORMAT
+
+    meta = json.loads(record.fields or "{}")
+    meta.pop(job.text_field, None)
+    name = record.source.name_of(record.line)
+    doc.user_data[keys.DOCUMENT] = {"format": FORMAT, "name": name, "meta": meta}
+    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+
+
+def _concatenate(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    for result in results:
+        file.write(result.data)
+
+
+def _with_sources(results: Results, sources: Sources) -> Iterator[tuple[Result, Source, str]]:
+    """Each result, its source, and its heading, which is empty if it is the only document."""
+    for result in results:
+        source = sources[result.source - sources[0].index]
+        is_alone = len(sources) == 1 and result.line is None
+        yield result, source, "" if is_alone else source.name_of(result.line)
+
+
+def _join_text(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    for i, (result, source, heading) in enumerate(_with_sources(results, sources)):
+        if i and source.kind != "lines":
+            file.write(b"\n")
+        file.write(result.data)
+        if (heading or job.to_terminal) and not result.data.endswith(b"\n"):
+            file.write(b"\n")
+
+
+def _join_terminal(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    from spacy_latentcoref.output.terminal import neutralise
+
+    for i, (result, _, heading) in enumerate(_with_sources(results, sources)):
+        if heading:
+            file.write(b"\n" * bool(i) + f"==> {neutralise(heading)} <==\n".encode())
+        file.write(result.data)
+
+
+def _join_html(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    from spacy_latentcoref.output.page import render_page
+
+    figures = ((name, result.data.decode()) for result, _, name in _with_sources(results, sources))
+    title = sources[0].name_of(None) if len(sources) == 1 else "Coreference"
+    file.write(render_page(figures, title).encode())
+
+
+def _join_docbin(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    from spacy.tokens import DocBin
+
+    docs = DocBin(store_user_data=True)
+    for result in results:
+        docs.merge(DocBin(store_user_data=True).from_bytes(result.data))
+    file.write(docs.to_bytes())
+
+
+def _join_parquet(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    from spacy_latentcoref.batch.parquet import write_rows
+
+    (source,) = sources
+    write_rows(job, results, file, source)
+
+
+@dataclass(frozen=True)
+class Format:
+    suffixes: tuple[str, ...]
+    render: Callable[[Job, Record, "Doc"], bytes]
+    join: Callable[[Job, Results, IO[bytes], Sources], None] = _concatenate
+    is_binary: bool = False
+
+
+FORMATS = {
+    "jsonl": Format((".jsonl", ".ndjson"), _render_json),
+    "text": Format((".txt", ".text", ".md"), _render_text, _join_text),
+    "terminal": Format((".txt",), _render_terminal, _join_terminal),
+    "html": Format((".html", ".htm"), _render_html, _join_html),
+    "conll": Format((".conll",), _render_columns),
+    "conllu": Format((".conllu",), _render_columns),
+    "docbin": Format((".spacy",), _render_docbin, _join_docbin, is_binary=True),
+    "parquet": Format((".parquet",), _render_json, _join_parquet, is_binary=True),
+}

@@ -1,0 +1,111 @@
+"""Finding the files that the command's arguments name."""
+
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy_latentcoref.errors import InputError, LatentCorefWarning
+
+STANDARD_INPUT = Path("-")
+KINDS = {
+    ".txt": "text",
+    ".text": "text",
+    ".md": "text",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+}
+# Bookkeeping, such as `_SUCCESS`, `_temporary/`, `.git/` and our own.
+_HIDDEN = (".", "_")
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One input file, or standard input."""
+
+    index: int
+    label: str  # the path as the user gave it
+    path: str | None  # absolute, for workers in other folders; None for standard input
+    kind: str | None  # "text", "lines", "jsonl" or "parquet"; None where the content decides
+    relative: str  # its place in an output folder
+
+    def name_of(self, line: int | None) -> str:
+        """A document's name. A file's name need not be valid Unicode, and the output must be."""
+        label = self.label.encode(errors="backslashreplace").decode()
+        return label if line is None else f"{label}:{line}"
+
+
+def find_sources(inputs: Sequence[Path], kind: str | None = None) -> list[Source]:
+    """In the order given, and each folder's files in the order of their names."""
+    sources: list[Source] = []
+    for given in inputs or [STANDARD_INPUT]:
+        if given == STANDARD_INPUT:
+            sources.append(Source(len(sources), "<stdin>", None, kind, "stdin"))
+            continue
+        if not given.exists():
+            raise InputError(
+                "There is no such file or folder. Check the path; to resolve a text itself, "
+                "pipe it to standard input.",
+                given,
+            )
+        root, paths = (given, _files_in(given, kind)) if given.is_dir() else (given.parent, [given])
+        for path in paths:
+            file_kind = kind or kind_of(path)
+            relative = str(path.relative_to(root))
+            sources.append(
+                Source(len(sources), str(path), str(path.absolute()), file_kind, relative)
+            )
+    return sources
+
+
+def kind_of(path: Path) -> str | None:
+    return KINDS.get(_without_gz(path).suffix.lower())
+
+
+def stem_of(path: Path) -> str:
+    """The name without the endings that say how the file is read."""
+    return _without_gz(path).stem if kind_of(path) else _without_gz(path).name
+
+
+def _without_gz(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _files_in(folder: Path, kind: str | None) -> list[Path]:
+    files: list[Path] = []
+    skipped: list[Path] = []
+    for path in _walk(folder, ()):
+        is_wanted = kind or kind_of(path)
+        is_bookkeeping = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
+        (files if is_wanted and not is_bookkeeping else skipped).append(path)
+    if not files:
+        raise InputError(
+            f"The folder has no file that ends in {', '.join(KINDS)}. Name the files, or give "
+            "--input-format to read all of them.",
+            folder,
+        )
+    if skipped:
+        names = ", ".join(path.name for path in skipped[:_EXAMPLES])
+        warnings.warn(
+            f"{folder}: {len(skipped)} of its files are not read, such as {names}, because their "
+            "ending is unknown or their path starts with '_'. Name them to have them read.",
+            LatentCorefWarning,
+            stacklevel=2,
+        )
+    return files
+
+
+def _walk(folder: Path, above: tuple[str, ...]) -> Iterator[Path]:
+    real = os.path.realpath(folder)
+    if real in above:  # A link back to a folder that is being read.
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            yield from _walk(path, (*above, real))
+        else:
+            yield path

@@ -1,0 +1,1 @@
+"""What `latentcoref benchmark` measures: time and memory."""

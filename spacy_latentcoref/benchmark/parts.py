@@ -1,0 +1,115 @@
+"""The benchmark's parts, and the texts that they run on."""
+
+import os
+import platform
+import re
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from spacy_latentcoref.benchmark import book, processes, speed, startup
+from spacy_latentcoref.benchmark.tools import Figures, in_fresh_process, median_run
+from spacy_latentcoref.cli.loading import load_spacy
+from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.textfile import read_text
+
+SHORT_TOKENS = 20
+
+
+def read_corpus(path: Path) -> list[str]:
+    """The raw text of each document."""
+    files = sorted(path.glob("*.txt")) if path.is_dir() else [path] * (path.suffix == ".txt")
+    if files:
+        texts = [read_text(file) for file in files]
+    else:
+        from spacy.vocab import Vocab
+
+        from spacy_latentcoref.corpora.docs import to_doc
+        from spacy_latentcoref.corpora.formats import Report, read
+
+        # Faults in the annotation do not touch the text.
+        documents, vocab = read(path, skip_defects=True, report=Report()), Vocab()
+        texts = [to_doc(document, vocab, annotations=False).text for document in documents]
+    if not any(texts):
+        raise InputError("The corpus has no text to measure on.", path)
+    return texts
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    model: str
+    pretrained: str | None
+    texts: list[str]
+    book: str | None
+    characters: list[str]
+    repeats: int
+    copies: int
+
+    def __post_init__(self) -> None:
+        if self.book is not None and not self.book.strip():
+            raise LatentCorefError("The book is empty. Give --book a long text.")
+        for name in self.characters:
+            if not name.strip() or not all(word in (self.book or "") for word in name.split()):
+                raise LatentCorefError(f"The name '{name}' is not in the book. Check its spelling.")
+
+    def measure_setup(self) -> Figures:
+        """Also compiles and caches the machine code, which no later part should pay for."""
+        in_fresh_process(speed.one_at_a_time, self.model, self.pretrained, [speed.WARM_UP])
+        return {
+            "model": self.model,
+            "pretrained": self.pretrained or "default",
+            "processor": _processor(),
+            "cores": os.cpu_count(),
+            "python": platform.python_version(),
+            **{name: version(name) for name in ("spacy", "numba", "spacy-latentcoref")},
+        }
+
+    def measure_startup(self) -> Figures:
+        once = partial(in_fresh_process, startup.first_result, self.model, self.pretrained)
+        return median_run(self.repeats, "added_seconds", once)
+
+    def measure_unused(self) -> Figures:
+        return median_run(self.repeats, "cpu_seconds", partial(startup.unused, self.model))
+
+    def measure_corpus(self) -> Figures:
+        return self._time(self.texts)
+
+    def measure_short(self) -> Figures:
+        """The corpus, cut into runs of 20 tokens."""
+        docs = map(load_spacy(self.model).tokenizer, self.texts)
+        texts = [
+            doc[end - SHORT_TOKENS : end].text
+            for doc in docs
+            for end in range(SHORT_TOKENS, len(doc) + 1, SHORT_TOKENS)
+        ]
+        if not texts:
+            raise LatentCorefError(f"The corpus has no text of {SHORT_TOKENS} tokens or more.")
+        return self._time(texts)
+
+    def measure_book(self) -> Figures:
+        pipeline = self.model, self.pretrained
+        with tempfile.TemporaryDirectory() as folder:
+            parsed = Path(folder, "book.spacy")
+            whole = in_fresh_process(book.whole_book, *pipeline, self.book, self.characters, parsed)
+            alone = in_fresh_process(book.component_alone, *pipeline, parsed)
+        return whole | {"component_alone": alone}
+
+    def measure_processes(self) -> Figures:
+        return processes.speed_up(self.model, self.pretrained, self.texts, self.copies)
+
+    def _time(self, texts: list[str]) -> Figures:
+        figures: Figures = {"documents": len(texts)}
+        for mode in (speed.one_at_a_time, speed.batched):
+            once = partial(in_fresh_process, mode, self.model, self.pretrained, texts)
+            figures[mode.__name__] = median_run(self.repeats, "ratio", once)
+        return figures
+
+
+def _processor() -> str:
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            return found[1]
+    return platform.processor() or platform.machine()

@@ -1,0 +1,249 @@
+"""`latentcoref resolve`."""
+
+import os
+import sys
+from contextlib import closing
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from spacy_latentcoref.cli.loading import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from spacy_latentcoref.batch.progress import Progress
+    from spacy_latentcoref.batch.sources import Source
+
+_GENDERS = ("feminine", "masculine", "neuter", "plural")
+_GENDER_LIST = ", ".join(_GENDERS)
+
+
+def _choices(name: str, values: str) -> Any:
+    return Enum(name, {value: value for value in values.split()}, type=str)
+
+
+if TYPE_CHECKING:
+    OutputFormat = InputFormat = StartMethod = Enum
+else:
+    OutputFormat = _choices("OutputFormat", "terminal jsonl text html conll conllu docbin parquet")
+    InputFormat = _choices("InputFormat", "text lines jsonl parquet")
+    StartMethod = _choices("StartMethod", "fork forkserver spawn")
+
+
+def resolve(
+    inputs: list[Path] | None = typer.Argument(
+        None,
+        help="Text, JSONL or Parquet files, or folders of them. None, or -, is standard input.",
+    ),
+    output: str | None = typer.Option(
+        None,
+        "--output",
+        "-o",
+        metavar="PATH",
+        help="A file, or a FOLDER/ that gets a file for each input file. Default: standard output.",
+    ),
+    format: OutputFormat | None = typer.Option(
+        None,
+        "--format",
+        "-f",
+        help="'text' is the text with names for its pronouns. Default: by the output's ending; "
+        "else 'terminal' on a terminal, and 'jsonl' anywhere else.",
+    ),
+    model: str = typer.Option(
+        DEFAULT_MODEL, "--model", "-m", help="A spaCy pipeline or its folder."
+    ),
+    pretrained: str | None = typer.Option(None, help="Other weights, by name or folder."),
+    singletons: bool | None = typer.Option(
+        None, "--singletons/--no-singletons", help="Also give entities that are mentioned once."
+    ),
+    threshold: float | None = typer.Option(
+        None, min=0, max=1, help="Make no link with a lower probability: higher is more precise."
+    ),
+    alias: list[str] = typer.Option(
+        [], metavar="NAME=NAME", help="Names of one entity, as in 'IBM=Big Blue'. Repeatable."
+    ),
+    gender: list[str] = typer.Option(
+        [], metavar="NAME=GENDER", help=f"One of {_GENDER_LIST}. Repeatable."
+    ),
+    nominals: bool = typer.Option(
+        False, "--nominals", help="Also replace phrases like 'the firm'."
+    ),
+    first_in_sentence: bool = typer.Option(
+        False, "--first-in-sentence", help="Replace only an entity's first mention in a sentence."
+    ),
+    brackets: bool = typer.Option(
+        False, "--brackets", help="Keep each pronoun and add the name in brackets."
+    ),
+    input_format: InputFormat | None = typer.Option(
+        None, help="'lines' is a document on each line. Default: by ending, else by content."
+    ),
+    encoding: str | None = typer.Option(None, help="Such as cp1252. UTF-8, 16 and 32 need none."),
+    text_field: str = typer.Option("text", help="The JSONL field or Parquet column to resolve."),
+    output_field: str = typer.Option("coref", help="The field or column for the result."),
+    rejected: Path | None = typer.Option(
+        None, help="Where bad records are listed. Default: beside the output."
+    ),
+    processes: int | None = typer.Option(
+        None,
+        "--processes",
+        "-j",
+        min=1,
+        help="Worker processes. Default: 1; with --dask, a core each.",
+    ),
+    start_method: StartMethod | None = typer.Option(None, help="How worker processes start."),
+    batch_size: int = typer.Option(128, min=1, help="The most documents resolved at a time."),
+    dask: bool = typer.Option(
+        False, "--dask", help="Run on a local Dask cluster, a task per file."
+    ),
+    scheduler: str | None = typer.Option(
+        None, metavar="ADDRESS", help="Run on the Dask cluster of this scheduler."
+    ),
+    restart: bool = typer.Option(False, "--restart", help="Discard an earlier run's progress."),
+    color: bool | None = typer.Option(
+        None, "--color/--no-color", help="Default: on a terminal, unless NO_COLOR is set."
+    ),
+    quiet: bool = typer.Option(False, "--quiet", "-q", help="Show no progress bar or summary."),
+) -> None:
+    """Find what each name, phrase and pronoun refers to, in texts of any length and number.
+
+    \b
+      echo "Mia lost her key. She found it." | latentcoref resolve
+      latentcoref resolve novel.txt -o novel.html
+      latentcoref resolve notes/ -f text -o resolved/
+      latentcoref resolve news.jsonl -o resolved.jsonl -j 4
+      latentcoref resolve shards/ -o resolved/ --scheduler tcp://127.0.0.1:8786
+
+    An output file appears only when it is whole. After an interruption, the same command resumes.
+
+    Exit codes: 0 all resolved; 1 failed; 2 wrong usage; 3 done, but bad records were set aside.
+    """
+    from spacy_latentcoref.batch.formats import FORMATS
+    from spacy_latentcoref.batch.job import Job, Pipeline
+    from spacy_latentcoref.batch.progress import Progress
+    from spacy_latentcoref.batch.run import Effort, run_to_files, run_to_stream
+    from spacy_latentcoref.batch.sources import find_sources
+    from spacy_latentcoref.batch.targets import Destination, is_device
+    from spacy_latentcoref.cli import tell
+
+    hints = {"aliases": _aliases(alias) or None, "genders": _genders(gender) or None}
+    _check_values(encoding, threshold, text_field, output_field)
+    if not inputs and sys.stdin.isatty():
+        raise typer.BadParameter("Name a file or folder, or pipe a text in. See --help.")
+    sources = find_sources(inputs or [], input_format and input_format.value)
+
+    on_cluster = dask or scheduler is not None
+    path = None if output in (None, "-") else Path(str(output))
+    is_folder = path is not None and (path.is_dir() or str(output).endswith(("/", os.sep)))
+    is_folder |= path is not None and on_cluster and not path.suffix
+    is_stream = path is None or is_device(path)
+    to_terminal = path is None and sys.stdout.isatty()
+    name = format.value if format else _choose_format(path, is_folder, is_stream, sources)
+    if FORMATS[name].is_binary and to_terminal:
+        raise typer.BadParameter(f"The format {name} is binary. Give --output a file.")
+    if name == "parquet" and len(sources) > 1 and not is_folder:
+        raise typer.BadParameter("Each input gives its own Parquet file. Give --output a FOLDER/.")
+    if on_cluster and not (is_folder and all(source.path for source in sources)):
+        raise typer.BadParameter("Dask reads files and writes a folder. Give INPUTS -o FOLDER/.")
+
+    rewriting: dict[str, Any] = {} if threshold is None else {"threshold": threshold}
+    rewriting |= {
+        "nominals": nominals,
+        "first_in_sentence": first_in_sentence,
+        "brackets": brackets,
+    }
+    job = Job(
+        Pipeline.describe(model, pretrained, singletons=singletons, threshold=threshold, **hints),
+        name,
+        text_field,
+        output_field,
+        encoding,
+        rewriting,
+        to_terminal,
+        (to_terminal and not os.environ.get("NO_COLOR")) if color is None else color,
+    )
+    effort = Effort(processes or 1, start_method and start_method.value, batch_size)
+    show_bars = not quiet and sys.stderr.isatty()
+    with closing(Progress(tell, sources, show_bars, to_terminal)) as progress:
+        if path is None:
+            run_to_stream(job, sources, sys.stdout.buffer, effort, progress, rejected)
+        elif is_stream:
+            with path.open("wb") as stream:
+                run_to_stream(job, sources, stream, effort, progress, rejected)
+        else:
+            destination = Destination(path, is_folder, FORMATS[name].suffixes[0], rejected)
+            rejected = destination.rejected
+            if on_cluster:
+                from spacy_latentcoref.batch.cluster import connect, run_on_cluster
+
+                cluster = connect(scheduler, processes)
+                run_on_cluster(job, sources, destination, effort, progress, cluster, restart)
+            else:
+                run_to_files(job, sources, destination, effort, progress, restart)
+    _conclude(progress, None if is_stream or quiet else path, rejected)
+
+
+def _choose_format(
+    path: Path | None, is_folder: bool, is_stream: bool, sources: list["Source"]
+) -> str:
+    from spacy_latentcoref.batch.formats import FORMATS
+
+    if path is None or is_stream:
+        return "terminal" if path is None and sys.stdout.isatty() else "jsonl"
+    if is_folder:
+        return "parquet" if all(source.kind == "parquet" for source in sources) else "jsonl"
+    for name, entry in FORMATS.items():
+        if path.suffix.lower() in entry.suffixes:
+            return name
+    endings = ", ".join(dict.fromkeys(entry.suffixes[0] for entry in FORMATS.values()))
+    raise typer.BadParameter(
+        f"Cannot tell the format from '{path}'. End it in {endings}, or in / for a folder, or "
+        "give --format.",
+        param_hint="--output",
+    )
+
+
+def _check_values(
+    encoding: str | None, threshold: float | None, text_field: str, output_field: str
+) -> None:
+    try:
+        "\n".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        message = f"{encoding!r} is not a text encoding. Use a name such as cp1252 or gb18030."
+        raise typer.BadParameter(message, param_hint="--encoding") from error
+    if threshold is not None and not 0 <= threshold <= 1:  # NaN passes typer's range.
+        raise typer.BadParameter("Give a probability from 0 to 1.", param_hint="--threshold")
+    if text_field == output_field:
+        raise typer.BadParameter("It would overwrite the text.", param_hint="--output-field")
+
+
+def _aliases(options: list[str]) -> list[list[str]]:
+    groups = [[name.strip() for name in option.split("=")] for option in options]
+    for option, names in zip(options, groups, strict=True):
+        if len(names) < 2 or not all(names):
+            message = f"{option!r} is not two or more names joined by =, as in 'IBM=Big Blue'."
+            raise typer.BadParameter(message, param_hint="--alias")
+    return groups
+
+
+def _genders(options: list[str]) -> dict[str, str]:
+    genders = {}
+    for option in options:
+        name, _, gender = (part.strip() for part in option.rpartition("="))
+        if not name or gender.lower() not in _GENDERS:
+            message = f"{option!r} is not like Kim=feminine. Genders: {_GENDER_LIST}."
+            raise typer.BadParameter(message, param_hint="--gender")
+        genders[name] = gender.lower()
+    return genders
+
+
+def _conclude(progress: "Progress", output: Path | None, rejected: Path | None) -> None:
+    from spacy_latentcoref.cli import EXIT_FAILED, EXIT_INCOMPLETE, tell
+
+    done = f"Resolved {progress.resolved:,} document{'' if progress.resolved == 1 else 's'}"
+    if progress.rejected:
+        listed = f", listed in {rejected}" if rejected else ""
+        tell(f"{done} and set aside {progress.rejected:,}{listed}.")
+        raise typer.Exit(EXIT_INCOMPLETE if progress.resolved else EXIT_FAILED)
+    if output:
+        tell(f"{done} into {output}.")

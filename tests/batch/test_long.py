@@ -1,0 +1,80 @@
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.language import Language
+
+from spacy_latentcoref.batch.long import cut, resolve_long
+from spacy_latentcoref.errors import LatentCorefError
+
+PARAGRAPH = "Astrid Vennberg opened the shop at nine.  She sold her\r\nlast lamp by noon.\r\n\r\n"
+BITS = ["word", "Mr.", ". ", " ", "\n", "\r\n\r\n", "\t", "。", "”", "😀", "\0", "\u00a0", "It"]
+
+
+def clusters(doc):
+    return {key: [(span.start, span.end) for span in group] for key, group in doc.spans.items()}
+
+
+@given(st.lists(st.sampled_from(BITS), max_size=80).map("".join), st.integers(1, 40))
+def test_pieces_add_up_to_the_text_and_fit(text, length):
+    pieces = list(cut(text, length))
+    assert "".join(pieces) == text
+    assert all(len(piece) <= length for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [
+        ("One thing happened first of all.\r\n\r\n", "Then more. And more of it came after."),
+        ("One thing happened, and it ended.” ", "Then Dr. Lee came and went away again."),
+        ("a line without any sort of stop\n", "and another line that goes on and on"),
+        ("这是一个句子" * 5 + "。", "这是另一个句子" * 5),
+        ("x" * 50, "x" * 20),
+    ],
+)
+def test_the_cut_is_at_the_surest_boundary(first, rest):
+    assert list(cut(first + rest, 50)) == [first, rest]
+
+
+def test_one_cluster_spans_all_pieces_past_max_length(nlp, monkeypatch):
+    text = PARAGRAPH * 12
+    tokens = [token.text_with_ws for token in nlp.make_doc(text)]
+    monkeypatch.setattr(nlp, "max_length", 200)
+    doc = resolve_long(nlp, text)
+    assert [token.text_with_ws for token in doc] == tokens
+    assert doc.tensor.size == 0
+    assert all(doc.has_annotation(layer) for layer in ("DEP", "TAG", "LEMMA", "ENT_IOB"))
+    names = [span for span in doc.spans["coref_clusters_1"] if span.text == "Astrid Vennberg"]
+    assert len(names) == 12
+
+
+def test_a_short_text_gives_what_the_pipeline_gives(nlp):
+    assert clusters(resolve_long(nlp, PARAGRAPH)) == clusters(nlp(PARAGRAPH)) != {}
+
+
+@pytest.mark.parametrize("text", ["", " " * 90, "\n\nMia left. " * 9, "😀\0" * 50])
+def test_odd_texts_keep_every_character(nlp, text):
+    assert resolve_long(nlp, text, piece_length=25).text == text
+
+
+def test_a_later_component_sees_the_whole_text_once(nlp):
+    seen = []
+
+    @Language.component("test_long_observer")
+    def observe(doc):
+        seen.append((doc.text, "coref_clusters_1" in doc.spans))
+        return doc
+
+    nlp.add_pipe("test_long_observer")
+    try:
+        resolve_long(nlp, PARAGRAPH * 3, piece_length=100)
+    finally:
+        nlp.remove_pipe("test_long_observer")
+    assert seen == [(PARAGRAPH * 3, True)]
+
+
+def test_misuse_is_explained(nlp):
+    with pytest.raises(LatentCorefError, match="add_pipe"):
+        resolve_long(spacy.blank("en"), "Mia left.")
+    with pytest.raises(LatentCorefError, match="piece_length"):
+        resolve_long(nlp, "Mia left.", piece_length=0)

@@ -1,0 +1,120 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_latentcoref.batch import reading
+from spacy_latentcoref.batch.job import Job, Pipeline
+from spacy_latentcoref.batch.records import Record, Rejected, in_chunks
+from spacy_latentcoref.batch.sources import find_sources
+from spacy_latentcoref.errors import InputError, LatentCorefWarning
+
+PIPELINE = Pipeline.describe("en_core_web_sm")
+JSONL = '{"text": "Zoë left."}\r\n\r\n{"text": "a\u2028b"}'
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reading")
+
+    def read(data, name="in.jsonl", kind=None, **options):
+        (folder / name).write_bytes(data)
+        (source,) = find_sources([folder / name], kind)
+        return list(reading.read_records(Job(PIPELINE, **options), source))
+
+    return read
+
+
+@pytest.mark.parametrize("name", ["in.jsonl", "no-ending"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_jsonl_reads_the_same_however_it_was_saved(read, name, pack, encoding):
+    records = read(pack(JSONL.encode(encoding)), name)
+    assert [(record.line, record.text) for record in records] == [(1, "Zoë left."), (3, "a\u2028b")]
+
+
+def test_a_named_encoding_is_used(read):
+    assert read("Zoë’s\r\n".encode("cp1252"), "in.txt", encoding="cp1252")[0].text == "Zoë’s\r\n"
+
+
+def test_empty_lines_are_documents_so_that_output_lines_match(read):
+    assert [record.text for record in read(b"a\n\nb\rc\n", kind="lines")] == ["a", "", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        (b'{"text": "cut', "not JSON"),
+        (b"[1]", "not an object"),
+        (b'{"body": "x"}', "fields: 'body'"),
+        (b'{"text": null}', "is null"),
+        (b'{"text": 7}', "not a string"),
+        (b'{"text": "\\ud83d"}', "surrogate"),
+        (b'{"text": "Zo\xeb"}', "not UTF-8"),
+        (b'{"text": "x", "coref": 1}', "--output-field"),
+        (b"\0" * 40, "not JSON"),
+        pytest.param(b"[" * 200_000, "too deeply", id="deep"),
+    ],
+)
+def test_a_bad_line_costs_only_itself(read, line, reason):
+    first, bad, last = read(b'{"text": "a"}\n' + line + b'\n{"text": "b"}\n')
+    assert (first.text, last.text, last.line) == ("a", "b", 3)
+    assert "in.jsonl, line 2: " in str(bad)
+    assert reason in bad.reason
+
+
+def test_a_line_over_the_limit_costs_only_itself(read, monkeypatch):
+    monkeypatch.setattr("spacy_latentcoref.textfile.MAX_CHARACTERS", 20)
+    monkeypatch.setattr(reading, "_MOST_LINE_BYTES", 80)
+    bad, last = read(b"x" * 500 + b'\n{"text": "b"}\n')
+    assert "limit" in bad.reason
+    assert (last.line, last.text) == (2, "b")
+
+
+def test_a_cut_archive_says_that_the_rest_was_not_read(read, records):
+    *good, bad = read(gzip.compress(records(range(5000)).encode())[:-2000])
+    assert [record.line for record in good] == list(range(1, bad.line))
+    assert "Nothing from here on" in bad.reason
+
+
+@given(
+    st.lists(
+        st.one_of(
+            st.binary(max_size=6), st.sampled_from([b'{"text": "', b'"}', b"\n", b"\x1f\x8b"])
+        )
+    ).map(b"".join),
+    st.sampled_from(["in.jsonl", "in.txt", "in"]),
+)
+def test_any_bytes_give_records_or_reports(read, data, name):
+    for record in read(data, name):
+        if isinstance(record, Rejected):
+            assert json.loads(record.to_line())["error"]
+        else:
+            assert record.text.encode().decode() == record.text
+
+
+@given(st.lists(st.integers(0, 40_000), max_size=30), st.integers(1, 9))
+def test_chunks_keep_every_record_in_order(lengths, size):
+    records = [Record(None, i, "x" * length) for i, length in enumerate(lengths)]
+    chunks = list(in_chunks(records, size))
+    assert [record for chunk in chunks for record in chunk] == records
+    assert all(0 < len(chunk) <= size for chunk in chunks)
+
+
+def test_a_folder_is_read_in_order_and_says_what_it_leaves(tmp_path):
+    for name in ["b.TXT", "a/z.jsonl.gz", "a/photo.png", ".git/x.txt", "_temporary/y.txt"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "a" / "loop").symlink_to(tmp_path)
+    with pytest.warns(LatentCorefWarning, match="2 of its files .* y.txt, photo.png"):
+        sources = find_sources([tmp_path])
+    found = [(Path(source.relative).as_posix(), source.kind) for source in sources]
+    assert found == [("a/z.jsonl.gz", "jsonl"), ("b.TXT", "text")]
+
+
+def test_a_folder_without_texts_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="no file that ends in"):
+        find_sources([tmp_path])

@@ -1,0 +1,86 @@
+"""That the benchmark measures the right things. No test depends on how long anything takes."""
+
+import json
+from pathlib import Path
+
+import pytest
+from spacy.tokens import Doc, SpanGroup
+from spacy.vocab import Vocab
+
+from spacy_latentcoref.benchmark import parts, processes, speed, tools
+from spacy_latentcoref.benchmark.characters import judge_characters
+from spacy_latentcoref.benchmark.report import describe
+
+STORY = "Anna Berg met Tom at the mill. Anna sold him her horse. Tom thanked Anna.\n\n"
+
+
+def test_start_up_is_measured_in_fresh_processes(latentcoref):
+    figures = json.loads(latentcoref("benchmark", "--repeats", 1, "--json").stdout)
+    assert list(figures) == ["format", "setup", "startup", "unused"]
+    assert figures["startup"]["added_megabytes"] > 1
+    assert figures["unused"]["modules_imported"] > 0
+    assert figures["unused"]["other_packages_imported"] == []
+    assert "added by the resolver" in describe("startup", figures["startup"])
+    assert "none" in describe("unused", figures["unused"])
+
+
+def test_every_text_is_timed_whole(latentcoref, nlp, monkeypatch):
+    monkeypatch.setattr(parts, "in_fresh_process", lambda measure, *args: measure(*args))
+    monkeypatch.setattr(speed, "load_pipeline", lambda *_: nlp)
+    monkeypatch.setattr(
+        processes, "_seconds", lambda command: len(latentcoref(*command[3:-2]).stderr)
+    )
+    Path("corpus").mkdir()
+    for name in ("corpus/a.txt", "corpus/b.txt", "book.txt"):
+        Path(name).write_text(STORY * 12)
+    command = "benchmark --corpus corpus --book book.txt --character Anna --repeats 1 --copies 2"
+    result = latentcoref(*command.split(), "--only", "corpus,short,book,processes", "--json")
+    figures, tokens = json.loads(result.stdout), len(nlp.make_doc(STORY * 12))
+
+    corpus = figures["corpus"]["one_at_a_time"]
+    assert corpus["tokens"] == figures["corpus"]["batched"]["tokens"] == 2 * tokens
+    assert len(corpus["stage_cpu_seconds"]) > 2
+    assert corpus["ratio"] == pytest.approx(
+        sum(corpus["stage_cpu_seconds"].values()) / corpus["pipeline_cpu_seconds"]
+    )
+    assert figures["short"]["documents"] == 2 * (tokens // 20)
+    assert (figures["book"]["tokens"], figures["book"]["text_is_whole"]) == (tokens, True)
+    assert figures["book"]["characters"]["names"]["Anna"]["occurrences"] == 24
+    assert (figures["processes"]["documents"], figures["processes"]["same_output"]) == (4, True)
+    for part, label in [("short", "batched"), ("book", "merged"), ("processes", "speed-up")]:
+        assert label in describe(part, figures[part])
+
+
+def test_timing_the_stages_gives_the_pipelines_own_output(nlp):
+    doc = nlp(STORY, disable=["latent_coref"])
+    speed.resolve_in_stages(nlp, ["latent_coref"], doc, tools.Stopwatch())
+    assert doc._.coref.to_json() == nlp(STORY)._.coref.to_json()
+
+
+def test_characters_are_judged_by_every_occurrence_of_their_names():
+    words = ["Ann", ","] * 4 + ["Bo", ","] * 3 + ["Mrs.", "Bo", ",", "Cy"]
+    doc = Doc(Vocab(), words, pos=["PUNCT" if word == "," else "PROPN" for word in words])
+    for key, starts in {"c_1": [0, 2, 8, 17], "c_2": [4, 10, 12, 15]}.items():
+        spans = [doc[i : i + 1] for i in starts]
+        doc.spans[key] = SpanGroup(doc, spans=spans, attrs={"heads": [0] * 4})
+    figures = judge_characters(doc, ["Ann", "Bo", "Cy"], "c")
+    assert list(figures["names"]["Ann"].values()) == [4, 0.5, 3]
+    assert list(figures["names"]["Bo"].values()) == [3, 2 / 3, 1]
+    assert figures["merged"] == [["Ann", "Cy"]]
+
+
+def test_the_median_run_is_reported_with_the_range():
+    runs = iter([{"x": 5, "run": 1}, {"x": 1, "run": 2}, {"x": 2, "run": 3}])
+    assert tools.median_run(3, "x", runs.__next__) == {"x": 2, "run": 3, "x_range": [1, 5]}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--only book", "needs --book"),
+        ("--only all", "no part"),
+        ("--character Jo", "needs --book"),
+    ],
+)
+def test_a_part_without_its_text_is_refused(latentcoref, arguments, message):
+    assert message in latentcoref("benchmark", *arguments.split(), code=2).stderr
