@@ -31,11 +31,12 @@ class Case:
 
 
 def has_cases(path: Path, encoding: str | None = None) -> bool:
-    """Whether a JSONL file holds behaviour cases rather than a corpus."""
-    first = next((line for _, line in read_lines(path, encoding) if line.strip()), "")
+    """Whether a file holds behaviour cases rather than a corpus."""
     try:
-        record = json.loads(first)
-    except (ValueError, RecursionError):
+        record = json.loads(
+            next((line for _, line in read_lines(path, encoding) if line.strip()), "")
+        )
+    except (ValueError, RecursionError):  # which the corpus readers explain
         return False
     return (
         isinstance(record, dict)
