@@ -4,27 +4,34 @@ The surest evidence goes first: speech tags and actions, then alternation betwee
 who was last spoken to. Keys that are not names start with a space, so that no name can equal them.
 """
 
+from itertools import pairwise
+
 from spacy.symbols import PRON, PROPN
 
 from spacy_latentcoref.dialogue.people import name_of
-from spacy_latentcoref.dialogue.quotations import Quotation
-from spacy_latentcoref.dialogue.text import Text
+from spacy_latentcoref.dialogue.text import Text, first_between
+from spacy_latentcoref.dialogue.turn import Turn
 from spacy_latentcoref.dialogue.utterances import Utterance, conversations
+from spacy_latentcoref.languages import profile
 from spacy_latentcoref.syntax.symbols import symbol
+
+_SHORTEST_STATEMENT = 9
 
 
 class Attributor:
-    def __init__(self, text: Text, vocatives: list[int]) -> None:
+    def __init__(self, text: Text, vocatives: dict[int, int]) -> None:
+        """`vocatives` has the first one of a quotation under the quotation's start."""
         self.text, self.vocatives = text, vocatives
         self.full_names: dict[str, int] = {}
         self.narrator = self.scope = 0
 
-    def attribute(self, quotations: list[Quotation], low: int, high: int, narrator: int) -> None:
+    def attribute(self, quotations: list[Turn], low: int, high: int, narrator: int) -> None:
         """Fill in quotations that sit side by side in the tokens from `low` to `high`."""
         self.narrator = narrator or symbol(" narrator")
         for conversation in conversations(self.text, quotations, low, high, self.vocatives):
             self.scope = conversation[0].quotations[0].start
             self._identify(conversation)
+            self._continue_statements(conversation)
             self._alternate(conversation)
             self._guess(conversation)
             for index, utterance in enumerate(conversation):
@@ -55,23 +62,52 @@ class Attributor:
         return token >= 0 and self.text.pos[token] == PRON and self.text.persons[token] == 3
 
     def _identify(self, conversation: list[Utterance]) -> None:
-        """In a reply, "he said" is whoever was spoken to, or else spoke before the last speaker."""
+        """Give keys to the speakers that the text mentions, tracing "he said" where safe."""
         citations = self.text.citations
+        latest: dict[int, int] = {}  # by pronoun, since the narration last turned to someone
         for index, utterance in enumerate(conversation):
             token = utterance.speaker_token
             utterance.speaker = self._key(token)
-            if not (utterance.is_reply and self._is_third_person(token)):
+            if utterance.action and self.text.pos[utterance.action.speaker] != PRON:
+                latest.clear()
+            if not self._is_third_person(token):
                 continue
-            other = conversation[index - 1]
-            candidates = [(self._key(other.addressee_token), other.addressee_token)]
-            if other.is_reply:
-                same = conversation[index - 2]
-                candidates.insert(0, (same.speaker, same.speaker_token))
+            pronoun = citations[token] or self.text.lower[token]
+            candidates = [(latest.get(pronoun, 0), -1)]
+            answered = 0
+            if utterance.is_reply:
+                other = conversation[index - 1]
+                answered = other.speaker
+                candidates.insert(0, (self._key(other.addressee_token), other.addressee_token))
+                if other.is_reply:
+                    same = conversation[index - 2]
+                    candidates.insert(0, (same.speaker, same.speaker_token))
             for key, known in candidates:
                 agrees = known < 0 or citations[known] in (0, citations[token])
-                if agrees and key not in (0, other.speaker):
+                if agrees and key not in (0, answered):
                     utterance.speaker = key
                     break
+            latest[pronoun] = utterance.speaker
+
+    def _continue_statements(self, conversation: list[Utterance]) -> None:
+        """News reports quote one source in paragraph after paragraph, and name it only once."""
+        is_exchange = False
+        for earlier, utterance in pairwise(conversation):
+            # Once someone has answered, the next paragraph is more likely an answer too.
+            is_exchange |= utterance.is_reply and not self._is_statement(earlier)
+            is_open = utterance.is_reply and not (utterance.speaker or is_exchange)
+            if is_open and earlier.speaker and self._is_statement(utterance):
+                utterance.speaker, utterance.speaker_token = earlier.speaker, earlier.speaker_token
+
+    def _is_statement(self, utterance: Utterance) -> bool:
+        """Long, and with no sign of a listener."""
+        start, end = utterance.quotations[0].start, utterance.quotations[-1].end
+        return (
+            bool(self.text.paragraph_breaks)
+            and end - start > _SHORTEST_STATEMENT
+            and max(utterance.vocative, utterance.addressee_token) < 0
+            and first_between(self.text.appeals, start, end) < 0
+        )
 
     def _alternate(self, conversation: list[Utterance]) -> None:
         count = len(conversation)
@@ -119,6 +155,8 @@ class Attributor:
         token = utterance.addressee_token if utterance.addressee_token >= 0 else utterance.vocative
         if token < 0:
             return (other.speaker, other.speaker_token) if other else (0, -1)
+        if self.text.pronoun_feature(token, profile.PRONOUN_KIND) == profile.REFLEXIVE:
+            return utterance.speaker, token
         # "him" or "sir" is no new person where someone else has just spoken.
         if other and self.text.pos[token] != PROPN and self.text.persons[token] != 1:
             return other.speaker, token

@@ -105,13 +105,14 @@ def _parse(text: Text, start: int, colon: int, starts_line: bool) -> Label | Non
         or any(text.word[i] & SPEECH or len(text.string(i)) > 3 for i in lower_case)
     ):
         return None  # a clause; "Anna van der Berg" passes
-    if text.word[words[0]] & HEADING and not is_named_person(text, words[-1]):
+    if text.word[words[0]] & HEADING:
         return None
     end = colon + 1
     while end < min(text.size, colon + 3) and text.string(end) == "*":
         end += 1
     head = next((i for i in reversed(words) if not text.string(i).isdigit()), words[-1])
-    return Label(start, end, head, match["name"].rstrip("_"), words[0], starts_line)
+    name = " ".join(match["name"].rstrip("_").split())
+    return Label(start, end, head, name, words[0], starts_line)
 
 
 def _speakers_among(text: Text, labels: list[Label]) -> list[Label]:
@@ -137,7 +138,9 @@ def _speakers_among(text: Text, labels: list[Label]) -> list[Label]:
         or (labels[0].name.lower() in sure and labels[0].start == 0)
     )
     if not is_dialogue:
-        return [label for label in labels if label.starts_line and label.name.lower() in sure]
+        # Entity recognisers take many a lone heading for a person.
+        alone = {name for name in sure if name in recurring or " " in name}
+        return [label for label in labels if label.starts_line and label.name.lower() in alone]
     # What precedes the first speaker is the transcript's header.
     likely = people | talkers | recurring
     first = next(i for i, label in enumerate(labels) if label.name.lower() in likely)

@@ -147,6 +147,8 @@ def _read(text: Text, marks: list[tuple[int, int]], is_single: bool) -> list[int
         reopening = 1.0 if text.shape[token - 1] & NEWLINE else _UNCLOSED_COST
         if glyph_lean < -10 and is_single and lean > glyph_lean + 5:
             closing = inf  # ’em
+        if is_single and text.shape[token - 1] & WORD and not text.space_after[token - 1]:
+            opening = inf  # goin'
         step = (
             min((inside + closing, 1, _CLOSE), (outside + ignoring, 0, _IGNORE)),
             min(
@@ -195,7 +197,7 @@ def _continues(text: Text, latest: int, token: int) -> bool:
     """Each paragraph of a long quotation opens with a mark, and only the last one closes."""
     if text.paragraph_breaks:
         return first_between(text.paragraph_breaks, latest, token) == token - 1
-    return bool(text.shape[text.previous_solid(token)] & (STOP | COLON | MARK))
+    return bool(text.shape[text.previous_solid(token)] & (STOP | MARK))
 
 
 def _end_of_unclosed(text: Text, start: int, limit: int) -> int:

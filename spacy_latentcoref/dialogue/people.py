@@ -31,11 +31,10 @@ def is_named_person(text: Text, token: int) -> bool:
 def may_speak(text: Text, token: int) -> bool:
     """Whether a word names a person, as far as that shows without a speech verb."""
     if text.pos[token] == PRON:
-        features = text.profile.pronoun_features[text.pronouns[token]]
         return (
             text.persons[token] in (1, 3)
-            and features[profile.GENDER] != profile.NEUTER
-            and features[profile.NUMBER] != profile.PLURAL
+            and text.pronoun_feature(token, profile.GENDER) != profile.NEUTER
+            and text.pronoun_feature(token, profile.NUMBER) != profile.PLURAL
         )
     return text.pos[token] == PROPN or bool(text.word[token] & PERSON_NOUN)
 

@@ -1,7 +1,5 @@
 """Finds quotations, and tells speech from titles and scare quotes."""
 
-from dataclasses import dataclass
-
 from spacy.symbols import PRON
 
 from spacy_latentcoref.dialogue.marks import LONGEST, paired_marks, starts_speech_tag
@@ -18,33 +16,21 @@ from spacy_latentcoref.dialogue.text import (
     Text,
     first_between,
 )
+from spacy_latentcoref.dialogue.turn import QUOTED, Turn
 
 
-@dataclass(slots=True)
-class Quotation:
-    start: int
-    end: int
-    outer: int = -1  # the index of the quotation that it sits in
-    speaker: int = 0
-    addressee: int = 0
-    speaker_token: int = -1
-    addressee_token: int = -1
-
-
-def find_quotations(text: Text, barriers: list[int]) -> list[Quotation]:
+def find_quotations(text: Text, barriers: list[int]) -> list[Turn]:
     """The quoted speech, in order of starts, and properly nested."""
     ranges = paired_marks(text, barriers)
     ranges = [(start, end) for start, end in ranges if _is_speech(text, start, end)]
     ranges += _dash_speeches(text, barriers)
-    quotations: list[Quotation] = []
-    around: list[int] = []
+    quotations = []
+    open_ends = [text.size]
     for start, end in sorted(ranges, key=lambda pair: (pair[0], -pair[1])):
-        while around and quotations[around[-1]].end <= start:
-            around.pop()
-        outer = around[-1] if around else -1
-        around.append(len(quotations))
-        end = min(end, quotations[outer].end) if outer >= 0 else end
-        quotations.append(Quotation(start, end, outer))
+        while open_ends[-1] <= start:
+            open_ends.pop()
+        open_ends.append(min(end, open_ends[-1]))
+        quotations.append(Turn(start, open_ends[-1], QUOTED))
     return quotations
 
 
@@ -102,7 +88,7 @@ def _dash_speeches(text: Text, barriers: list[int]) -> list[tuple[int, int]]:
                 end = found
         if not text.newlines:
             end = min(end, text.sentence_end(min(text.sentence_end(start + 1), text.size - 1)))
-        tag = next((i for i in range(start + 2, end) if _starts_dashless_tag(text, i)), -1)
+        tag = next((i for i in range(start + 2, end) if _starts_unmarked_tag(text, i)), -1)
         if tag >= 0:
             tagged += 1
             ranges.append((start, tag))
@@ -115,7 +101,7 @@ def _dash_speeches(text: Text, barriers: list[int]) -> list[tuple[int, int]]:
     return ranges if is_dialogue else []
 
 
-def _starts_dashless_tag(text: Text, token: int) -> bool:
+def _starts_unmarked_tag(text: Text, token: int) -> bool:
     return bool(
         text.shape[token - 1] & (COMMA | STOP | DASH)
         and (not text.shape[token] & CAPITAL or text.shape[token - 1] & COMMA)

@@ -168,9 +168,9 @@ def _subject(text: Text, verb: int, start: int, end: int) -> int:
     subjects = {head[i]: i for i in range(start, end) if role[i] in _SUBJECTS}
     for _ in range(4):
         subject = subjects.get(verb, -1)
-        if role[verb] == roles.RELATIVE_CLAUSE and start <= head[verb] < end:
-            if subject < 0 or (text.pos[subject] == PRON and not text.persons[subject]):
-                return head[verb]
+        is_who = subject < 0 or (text.pos[subject] == PRON and not text.persons[subject])
+        if is_who and role[verb] == roles.RELATIVE_CLAUSE and start <= head[verb] < end:
+            return head[verb]
         if subject >= 0:
             return subject
         verb = head[verb]

@@ -10,14 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from spacy.symbols import DET, PRON
 
-from spacy_latentcoref.languages import profile
+from spacy_latentcoref.languages.profile import (
+    CITATION,
+    PERSON,
+    Profile,
+    get_profile,
+    word_features,
+)
 from spacy_latentcoref.syntax.symbols import SymbolTable
 from spacy_latentcoref.syntax.tokens import Tokens
 
 # Flags of a token's shape. Shapes keep punctuation, so they also show a mark that the tokenizer
 # left stuck to a word.
 MARK, COLON, NEWLINE, BLANK_LINE, SPACE, STOP, QUESTION = (1 << bit for bit in range(7))
-COMMA, DASH, LONG_DASH, WORD, CAPITAL, CAPITALS = (1 << bit for bit in range(7, 13))
+EXCLAMATION, COMMA, DASH, LONG_DASH, WORD, CAPITAL, CAPITALS = (1 << bit for bit in range(7, 14))
 _SHAPES = {
     MARK: r"""^(?:``|''|[`'‘’‚‹›])$|^[^"“”„«»「」『』]*["“”„«»「」『』][^"“”„«»「」『』]*$""",
     COLON: r"[:：](?![d/])",
@@ -26,6 +32,7 @@ _SHAPES = {
     SPACE: r"^\s+$",
     STOP: r"^[.!?…。！？]+$",
     QUESTION: r"[?？]",
+    EXCLAMATION: r"[!！]",
     COMMA: r"^[,，]$",
     DASH: r"^[-–—―]+$",
     LONG_DASH: r"^(?:--|[–—―])$",
@@ -86,7 +93,7 @@ class Text:
 
     def __init__(self, tokens: Tokens, lang: str, shapes: dict[int, int]) -> None:
         self.tokens, self.size = tokens, len(tokens)
-        self.conventions, self.profile = conventions(lang), profile.get_profile(lang)
+        self.lang, self.conventions = lang, conventions(lang)
         self.shapes = np.array([*map(shapes.__getitem__, tokens.shape.tolist()), SPACE], np.int64)
         self.shape = self.shapes.data
         self.lower, self.pos, self.role = tokens.lower.data, tokens.pos.data, tokens.role.data
@@ -113,6 +120,13 @@ class Text:
         return self.words.data
 
     @cached_property
+    def profile(self) -> Profile:
+        return get_profile(self.lang)
+
+    def pronoun_feature(self, token: int, column: int) -> int:
+        return int(self.profile.pronoun_features[self.pronouns[token], column])
+
+    @cached_property
     def pronouns(self) -> np.ndarray:
         """The row of each token in the profile's `pronoun_features`."""
         return self.profile.pronoun_row(self.tokens.lower)
@@ -120,22 +134,28 @@ class Text:
     @cached_property
     def citations(self) -> np.ndarray:
         """Equal for the forms of one pronoun; 0 for other words."""
-        return self.profile.pronoun_features[:, profile.CITATION][self.pronouns]
+        return self.profile.pronoun_features[:, CITATION][self.pronouns]
 
     @cached_property
     def persons(self) -> np.ndarray:
         """The grammatical person of each pronoun; 0 for other words."""
-        persons = self.profile.pronoun_features[:, profile.PERSON][self.pronouns]
+        persons = self.profile.pronoun_features[:, PERSON][self.pronouns]
         if len(self.profile.pronoun_features) == 1:
             tokens = self.tokens
             for i in np.flatnonzero((tokens.pos == PRON) | (tokens.pos == DET)).tolist():
-                persons[i] = profile.word_features(tokens.text(tokens.morph[i]))[profile.PERSON]
+                persons[i] = word_features(tokens.text(tokens.morph[i]))[PERSON]
         return persons
 
     @cached_property
     def participants(self) -> list[int]:
         """Where "I", "you", "we" and their forms are."""
         return ((self.persons == 1) | (self.persons == 2)).nonzero()[0].tolist()
+
+    @cached_property
+    def appeals(self) -> list[int]:
+        """Where questions and exclamations end, and where "you" and its forms are."""
+        marks = self.shapes[:-1] & (QUESTION | EXCLAMATION) != 0
+        return (marks | (self.persons == 2)).nonzero()[0].tolist()
 
     @cached_property
     def paragraph_breaks(self) -> list[int]:

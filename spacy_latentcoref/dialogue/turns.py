@@ -13,7 +13,7 @@ from spacy_latentcoref import keys
 from spacy_latentcoref.dialogue import people
 from spacy_latentcoref.dialogue.attribution import Attributor
 from spacy_latentcoref.dialogue.labels import find_labels
-from spacy_latentcoref.dialogue.quotations import Quotation, find_quotations
+from spacy_latentcoref.dialogue.quotations import find_quotations
 from spacy_latentcoref.dialogue.text import (
     CAPITALS,
     COLON,
@@ -23,10 +23,11 @@ from spacy_latentcoref.dialogue.text import (
     conventions,
     shape_flags,
 )
+from spacy_latentcoref.dialogue.turn import GIVEN, LABELLED, NARRATION, QUOTED, Turn
 from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
 
-NARRATION, GIVEN, LABELLED, QUOTED = range(4)
+__all__ = ["GIVEN", "LABELLED", "NARRATION", "QUOTED", "Turns", "find_turns"]
 
 
 @dataclass
@@ -51,26 +52,14 @@ class Turns:
         return len(self.kind)
 
 
-@dataclass(slots=True)
-class _Turn:
-    start: int
-    end: int
-    kind: int = NARRATION
-    speaker: int = 0
-    addressee: int = 0
-    speaker_token: int = -1
-    addressee_token: int = -1
-    outer: int = 0
-
-
 def find_turns(doc: Doc, tokens: Tokens) -> Turns:
     """Read the turns from `doc.spans["speakers"]`, or else from labels, and from quotations."""
     of_token = np.zeros(len(tokens), dtype=np.int64)
     is_label = np.zeros(len(tokens), dtype=bool)
     names: dict[int, str] = {}
-    turns = [_Turn(0, len(tokens))]
+    turns = [Turn(0, len(tokens), NARRATION)]
     for span in sorted(doc.spans.get(keys.SPEAKERS, ()), key=lambda span: (span.start, -span.end)):
-        turns.append(_Turn(span.start, span.end, GIVEN, _enter(names, span.label_)))
+        turns.append(Turn(span.start, span.end, GIVEN, _enter(names, span.label_)))
 
     shapes = shape_flags(tokens)
     present = reduce(or_, shapes.values(), 0)
@@ -106,16 +95,14 @@ def _enter(names: dict[int, str], name: str) -> int:
     return key
 
 
-def _add_labels(
-    text: Text, turns: list[_Turn], names: dict[int, str], is_label: np.ndarray
-) -> None:
+def _add_labels(text: Text, turns: list[Turn], names: dict[int, str], is_label: np.ndarray) -> None:
     """Given speakers overrule labels, but a label that repeats one is still a label."""
     given = turns[1:]
     ends = [turn.end for turn in given]
     for label, end in find_labels(text):
         if not given:
             key = _enter(names, label.name)
-            turns.append(_Turn(label.start, end, LABELLED, key, speaker_token=label.head))
+            turns.append(Turn(label.start, end, LABELLED, key, speaker_token=label.head))
         else:
             turn = given[min(bisect_left(ends, label.end + 1), len(given) - 1)]
             if turn.speaker != symbol(label.name.lower()):
@@ -124,7 +111,7 @@ def _add_labels(
         is_label[label.start : label.end] = True
 
 
-def _barriers(turns: list[_Turn], of_token: np.ndarray) -> list[int]:
+def _barriers(turns: list[Turn], of_token: np.ndarray) -> list[int]:
     """Where one speaker stops, so no quotation goes on."""
     if len(turns) == 1:
         return []
@@ -134,46 +121,44 @@ def _barriers(turns: list[_Turn], of_token: np.ndarray) -> list[int]:
 
 def _add_speech(
     text: Text,
-    turns: list[_Turn],
-    quotations: list[Quotation],
+    turns: list[Turn],
+    quotations: list[Turn],
     names: dict[int, str],
     of_token: np.ndarray,
     is_label: np.ndarray,
 ) -> None:
     first = len(turns)
-    has_narrator = bool(np.any((of_token == 0) & ~is_label & (text.shapes[:-1] & WORD != 0)))
+    has_narrator = first > 1 and np.any(
+        (of_token == 0) & ~is_label & (text.shapes[:-1] & WORD != 0)
+    )
     inside = defaultdict(list)
     for index, quotation in enumerate(quotations, first):
-        outer = int(of_token[quotation.start])
-        turns.append(_Turn(quotation.start, quotation.end, QUOTED, outer=outer))
+        quotation.outer = int(of_token[quotation.start])
         of_token[quotation.start : quotation.end] = index
-        inside[outer].append(index)
+        inside[quotation.outer].append(quotation)
+    turns += quotations
+    # Each list is one turn's own: a name called in a nested quotation is not among them.
     vocatives: dict[int, list[int]] = defaultdict(list)
     for token in people.vocatives(text):
         if not is_label[token]:
             vocatives[int(of_token[token])].append(token)
     _address(text, turns[1:first], names, vocatives)
-    attributor = Attributor(
-        text, sorted(t for i, ts in vocatives.items() if i >= first for t in ts)
-    )
-    for outer, indices in sorted(inside.items()):
+    called = {turns[i].start: tokens[0] for i, tokens in vocatives.items() if i >= first}
+    attributor = Attributor(text, called)
+    for outer, siblings in sorted(inside.items()):
         around = turns[outer]
-        siblings = [quotations[index - first] for index in indices]
-        start = max(around.start, around.speaker_token + 1 if around.kind == LABELLED else 0)
+        start = around.speaker_token + 1 if around.kind == LABELLED else around.start
         attributor.attribute(siblings, start, around.end, around.speaker)
-        for index, quotation in zip(indices, siblings, strict=True):
-            turn = turns[index]
-            turn.speaker, turn.addressee = quotation.speaker, quotation.addressee
-            turn.speaker_token = quotation.speaker_token
-            turn.addressee_token = quotation.addressee_token
+        if has_narrator and around.kind == GIVEN and around.speaker:
             # Where only the speech of a story has given speakers, they are its quotations'.
-            is_flush = turn.start == around.start or turn.end >= around.end
-            if has_narrator and around.kind == GIVEN and around.speaker and is_flush:
-                turn.speaker, turn.addressee = around.speaker, around.addressee or turn.addressee
+            for turn in siblings:
+                if turn.start == around.start or turn.end >= around.end:
+                    turn.speaker = around.speaker
+                    turn.addressee = around.addressee or turn.addressee
 
 
 def _address(
-    text: Text, turns: list[_Turn], names: dict[int, str], vocatives: dict[int, list[int]]
+    text: Text, turns: list[Turn], names: dict[int, str], vocatives: dict[int, list[int]]
 ) -> None:
     """A turn is meant for the participant it calls by name, or else for the previous speaker."""
     called: dict[str, int] = {}

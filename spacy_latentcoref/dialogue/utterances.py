@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from spacy.symbols import PRON
 
 from spacy_latentcoref.dialogue import tags
-from spacy_latentcoref.dialogue.quotations import Quotation
 from spacy_latentcoref.dialogue.text import QUESTION, STOP, WORD, Text, first_between
+from spacy_latentcoref.dialogue.turn import Turn
 
 # More tokens of narration than this end a conversation.
 _LONGEST_PAUSE = 100
@@ -16,8 +16,8 @@ _LONGEST_PAUSE = 100
 
 @dataclass(slots=True)
 class Utterance:
-    quotations: list[Quotation]
-    is_reply: bool  # it follows the one before with no more than a speech tag between
+    quotations: list[Turn]
+    is_reply: bool  # it surely answers the one before, at once
     action: tags.Tag | None  # in the narration before it
     vocative: int
     speaker_token: int = -1
@@ -29,7 +29,7 @@ class Utterance:
 class _Setting:
     """A quotation and the narration around it."""
 
-    quotation: Quotation
+    quotation: Turn
     low: int  # the end of the quotation before
     free: int  # the end of that one's speech tag
     high: int  # the start of the next quotation
@@ -39,7 +39,7 @@ class _Setting:
 
 
 def conversations(
-    text: Text, quotations: list[Quotation], low: int, high: int, vocatives: list[int]
+    text: Text, quotations: list[Turn], low: int, high: int, vocatives: dict[int, int]
 ) -> Iterator[list[Utterance]]:
     settings = list(_settings(text, quotations, low, high, vocatives))
     conversation: list[Utterance] = []
@@ -55,7 +55,7 @@ def conversations(
             utterance.quotations.append(quotation)
             utterance.vocative = max(utterance.vocative, setting.vocative)
         else:
-            is_reply = bool(conversation) and quotation.start - setting.free < 3
+            is_reply = bool(conversation) and _is_reply(text, setting)
             utterance = Utterance([quotation], is_reply, action, setting.vocative)
             conversation.append(utterance)
             tag = tag or _beat(text, setting, following, action)
@@ -69,7 +69,7 @@ def conversations(
 
 
 def _settings(
-    text: Text, quotations: list[Quotation], low: int, high: int, vocatives: list[int]
+    text: Text, quotations: list[Turn], low: int, high: int, vocatives: dict[int, int]
 ) -> Iterator[_Setting]:
     previous: tags.Tag | None = None
     limits = [quotation.start for quotation in quotations[1:]] + [high]
@@ -79,10 +79,14 @@ def _settings(
         is_split = previous is not None and previous.end >= start
         previous = tags.tag_after(text, end, limit)
         tag = previous or (None if is_split else tags.tag_before(text, free, start))
-        yield _Setting(
-            quotation, low, free, limit, tag, is_split, first_between(vocatives, start, end)
-        )
+        yield _Setting(quotation, low, free, limit, tag, is_split, vocatives.get(start, -1))
         low = end
+
+
+def _is_reply(text: Text, setting: _Setting) -> bool:
+    low, start = setting.low, setting.quotation.start
+    starts_paragraph = first_between(text.paragraph_breaks, low, start) >= 0
+    return start == low or (starts_paragraph and start - setting.free < 3)
 
 
 def _is_ruled_out(text: Text, speaker: int, setting: _Setting, following: _Setting | None) -> bool:
@@ -116,7 +120,11 @@ def _goes_on(
     )
     if setting.tag:
         speaker = setting.tag.speaker
-        return known >= 0 and not is_interrupted and text.lower[speaker] == text.lower[known]
+        # In a paragraph of Ann's, "she added" is Ann again.
+        repeats = text.lower[speaker] == text.lower[known] or (
+            bool(text.paragraph_breaks) and text.persons[speaker] == 3 and text.pos[known] != PRON
+        )
+        return known >= 0 and repeats and not is_interrupted
     if setting.is_split:
         return True
     if _is_ruled_out(text, known, setting, following):
@@ -138,9 +146,10 @@ def _beat(
     start, end = setting.quotation.start, setting.quotation.end
     if action and first_between(text.paragraph_breaks, action.speaker, start) >= 0:
         action = None
-    if not action and end < setting.high and text.shape[end] & WORD:
-        if text.paragraph_breaks or setting.low == 0 == start:
-            action = tags.action_after(text, end, setting.high)
+    # Without paragraphs, what follows is as often the listener's reaction.
+    is_own_paragraph = text.shape[end] & WORD and (text.paragraph_breaks or start == 0)
+    if not action and end < setting.high and is_own_paragraph:
+        action = tags.action_after(text, end, setting.high)
     if action and _is_ruled_out(text, action.speaker, setting, following):
         return None
     return action
