@@ -25,7 +25,7 @@ from spacy_latentcoref.batch.reading import read_records
 from spacy_latentcoref.batch.records import Rejected, Result, in_chunks
 from spacy_latentcoref.batch.run import Effort
 from spacy_latentcoref.batch.sources import Source
-from spacy_latentcoref.batch.targets import Destination, real
+from spacy_latentcoref.batch.targets import Destination, real, writing
 from spacy_latentcoref.batch.worker import resolve_chunk
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.storage import atomic_write
@@ -189,7 +189,7 @@ class _Shard:
             first = next(stream, None)
             # Input that is all bad must not replace an earlier output with an empty one.
             if first or not counts["rejected"]:
-                with atomic_write(self.output) as file:
+                with writing(self.output) as file:
                     all_results = chain([first] if first else [], stream)
                     write_results(self.job, all_results, file, [self.source])
             checked = zip(_CHECKED, [RECEIPT_FORMAT, self.stamp, _state(self.output)], strict=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -13,7 +14,7 @@ from spacy_latentcoref.errors import LatentCorefError
 PIECE_LENGTH = 30_000
 
 _OUR_FACTORIES = ("kernel_mentions", "latent_coref")
-_TRANSFORMER_OUTPUT = ("._.", "trf_data", None, None)
+_TRANSFORMER_OUTPUT: Any = ("._.", "trf_data", None, None)
 # The tokenizer splits at white space anyway, so a cut after it changes no token.
 _GAP = re.compile(r"(?:\s+|[。！？]+[」』”’）]*\s*)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
@@ -79,7 +80,7 @@ def parse_in_pieces(
             progress(parsed, len(text))
     if len(docs) == 1:
         return docs[0]
-    return Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])
+    return Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])  # type: ignore[call-arg]
 
 
 def cut(text: str, length: int) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What a run has done, counted and shown on standard error."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tqdm import tqdm
@@ -36,23 +36,19 @@ class Progress:
         if parsed == total:
             self._end_long_text()
 
-    def add(self, outcomes: Iterable[Outcome]) -> None:
+    def add(self, outcomes: Sequence[Outcome]) -> None:
         self._end_long_text()
-        for outcome in outcomes:
-            if isinstance(outcome, Rejected):
-                self.set_aside(str(outcome))
-            else:
-                self.advance(1)
+        rejected = [outcome for outcome in outcomes if isinstance(outcome, Rejected)]
+        for record in rejected:
+            self._bar.clear()
+            self._tell(f"Set aside: {record}")
+        self.resolved += len(outcomes) - len(rejected)
+        self.rejected += len(rejected)
+        self._bar.update(len(outcomes))
 
     def advance(self, documents: int) -> None:
         self.resolved += documents
         self._bar.update(documents)
-
-    def set_aside(self, message: str) -> None:
-        self.rejected += 1
-        self._bar.clear()
-        self._tell(f"Set aside: {message}")
-        self._bar.update()
 
     def resume(self, resolved: int, rejected: int) -> None:
         self.resolved, self.rejected = resolved, rejected

@@ -16,8 +16,7 @@ from spacy_latentcoref.batch.progress import Progress
 from spacy_latentcoref.batch.reading import read_records
 from spacy_latentcoref.batch.records import Chunk, Outcome, Record, Rejected, Result, in_chunks
 from spacy_latentcoref.batch.sources import Source
-from spacy_latentcoref.batch.targets import Destination, protect_inputs, real
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.batch.targets import Destination, protect_inputs, writing
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def run_to_stream(
 ) -> None:
     """Write each chunk as soon as it is done. Nothing is kept to resume from."""
     protect_inputs(sources, [stream, *filter(None, [rejected_path])])
-    with atomic_write(real(rejected_path)) if rejected_path else nullcontext() as rejected:
+    with writing(rejected_path) if rejected_path else nullcontext() as rejected:
         chunks = _resolve(job, _read(job, sources), effort, progress)
         with closing(chunks):
             write_results(job, _results(chunks, stream.flush, rejected), stream, sources)
@@ -125,6 +124,6 @@ def _publish(
     for index, path in zip(indices, destination.files(sources), strict=True):
         # Input that is all bad must not replace an earlier output with an empty one.
         if next(journal.results(index), None) or not journal.count_rejected(index):
-            with atomic_write(real(path)) as file:
+            with writing(path) as file:
                 own = sources if index is None else [sources[index]]
                 write_results(job, journal.results(index), file, own)

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -63,11 +63,11 @@ class Destination:
 
     def write_rejected(self, lines: Iterable[bytes], any_rejected: bool) -> None:
         if any_rejected:
-            with atomic_write(real(self.rejected)) as file:
+            with writing(self.rejected) as file:
                 file.writelines(lines)
         elif self.rejected_path is None:
             self.rejected.unlink(missing_ok=True)  # An earlier run's list no longer holds.
-        elif self.rejected.is_file():
+        elif self.rejected.exists() and not is_device(self.rejected):
             self.rejected.write_bytes(b"")
 
     def remove_partial_files(self, sources: Sequence[Source]) -> None:
@@ -86,7 +86,13 @@ def real(path: Path) -> Path:
 
 def is_device(path: Path) -> bool:
     """Such as /dev/null or a named pipe, which is written to and never replaced."""
+    if path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/")):
+        return True  # even where the shell has redirected it to a file
     return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def writing(path: Path) -> AbstractContextManager[IO[bytes]]:
+    return path.open("ab") if is_device(path) else atomic_write(real(path))
 
 
 def protect_inputs(sources: Sequence[Source], outputs: Iterable[Path | IO[Any]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from spacy_latentcoref.benchmark.tools import WARM_UP, Figures, Stopwatch, peak_megabytes
@@ -22,15 +23,20 @@ def warm_pipeline(model: str, pretrained: str | None) -> "Language":
 
 
 def resolve_in_stages(nlp: "Language", names: list[str], doc: "Doc", watch: Stopwatch) -> None:
-    """Do what the named components' calls do, with the resolver's stages timed apart."""
+    """Call the named components, with the resolver's stages timed apart."""
     for name in names:
         component: Any = nlp.get_pipe(name)
-        if nlp.get_pipe_meta(name).factory == RESOLVER:
-            component.set_annotations([doc], [component.predict_doc(doc, clock=watch)])
-            watch("writing spans")
-        else:
+        if nlp.get_pipe_meta(name).factory != RESOLVER:
             component(doc)
             watch(name)
+            continue
+        # The stopwatch is slipped into the ordinary call, so that none of that call goes untimed.
+        component.predict_doc = partial(component.predict_doc, clock=watch)
+        try:
+            component(doc)
+        finally:
+            del component.predict_doc
+        watch("writing spans")
 
 
 def summarise(tokens: int, pipeline_seconds: float, stages: dict[str, float]) -> Figures:

@@ -3,9 +3,8 @@
 import os
 import sys
 from contextlib import closing
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import typer
 
@@ -18,17 +17,9 @@ if TYPE_CHECKING:
 _GENDERS = ("feminine", "masculine", "neuter", "plural")
 _GENDER_LIST = ", ".join(_GENDERS)
 
-
-def _choices(name: str, values: str) -> Any:
-    return Enum(name, {value: value for value in values.split()}, type=str)
-
-
-if TYPE_CHECKING:
-    OutputFormat = InputFormat = StartMethod = Enum
-else:
-    OutputFormat = _choices("OutputFormat", "terminal jsonl text html conll conllu docbin parquet")
-    InputFormat = _choices("InputFormat", "text lines jsonl parquet")
-    StartMethod = _choices("StartMethod", "fork forkserver spawn")
+OutputFormat = Literal["terminal", "jsonl", "text", "html", "conll", "conllu", "docbin", "parquet"]
+InputFormat = Literal["text", "lines", "jsonl", "parquet"]
+StartMethod = Literal["fork", "forkserver", "spawn"]
 
 
 def resolve(
@@ -123,14 +114,14 @@ def resolve(
     from spacy_latentcoref.batch.progress import Progress
     from spacy_latentcoref.batch.run import Effort, run_to_files, run_to_stream
     from spacy_latentcoref.batch.sources import find_sources
-    from spacy_latentcoref.batch.targets import Destination, is_device
+    from spacy_latentcoref.batch.targets import Destination, is_device, writing
     from spacy_latentcoref.cli import tell
 
     hints = {"aliases": _aliases(alias) or None, "genders": _genders(gender) or None}
     _check_values(encoding, threshold, text_field, output_field)
     if not inputs and sys.stdin.isatty():
         raise typer.BadParameter("Name a file or folder, or pipe a text in. See --help.")
-    sources = find_sources(inputs or [], input_format and input_format.value)
+    sources = find_sources(inputs or [], input_format)
 
     on_cluster = dask or scheduler is not None
     path = None if output in (None, "-") else Path(str(output))
@@ -138,7 +129,7 @@ def resolve(
     is_folder |= path is not None and on_cluster and not path.suffix
     is_stream = path is None or is_device(path)
     to_terminal = path is None and sys.stdout.isatty()
-    name = format.value if format else _choose_format(path, is_folder, is_stream, sources)
+    name = format or _choose_format(path, is_folder, is_stream, sources)
     if FORMATS[name].is_binary and to_terminal:
         raise typer.BadParameter(f"The format {name} is binary. Give --output a file.")
     if name == "parquet" and len(sources) > 1 and not is_folder:
@@ -162,13 +153,13 @@ def resolve(
         to_terminal,
         (to_terminal and not os.environ.get("NO_COLOR")) if color is None else color,
     )
-    effort = Effort(processes or 1, start_method and start_method.value, batch_size)
+    effort = Effort(processes or 1, start_method, batch_size)
     show_bars = not quiet and sys.stderr.isatty()
     with closing(Progress(tell, sources, show_bars, to_terminal)) as progress:
         if path is None:
             run_to_stream(job, sources, sys.stdout.buffer, effort, progress, rejected)
         elif is_stream:
-            with path.open("wb") as stream:
+            with writing(path) as stream:
                 run_to_stream(job, sources, stream, effort, progress, rejected)
         else:
             destination = Destination(path, is_folder, FORMATS[name].suffixes[0], rejected)

@@ -81,6 +81,16 @@ def test_two_inputs_cannot_share_an_output(resolve):
     assert "Both in/a.md and in/a.txt" in resolve("in", "-o", "out/", code=1).stderr
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("options", ["-o pipe", "--rejected pipe", "--rejected pipe -o out.jsonl"])
+def test_a_named_pipe_is_written_to_and_not_replaced(resolve, options):
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        resolve(*options.split(), input='{"text": "Hi."}\nbad', code=3)
+        assert json.loads(pipe.read())
+    assert Path("pipe").is_fifo()
+
+
 def test_a_linked_output_is_written_through(resolve):
     os.symlink("real.txt", "link.txt")
     resolve("in", "-o", "link.txt")
