@@ -122,7 +122,7 @@ def _decoded(file: IO[bytes], encoding: str | None) -> io.TextIOWrapper:
             encoding = found or (f"{codecs.lookup(encoding).name}-le" if encoding else "utf-8")
         replay = io.BufferedReader(_Replay(sample, file))
         return io.TextIOWrapper(replay, _marked(sample) or encoding, _MARK_ERRORS, newline="")
-    except LookupError as error:
+    except (LookupError, ValueError) as error:
         raise LatentCorefError(
             f"{encoding!r} is not a text encoding. Use a name such as utf-8, cp1252 or gb18030."
         ) from error

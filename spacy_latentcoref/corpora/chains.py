@@ -20,8 +20,8 @@ Opening = TypeVar("Opening")
 class Chains:
     """The clusters of one document. A span that comes twice stays in its first chain."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, where: str = "") -> None:
+        self._source, self._where = source, where  # for a file that has no lines to name
         self._mentions: dict[Hashable, list[Range]] = {}
         self._owners: dict[Range, Hashable] = {}
 
@@ -32,7 +32,7 @@ class Chains:
         """Whether the mention was kept."""
         if mention in self._owners and not self._source.keep_repeated:
             owner = self._owners[mention]
-            span = f"The span of tokens {mention[0]} to {mention[1] - 1}"
+            span = f"The span of tokens {mention[0]} to {mention[1] - 1}{self._where}"
             if owner == chain:
                 message = f"{span} is in chain {quote(chain)} twice."
                 self._source.defect("repeats of a span in one chain", message, line)

@@ -63,7 +63,13 @@ def _kept_columns(document: Document, sentences: list[list[Row]], words: list[Ro
         if line not in token_of_line and line + 1 in token_of_line
     ]
     rows = ["\t".join(cells[:-1]) for _, cells in words]
-    return {"columns": column_digest(document), "rows": rows, "multiwords": multiwords}
+    blank = "_" if any(cells[-1] == "_" for _, cells in words) else "-"
+    return {
+        "columns": column_digest(document),
+        "rows": rows,
+        "multiwords": multiwords,
+        "blank": blank,
+    }
 
 
 def parse_header(header: str) -> tuple[str, int | None]:
@@ -118,10 +124,10 @@ def _is_row(line: str) -> bool:
 def _cells(line: str) -> list[str]:
     """Where tabs separate the columns, a word may have spaces in it."""
     cells = line.split("\t")
-    if " " not in line:
-        return cells
-    cells = [cell.strip(" ") for cell in cells]
-    if len(cells) == 1 or " " in cells[0] or " " in cells[-1]:
+    if " " in line:
+        cells = [cell.strip(" ") for cell in cells]
+    is_padded = len(cells) > 4 and "" in cells[:3]
+    if is_padded or " " in cells[0] or " " in cells[-1]:
         return re.split(r"[ \t]+", line)
     return cells
 
@@ -178,7 +184,8 @@ def _read_columns(
                 line,
             )
         if not cells[word_column]:
-            raise source.error("The word is empty. Write _ if it is unknown.", line)
+            source.defect("empty words (read as _)", "The word is empty.", line)
+            cells[word_column] = "_"
 
     written = [cells[word_column] for _, cells in rows]
     document = Document(name, [_TRANSCRIPT_MARKS.get(w) or trees.unescape(w) for w in written])

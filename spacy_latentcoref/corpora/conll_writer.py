@@ -31,12 +31,13 @@ def _lines(document: Document, report: Report) -> Iterator[str]:
     is_unchanged = kept.get("columns") == column_digest(document)
     rows = kept["rows"] if is_unchanged else _rows(document, report)
     multiwords = dict(kept["multiwords"]) if is_unchanged else {}
+    blank = kept["blank"] if is_unchanged else "-"
     coreference = _coreference(document, report)
     for start, end in document.sentences():
         for i in range(start, end):
             if i in multiwords:
                 yield multiwords[i]
-            yield f"{rows[i]}\t{coreference[i]}"
+            yield f"{rows[i]}\t{coreference[i] or blank}"
         yield ""
     yield "#end document"
 
@@ -82,4 +83,4 @@ def _coreference(document: Document, report: Report) -> list[str]:
     for chain, (start, end) in reversed(mentions):
         if end - start > 1:
             cells[end - 1].append(f"{chain})")
-    return ["|".join(cell) or "-" for cell in cells]
+    return ["|".join(cell) for cell in cells]

@@ -86,7 +86,7 @@ def _cells(line: str, source: Source, number: int) -> list[str]:
         return [cell.strip(" ") for cell in cells] if " " in line else cells
     # Spaces instead of tabs. Of the columns after the word, only the last may have spaces inside.
     spaced = re.split(r"[ \t]+", line, maxsplit=9)
-    if len(spaced) == 10 and len(cells) < 10 and (spaced[6] == "_" or is_number(spaced[6])):
+    if len(spaced) == 10 and "\t" not in spaced[9] and (spaced[6] == "_" or is_number(spaced[6])):
         return spaced
     raise source.error(
         f"CoNLL-U has 10 columns separated by tabs, and this line has {len(cells)}: "

@@ -72,7 +72,7 @@ def _comments(document: Document, kept: dict[str, Any], fields: str) -> Iterator
             pairs = zip(keys, comments, strict=True)
             yield [
                 *(
-                    f"# {key} = {_cell(str(value))}"
+                    f"# {key} = {' '.join(str(value).splitlines())}"
                     for key, value in header.items()
                     if value is not None
                 ),

@@ -37,7 +37,8 @@ class DependencyTable:
                         line,
                     )
                 if not cells[1]:
-                    raise self.source.error("The word is empty. Write _ if it is unknown.", line)
+                    self.source.defect("empty words (read as _)", "The word is empty.", line)
+                    cells[1] = "_"
             elif match := _MULTIWORD.fullmatch(cells[0]):
                 first, last = int(match[1]), int(match[2])
                 taken = self.multiwords[-1][1] - start if self.multiwords else 0

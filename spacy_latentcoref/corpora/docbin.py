@@ -9,6 +9,7 @@ from typing import IO
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report
@@ -78,6 +79,15 @@ def read(source: Source) -> Iterator[Document]:
             raise source.error(str(error)) from error
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             raise _damaged(source.path) from error
+        chains = Chains(source, f" of {document.label}")
+        for number, cluster in enumerate(document.clusters, 1):
+            for start, end in cluster:
+                if start < end:
+                    chains.add(number, (start, end), None)
+                else:
+                    message = f"Cluster {number} of {document.label} has a span without tokens."
+                    source.defect("empty mentions", message, None)
+        document.clusters = chains.clusters()
         yield document
 
 

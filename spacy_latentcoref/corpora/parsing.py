@@ -32,6 +32,8 @@ _COLUMNS_OF_LAYER = {
 _COLUMNS = ["NORM", *(column for columns in _COLUMNS_OF_LAYER.values() for column in columns)]
 # Components that would overwrite a layer, and then mislead the components after them.
 _LAYER_OF_ASSIGNED = {"token.head": "heads", "doc.ents": "entities"}
+# A corpus may have these for some tokens only: OntoNotes has the lemmas of its predicates.
+_PARTIAL_LAYERS = ("lemmas", "tags", "pos")
 _SENTENCE_ENDS = frozenset(".!?。！？؟")
 
 
@@ -86,7 +88,8 @@ def _parse_tokens(document: Document, nlp: Language, *, keep: bool) -> Doc:
         table[start:end] = piece.to_array(_COLUMNS)
     for layer in kept:
         columns = [_COLUMNS.index(column) for column in _COLUMNS_OF_LAYER[layer]]
-        table[:, columns] = given[:, columns]
+        is_given = given[:, columns] != 0 if layer in _PARTIAL_LAYERS else True
+        table[:, columns] = np.where(is_given, given[:, columns], table[:, columns])
     return doc.from_array(_COLUMNS, table)
 
 

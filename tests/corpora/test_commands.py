@@ -1,0 +1,58 @@
+import pytest
+from typer.testing import CliRunner
+
+from spacy_latentcoref.cli import app
+from spacy_latentcoref.corpora.formats import read
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_convert_says_what_was_left_out(samples, tmp_path):
+    result = run("convert", samples / "story.conllu", samples / "story.ann", tmp_path / "a.conll")
+    assert result.exit_code == 0
+    assert "zero mentions: 1" in result.output and "no place for: pos, morphs" in result.output
+    assert "2 documents" in result.output
+    assert [document.name for document in read(tmp_path / "a.conll")] == ["cuento", "story"]
+
+
+def test_convert_stops_at_a_defect_unless_told_to_skip(tmp_path):
+    source, target = tmp_path / "a.conll", tmp_path / "a.jsonl"
+    source.write_text("d 0 0 A (1)\nd 0 1 B (2\n")
+    result = run("convert", source, target)
+    assert result.exit_code == 1 and "a.conll, line 2" in result.output and not target.exists()
+    result = run("convert", source, target, "--skip-defects")
+    assert "unbalanced coreference brackets: 1" in result.output
+    assert next(read(target)).clusters == [[(0, 1)]]
+
+
+def test_an_empty_input_does_not_replace_the_output(tmp_path):
+    (tmp_path / "a.conllu").touch()
+    (tmp_path / "b.conll").write_text("earlier")
+    assert "no document" in run("convert", tmp_path / "a.conllu", tmp_path / "b.conll").output
+    assert (tmp_path / "b.conll").read_text() == "earlier"
+
+
+def test_a_list_of_names_picks_a_split(samples, tmp_path):
+    names, target = tmp_path / "names.txt", tmp_path / "a.spacy"
+    names.write_text("s-2.tsv\n")
+    run("convert", samples / "story.tsv", target, "--names", names)
+    assert [document.name for document in read(target)] == ["s-2"]
+    names.write_text("s-2\ns-3\n")
+    result = run("convert", samples / "story.tsv", target, "--names", names)
+    assert "line 2: The input has no document named 's-3'" in result.output
+
+
+@pytest.mark.parametrize("output", ["a.spacy", "shards"])
+def test_parse(samples, tmp_path, strings, output):
+    result = run("parse", samples / "story.ann", tmp_path / output, "--trees", samples)
+    assert "1 document, 11 tokens, 5 mentions, 2 clusters" in result.output
+    (document,) = read(tmp_path / output)
+    assert strings(document) == [["Zoë", "her", "She"], ["her key", "it"]]
+    assert document.deps[0] == "nsubj" and len(document.constituents) == 10
+
+
+def test_parse_takes_one_mode(samples, tmp_path):
+    result = run("parse", samples / "story.ann", tmp_path, "--retokenize", "--keep-annotations")
+    assert result.exit_code == 1 and "Choose one" in result.output

@@ -1,0 +1,150 @@
+from dataclasses import replace
+
+import pytest
+from udapi.core.document import Document as UdapiDocument
+
+from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.formats import Report, read, write
+from spacy_latentcoref.errors import InputError
+
+
+def sentence(*miscs, heads=None):
+    heads = heads or [0] + [1] * (len(miscs) - 1)
+    pairs = enumerate(zip(heads, miscs, strict=True), 1)
+    return (
+        "".join(f"{i}\tw\t_\t_\t_\t_\t{head}\tdep\t_\t{misc}\n" for i, (head, misc) in pairs) + "\n"
+    )
+
+
+def udapi_view(path):
+    """Continuous mentions that have words, with their heads, over the words of the whole file."""
+    document = UdapiDocument()
+    document.from_conllu_string(path.read_text("utf-8"))
+    index = {node: i for i, node in enumerate(document.nodes)}
+    clusters, heads = [], {}
+    for entity in document.coref_entities:
+        clusters.append([])
+        for mention in entity.mentions:
+            words = [index[word] for word in mention.words if word in index]
+            if words and "," not in mention.span:
+                clusters[-1].append((words[0], words[-1] + 1))
+                heads[clusters[-1][-1]] = index.get(mention.head)
+    return [node.form for node in index], sorted(sorted(c) for c in clusters if c), heads
+
+
+def assert_udapi_agrees(path, *, with_heads=True):
+    words, clusters, heads = [], [], {}
+    for document in read(path, report=Report(), keep_repeated=True):
+        at = len(words)
+        clusters += [[(at + a, at + b) for a, b in cluster] for cluster in document.clusters]
+        heads |= {(at + a, at + b): at + head for (a, b), head in document.mention_heads.items()}
+        words += document.words
+    expected = udapi_view(path)
+    assert (words, sorted(clusters)) == expected[:2]
+    if with_heads:
+        assert heads == {mention: head for mention, head in expected[2].items() if head is not None}
+
+
+@pytest.fixture
+def story(samples):
+    return next(read(samples / "story.conllu", report=Report()))
+
+
+def test_corefud(samples, strings):
+    report = Report()
+    (document,) = read(samples / "story.conllu", report=report)
+    assert (document.name, document.genre) == ("cuento", "fiction")
+    assert strings(document) == [["Inés"], ["el café", "Lo"]]
+    assert report.counts == {"zero mentions": 1, "discontinuous mentions": 1}
+    assert document.mention_heads == {(0, 1): 0, (3, 5): 4, (6, 7): 6}
+    assert document.mention_types[3, 5] == "place"
+    assert document.multiwords == [(2, 4, "del")]
+    assert document.text == "Inés salió de el café. Lo odia y pan come seco. "
+    assert document.speakers == ["Ana María"] * 6 + [""] * 7
+    assert document.heads == [1, 1, 4, 4, 1, 1, 7, 7, 10, 10, 7, 9, 7]
+    assert_udapi_agrees(samples / "story.conllu")
+
+
+def test_a_round_trip_gives_the_same_bytes(samples, story, tmp_path):
+    write([story], tmp_path / "out.conllu")
+    assert (tmp_path / "out.conllu").read_bytes() == (samples / "story.conllu").read_bytes()
+
+
+def test_predictions_keep_what_the_official_scorer_aligns_by(samples, story, tmp_path):
+    predicted = replace(story, clusters=[[(0, 1), (9, 12)], [(3, 5)]], mention_types={})
+    write([predicted], tmp_path / "out.conllu")
+    before, after = (
+        [line.split("\t")[:9] for line in path.read_text("utf-8").splitlines()]
+        for path in (samples / "story.conllu", tmp_path / "out.conllu")
+    )
+    assert after == before
+    _, clusters, heads = udapi_view(tmp_path / "out.conllu")
+    assert (clusters, heads) == (predicted.clusters, {(0, 1): 0, (9, 12): 10, (3, 5): 4})
+
+
+def test_documents_of_several_files_do_not_share_entities(story, tmp_path):
+    write([story, replace(story, name="other")], tmp_path / "out.conllu", report=Report())
+    assert len(udapi_view(tmp_path / "out.conllu")[1]) == 4
+
+
+def test_a_mention_across_sentences_is_reported(tmp_path):
+    document = Document("d", list("abc"), [[(0, 1), (1, 3)]], sentence_starts=[0, 2])
+    report = Report()
+    write([document], tmp_path / "out.conllu", report=report)
+    assert report.counts == {"mentions that cross a sentence's end": 1}
+    assert udapi_view(tmp_path / "out.conllu")[1] == [[(0, 1)]]
+
+
+def test_a_head_counts_empty_nodes(load, tmp_path):
+    text = sentence("Entity=(e1--3", "Entity=e1)").replace("2\tw", "1.1" + "\t_" * 9 + "\n2\tw")
+    (document,) = load("d.conllu", text)
+    assert document.mention_heads == {(0, 2): 1}
+    write([replace(document, mention_types={(0, 2): "a-b"})], tmp_path / "out.conllu")
+    assert "Entity=(d1e1-a%2Db-3\n" in (tmp_path / "out.conllu").read_text()
+
+
+def test_the_head_of_a_minimal_span_as_in_gum(load):
+    text = sentence("Entity=(1-person-2,3", "_", "Entity=1)", heads=[3, 3, 0])
+    (document,) = load("d.conllu", "# global.Entity = GRP-etype-minspan\n" + text)
+    assert (document.mention_heads, document.mention_types) == ({(0, 3): 2}, {(0, 3): "person"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (sentence("_", "Entity=(e1"), "line 2: .*never closes"),
+        (sentence("Entity=(e1)(e2)"), "line 1: .*two chains"),
+        (sentence("_", "Entity=e1"), "line 2: .*not a row of brackets"),
+        (sentence("Entity=(e1--2)"), "line 1: The head '2'"),
+        (sentence("_", "_", heads=[2, 1]), "line 1: .*cycle"),
+        (sentence("_", "_", heads=[0, 9]), "line 2: The head '9'"),
+    ],
+)
+def test_defects(load, text, message):
+    with pytest.raises(InputError, match=message):
+        load("d.conllu", text)
+    report = Report()
+    assert len(load("d.conllu", text, skip_defects=True, report=report)) == 1
+    assert report.counts.total() == 1
+
+
+def test_lost_columns_and_lost_blank_lines_are_refused(load):
+    with pytest.raises(InputError, match=r"line 2: CoNLL-U has 10 columns"):
+        load("d.conllu", sentence("_", "_").replace("2\tw\t_", "2\tw"))
+    with pytest.raises(InputError, match=r"line 2: .*number 1 where 2 is due"):
+        load("d.conllu", sentence("_")[:-1] * 2)
+
+
+def test_udapi_reads_the_same_from_ancora_and_from_our_copy(corpus, tmp_path):
+    (path,) = corpus("ancora").rglob("*.conllu")
+    assert_udapi_agrees(path)
+    documents = list(read(path, report=Report()))[:20]
+    write([replace(d, verbatim={}) for d in documents], tmp_path / "out.conllu")
+    assert_udapi_agrees(tmp_path / "out.conllu")
+    assert list(read(tmp_path / "out.conllu"))[0] == documents[0]  # noqa: RUF015
+
+
+@pytest.mark.parametrize("folder", ["dep", "coref/ontogum/conllu"])
+def test_udapi_reads_the_same_from_gum(corpus, folder):
+    for path in sorted((corpus("gum") / folder).glob("*.conllu"))[::60]:
+        assert_udapi_agrees(path, with_heads=False)

@@ -1,0 +1,160 @@
+"""The formats that give mentions as offsets: jsonl, jsonlines, brat and GAP."""
+
+import json
+import unicodedata
+
+import pytest
+
+from spacy_latentcoref.corpora.formats import Report, read
+from spacy_latentcoref.errors import InputError, LatentCorefError
+
+STORY = [["Zoë", "her", "She"], ["her key", "it"]]
+
+
+def record(text, *mentions, **more):
+    return json.dumps({"text": text, "clusters": [list(mentions)], **more})
+
+
+def test_jsonl(samples, strings):
+    first, second = read(samples / "story.jsonl")
+    assert (first.name, second.name, first.meta) == ("story", "story-2", {"source": "diary"})
+    assert (first.text, strings(first)) == ("Zoë lost her key.\nShe found it.", STORY)
+
+
+def test_offsets_off_token_boundaries(load, strings):
+    text = "\n" + record("Miami is hot", [0, 3], [5, 9], [9, 99])
+    with pytest.raises(InputError, match=r"line 2: The mention 'Mia' at characters 0 to 3"):
+        load("a.jsonl", text)
+    report = Report()
+    (document,) = load("a.jsonl", text, skip_defects=True, report=report)
+    assert (strings(document), report.counts) == ([["is"]], {"mentions off token boundaries": 2})
+
+
+@pytest.mark.parametrize("mentions", [([0, 3], [8, 12]), ([0, 4], [9, 14])])
+def test_offsets_may_count_accents_either_way(load, strings, mentions):
+    text = unicodedata.normalize("NFD", "Zoë and José left")
+    (document,) = load("a.jsonl", record(text, *mentions))
+    assert strings(document) == [["Zoë", "José"]]
+
+
+def test_the_tokenizer_is_a_choice(load, strings):
+    text = record("她看书", [0, 1])
+    assert strings(load("a.jsonl", text, tokenizer="zh")[0]) == [["她"]]
+    with pytest.raises(LatentCorefError, match="no tokenizer for the language 'qq'"):
+        load("a.jsonl", text, tokenizer="qq")
+
+
+def test_clusters_as_the_resolver_exports_them(load, strings):
+    mentions = [{"start_char": 0, "end_char": 3}, {"start_char": 9, "end_char": 12}]
+    text = json.dumps({"text": "Mia lost her key", "clusters": [{"id": 1, "mentions": mentions}]})
+    assert strings(load("a.jsonl", text)[0]) == [["Mia", "her"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"text": "a"', "not JSON"),
+        ("[]", "not a JSON object"),
+        ('{"text": "a", "cluster": []}', 'no "clusters"'),
+        ('{"text": 1, "clusters": []}', '"text" is 1'),
+        ('{"text": "a", "clusters": [[0, 1]]}', '"clusters" has'),
+        ('{"text": "\\ud800", "clusters": []}', "surrogate"),
+        ('{"text": "a b", "clusters": [], "tokens": [[0, 1]]}', "do not cover"),
+        ('{"a": ' + "[" * 200 + "]" * 200 + "}", "nested over 100"),
+        ('{"a": ' + "[" * 200_000, "not JSON"),
+        ('{"sentences": [["a"]], "clusters": [[[0, 1]]]}', "not a first and a last"),
+        ('{"sentences": [["a"]], "clusters": [], "speakers": [[]]}', "one entry for each"),
+        ('{"sentences": [["a"]], "clusters": [], "subtoken_map": [0]}', "subwords"),
+    ],
+    ids=range(12),
+)
+def test_faulty_records(load, text, message):
+    with pytest.raises(InputError, match=f"line 1: .*{message}"):
+        load("a.jsonl", text)
+
+
+def test_jsonlines(samples, strings):
+    (document,) = read(samples / "story.jsonlines")
+    assert (document.name, document.part, document.genre) == ("nw/story", 2, "nw")
+    assert (strings(document), document.sentence_starts) == (STORY, [0, 5])
+    assert document.speakers == ["Ann"] * 5 + [""] * 4
+    assert document.constituents == [(0, 5, "S"), (2, 4, "NP")]
+
+
+def test_jsonlines_with_predictions_alone(load):
+    text = '{"sentences": [["a", "b"]], "clusters": [], "predicted_clusters": [[[0, 0], [1, 1]]]}'
+    assert load("a.jsonl", text)[0].clusters == [[(0, 1), (1, 2)]]
+
+
+def test_brat(samples, strings):
+    (document,) = read(samples / "story.ann")
+    assert strings(document) == STORY
+    assert set(document.mention_types.values()) == {"Person"} and len(document.mention_types) == 3
+    assert list(read(samples / "story.txt")) == [document]
+
+
+@pytest.mark.parametrize("start", [6, 7])
+def test_brat_offsets_may_count_crlf_either_way(load, tmp_path, strings, start):
+    (tmp_path / "a.txt").write_bytes(b"Hello\r\nMia left.")
+    assert strings(load("a.ann", f"T1\tX {start} {start + 3}\tMia")[0]) == [["Mia"]]
+
+
+def test_brat_chains_pass_through_a_discontinuous_mention(load, tmp_path, strings):
+    lines = [
+        "T1\tX 0 2\tAl",
+        "T2\tX 3 6;15 18\tran far",
+        "T3\tX 21 27\tHe\ntoo",
+        "R1\tCoref Arg1:T2 Arg2:T1",
+        "R2\tCoref Arg1:T3 Arg2:T2",
+        "R3\tBridging Arg1:T3 Arg2:T1",
+    ]
+    report = Report()
+    (tmp_path / "a.txt").write_text("Al ran , bl.a. far .\nHe\ntoo .\n")
+    (document,) = load("a.ann", "\n".join(lines), report=report)
+    assert strings(document) == [["Al", "He too"]]
+    assert (document.words[3], document.sentence_starts) == ("bl.a.", [0, 6, 7])
+    assert report.counts == {"discontinuous mentions": 1, "relations of the type 'Bridging'": 1}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("T2\tX 0 3\tMax", "not 'Max'"),
+        ("T2\tX 0 2\tMi", "token boundaries"),
+        ("R1\tCoref Arg1:T1 Arg2:T9", "'T9'"),
+        ("T1\tX 0 3\tMia", "defined twice"),
+        ("what", "not a brat annotation"),
+    ],
+)
+def test_brat_defects(load, tmp_path, line, message):
+    (tmp_path / "a.txt").write_text("Mia left.")
+    with pytest.raises(InputError, match=rf"a\.ann, line 2: .*{message}"):
+        load("a.ann", f"T1\tX 4 8\tleft\n{line}")
+
+
+def test_brat_needs_its_text(load):
+    with pytest.raises(InputError, match=r"Put a\.txt in the same folder"):
+        load("a.ann", "")
+
+
+def test_gap(samples, strings):
+    first, second = read(samples / "story.tsv")
+    assert (first.text, second.text) == ("Zoë met  ex-Mia, and she smiled.", '"Al" saw Bo; he ran.')
+    expected = {"pronoun": [21, 24], "a": [0, 3], "b": [12, 15], "a_coref": False, "b_coref": True}
+    assert first.meta == {"gap": expected}
+    assert (strings(first), second.clusters) == ([["Mia", "she"]], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("\t21\t", "\t20\t", "at offset 20"),
+        ("TRUE", "maybe", "'maybe'"),
+        ("\tTRUE\t", "", "9 columns"),
+    ],
+)
+def test_gap_defects(load, samples, old, new, message):
+    text = (samples / "story.tsv").read_text("utf-8").replace(old, new)
+    with pytest.raises(InputError, match=f"line 2: .*{message}"):
+        load("a.tsv", text)
+    assert len(load("a.tsv", text, skip_defects=True, report=Report())) == 1
