@@ -1,7 +1,76 @@
 """spaCy's entry points. Every spaCy user imports this module, so it imports nothing heavy."""
 
+from collections.abc import Callable
+from typing import Any
 
-def make_latent_coref() -> None: ...
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_latentcoref.evaluation import registered as _scorers  # noqa: F401
+from spacy_latentcoref.features import registered as _features  # noqa: F401
+from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.learning import registered as _architectures  # noqa: F401
+from spacy_latentcoref.pipeline.detector_factory import make_kernel_mentions
+from spacy_latentcoref.structures import registered as _structures  # noqa: F401
+from spacy_latentcoref.training import registered as _readers  # noqa: F401
+
+__all__ = ["make_kernel_mentions", "make_latent_coref"]
 
 
-def make_kernel_mentions() -> None: ...
+@Language.factory(
+    "latent_coref",
+    requires=["token.dep", "token.head", "token.tag"],
+    assigns=["doc.spans"],
+    default_config={
+        "pretrained": None,
+        "prefix": CLUSTER_PREFIX,
+        "singletons": False,
+        "threshold": 0.0,
+        "aliases": [],
+        "genders": {},
+        "trees": None,
+        "scorer": {"@scorers": "latentcoref.Scorer.v1"},
+    },
+    default_score_weights={
+        "coref_conll_f": 1.0,
+        "coref_muc_f": 0.0,
+        "coref_bcub_f": 0.0,
+        "coref_ceafe_f": 0.0,
+    },
+)
+def make_latent_coref(
+    nlp: Language,
+    name: str,
+    pretrained: str | None,
+    prefix: str,
+    singletons: bool,
+    threshold: float,
+    aliases: Any,
+    genders: Any,
+    trees: Any,
+    scorer: Callable | None,
+) -> Any:
+    from spacy_latentcoref.features.hints import Hints
+    from spacy_latentcoref.pipeline.resolver import LatentCoref
+
+    return LatentCoref(
+        nlp.lang or "xx",
+        name,
+        pretrained=pretrained,
+        prefix=prefix,
+        singletons=singletons,
+        threshold=threshold,
+        hints=Hints(aliases, genders),
+        trees=trees,
+        scorer=scorer,
+    )
+
+
+def _view(doc: Doc) -> Any:
+    from spacy_latentcoref.pipeline.view import CorefView
+
+    return CorefView(doc)
+
+
+if not Doc.has_extension("coref"):
+    Doc.set_extension("coref", getter=_view)

@@ -9,3 +9,5 @@ CONSTITUENTS = "constituents"
 DOCUMENT = "latentcoref"
 # The version of the `attrs` of the span groups that the components write.
 ATTRS_FORMAT = 1
+# In `Doc.user_data`: the user's aliases and genders for this Doc.
+HINTS = "latentcoref_hints"

@@ -1,0 +1,159 @@
+"""`latentcoref train`: from a corpus to a pipeline that `spacy.load` opens."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from spacy_latentcoref.cli import corpus_options as options
+from spacy_latentcoref.cli.loading import DEFAULT_MODEL, load_spacy
+from spacy_latentcoref.errors import LatentCorefError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+    from thinc.api import Config
+
+_DEFAULT_CONFIG = Path(__file__).parents[1] / "training" / "default.cfg"
+
+
+def train(
+    corpus: Annotated[
+        Path, typer.Argument(help="A corpus in any format, or Docs that `parse` wrote.")
+    ],
+    output: Annotated[Path, typer.Argument(help="The folder for the trained pipeline.")],
+    dev: Annotated[
+        Path | None, typer.Option(help="A corpus for scores, and to calibrate the confidence.")
+    ] = None,
+    model: Annotated[
+        str, typer.Option(help="The spaCy pipeline that parses, and that the resolver joins.")
+    ] = DEFAULT_MODEL,
+    pretrained: Annotated[
+        str | None, typer.Option(help="Fine-tune these weights: a name such as en, or a folder.")
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(help="A spaCy config that selects the variant.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the corpus.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Equal seeds give equal weights.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Override a config value; repeatable."),
+    ] = None,
+    code: Annotated[
+        Path | None, typer.Option(help="A Python file that registers your own functions.")
+    ] = None,
+    tune_bias: Annotated[
+        bool, typer.Option(help="Tune the readiness to link on the development corpus.")
+    ] = True,
+    skip_defects: options.SkipDefects = False,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a resolver on your own corpus, from nothing or from trained weights."""
+    from spacy.cli._util import import_code
+
+    from spacy_latentcoref.cli import tell
+    from spacy_latentcoref.training import loop
+    from spacy_latentcoref.training.saving import check_output, save_pipeline
+
+    check_output(output)
+    import_code(code)
+    parser = load_spacy(model)
+    chosen = {
+        "nlp.lang": parser.lang,
+        "components.latent_coref.pretrained": pretrained,
+        "training.max_epochs": epochs,
+        "system.seed": seed,
+    }
+    overrides = {key: value for key, value in chosen.items() if value is not None}
+    overrides |= _overrides(settings or [])
+    _load_config(config, overrides)
+
+    def report(epoch: int, loss: float, score: float | None) -> None:
+        scored = "" if score is None else f", CoNLL F1 on dev {100 * score:.2f}"
+        tell(f"Epoch {epoch}: loss {loss:,.0f}{scored}")
+
+    with TemporaryDirectory(prefix="latentcoref-") as scratch:
+        for name, path in (("train", corpus), ("dev", dev)):
+            if path is not None:
+                parsed = _parsed(path, parser, Path(scratch) / name, skip_defects, encoding)
+                overrides[f"paths.{name}"] = str(parsed)
+        tell("Training.")
+        trained = loop.train(
+            _load_config(config, overrides), tune_bias=tune_bias, progress=_progress, report=report
+        )
+    save_pipeline(loop.assemble(parser, trained), output)
+    tell(f"Wrote the pipeline {output}. Open it with spacy.load.")
+
+
+def _overrides(settings: list[str]) -> dict[str, Any]:
+    import srsly
+
+    overrides = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise LatentCorefError(f"--set {setting} has no value. Write it as KEY=VALUE.")
+        try:
+            overrides[key] = srsly.json_loads(value)
+        except ValueError:
+            overrides[key] = value
+    return overrides
+
+
+def _load_config(path: Path | None, overrides: dict[str, Any]) -> "Config":
+    from spacy.util import load_config_from_str
+
+    from spacy_latentcoref.textfile import read_text
+
+    path = path or _DEFAULT_CONFIG
+    text = read_text(path).replace("\r\n", "\n")
+    try:
+        return load_config_from_str(text, overrides=overrides)
+    except Exception as error:  # configparser and confection each raise their own
+        raise LatentCorefError(f"Cannot use the config {path}: {str(error).strip()}") from error
+
+
+def _parsed(
+    path: Path, parser: "Language", scratch: Path, skip_defects: bool, encoding: str | None
+) -> Path:
+    """Where the corpus is as parsed Docs: where it was, or else in `scratch`."""
+    from spacy_latentcoref import keys
+    from spacy_latentcoref.cli import tell
+    from spacy_latentcoref.corpora.docbin import read_docs, write_docs
+    from spacy_latentcoref.corpora.formats import read
+    from spacy_latentcoref.corpora.parsing import parse_documents
+    from spacy_latentcoref.corpora.report import Report
+
+    if path.suffix == ".spacy" or (path.is_dir() and any(path.rglob("*.spacy"))):
+        first = next(filter(len, read_docs(path, parser.vocab)), None)
+        if first is None or first.has_annotation("DEP") or keys.CONSTITUENTS in first.spans:
+            return path
+    tell(f"Parsing {path}.")
+    report = Report()
+    documents = read(
+        path,
+        skip_defects=skip_defects,
+        report=report,
+        encoding=encoding,
+        tokenizer=parser.tokenizer,
+    )
+    can_parse = any("token.dep" in parser.get_pipe_meta(name).assigns for name in parser.pipe_names)
+    mode: Any = "tokens" if can_parse else "keep_annotations"
+    write_docs(parse_documents(documents, parser, mode, report), scratch)
+    for line in report.lines():
+        tell(line)
+    return scratch
+
+
+def _progress(batches: Iterable[list["Doc"]], epoch: int) -> Iterator[list["Doc"]]:
+    from tqdm import tqdm
+
+    with tqdm(
+        desc=f"Epoch {epoch}", unit=" tokens", unit_scale=True, leave=False, disable=None
+    ) as bar:
+        for batch in batches:
+            yield batch
+            bar.update(sum(map(len, batch)))

@@ -1,0 +1,57 @@
+"""What a feature set gives to a scorer."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.structures.arcs import Arcs
+
+
+@dataclass
+class Features:
+    """One row per mention, or per arc. Scorers ignore the rows of dummy arcs."""
+
+    ids: np.ndarray  # int32 rows of a weight table
+    vectors: np.ndarray  # float32; may have no columns
+
+    @classmethod
+    def of_ids(cls, ids: np.ndarray) -> "Features":
+        return cls(ids, np.zeros((len(ids), 0), dtype=np.float32))
+
+
+@dataclass
+class ScorerInput:
+    mentions: Features
+    arcs: Arcs
+    of_arcs: Features
+    # Shared by all runs of arcs of a document, for what a scorer computes once per mention.
+    cache: dict[str, Any]
+
+
+class FeatureSet:
+    """A subclass gives `for_arcs`, and may describe single mentions too."""
+
+    # Stored with the weights. Any change to the features' meaning needs a new version.
+    version = 1
+    arc_rows = 1 << 22
+    arc_dimensions = 0
+    mention_rows = 1
+    mention_dimensions = 0
+    # The most Docs that it is worth preparing at once.
+    batch_size = 1
+
+    @contextmanager
+    def prepared(self, docs: Sequence[Doc]) -> Iterator[None]:
+        """Surrounds the work on a batch of Docs, for what is quicker to compute for all at once."""
+        yield
+
+    def for_mentions(self, mentions: Mentions) -> Features:
+        return Features.of_ids(np.zeros((len(mentions), 0), dtype=np.int32))
+
+    def for_arcs(self, mentions: Mentions, arcs: Arcs) -> Features:
+        raise NotImplementedError

@@ -1,0 +1,36 @@
+"""Feature sets and searches for antecedents, by the names that a config selects."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.util import registry
+
+
+@registry.misc("latentcoref.AllPairs.v1")
+def all_pairs() -> Callable:
+    from spacy_latentcoref.features.antecedents import AllPairs
+
+    return AllPairs()
+
+
+@registry.misc("latentcoref.BoundedAntecedents.v1")
+def bounded_antecedents(pronoun_window: int = 40, window: int = 14, indexed: int = 5) -> Callable:
+    from spacy_latentcoref.features.antecedents import Bounded
+
+    if min(pronoun_window, window, indexed) < 0:
+        raise ValueError("latentcoref.BoundedAntecedents.v1 takes no negative settings.")
+    return Bounded(pronoun_window, window, indexed)
+
+
+@registry.misc("latentcoref.PaperFeatures.v1")
+def paper_features(bits: int = 22) -> Any:
+    from spacy_latentcoref.features.paper import PaperFeatures
+
+    return PaperFeatures(bits)
+
+
+@registry.misc("latentcoref.RichFeatures.v1")
+def rich_features(lexical: bool = True, bits: int = 13) -> Any:
+    from spacy_latentcoref.features.rich import RichFeatures
+
+    return RichFeatures(lexical, bits)

@@ -1,0 +1,34 @@
+"""Scorers, by the names that a config selects. Each thinc model names its learner."""
+
+from spacy.util import registry
+from thinc.api import Model
+
+
+@registry.architectures("latentcoref.LinearScorer.v1")
+def linear_scorer() -> Model:
+    from spacy_latentcoref.learning.linear import build_linear
+
+    return build_linear()
+
+
+@registry.architectures("latentcoref.NetworkScorer.v1")
+def network_scorer(
+    mention_width: int = 96,
+    arc_width: int = 64,
+    context_width: int = 32,
+    dropout: float = 0.3,
+    feature_dropout: float = 0.1,
+    learn_rate: float = 0.002,
+    weight_decay: float = 0.05,
+) -> Model:
+    from spacy_latentcoref.learning.network import build_network
+
+    return build_network(
+        mention_width,
+        arc_width,
+        context_width,
+        dropout=dropout,
+        feature_dropout=feature_dropout,
+        learn_rate=learn_rate,
+        weight_decay=weight_decay,
+    )

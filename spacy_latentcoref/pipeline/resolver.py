@@ -1,0 +1,240 @@
+"""The `latent_coref` component."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
+from thinc.api import Model
+
+from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.pipeline import recipe, weights
+from spacy_latentcoref.pipeline.annotations import Prediction, predictions_of, write_clusters
+from spacy_latentcoref.pipeline.model import Clock, CorefModel, no_clock
+from spacy_latentcoref.storage import Bundle
+from spacy_latentcoref.syntax.forest import TreeSource
+
+if TYPE_CHECKING:
+    from spacy_latentcoref.training.trainer import Trainer
+
+
+class LatentCoref(Pipe):
+    """Finds the clusters of a parsed Doc. The weights load on first use."""
+
+    def __init__(
+        self,
+        language: str,
+        name: str,
+        *,
+        pretrained: str | None,
+        prefix: str,
+        singletons: bool,
+        threshold: float,
+        hints: Hints,
+        trees: TreeSource | None,
+        scorer: Callable | None,
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise LatentCorefError(f"The threshold of {name} is {threshold}. Give 0 to 1.")
+        self.language, self.name, self.pretrained = language, name, pretrained
+        self.prefix, self.singletons, self.threshold = prefix, singletons, threshold
+        self.hints, self.trees, self.scorer = hints, trees, scorer
+        self._resolver: CorefModel | None = None
+        self._trainer: Trainer | None = None
+
+    @property
+    def resolver(self) -> CorefModel:
+        self.publish()
+        if self._resolver is None:
+            path = weights.find(self.pretrained, self.language)
+            self._load(weights.read(path), str(path))
+        assert self._resolver is not None
+        return self._resolver
+
+    @property
+    def model(self) -> Model | None:
+        """The scorer of arcs, once there is one. spaCy looks here while it builds a pipeline."""
+        return self._resolver.parts.scorer if self._resolver else None
+
+    @property
+    def is_trainable(self) -> bool:
+        return True
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        features = self.resolver.parts.features
+        for batch in minibatch(stream, min(batch_size, features.batch_size)):
+            try:
+                self.set_annotations(batch, self.predict(batch))
+                yield from batch
+            except Exception as error:
+                self.get_error_handler()(self.name, self, batch, error)
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[Prediction]]:
+        with self.resolver.parts.features.prepared(docs):
+            return [self.predict_doc(doc) for doc in docs]
+
+    def predict_doc(self, doc: Doc, clock: Clock | None = None) -> list[Prediction]:
+        """`clock` is called with each stage's name as the stage ends."""
+        resolver, clock = self.resolver, clock or no_clock
+        hints = self.hints.with_doc(doc)
+        if all(token.is_space for token in doc):
+            return []
+        mentions = resolver.find_mentions(doc, hints, self.trees, clock)
+        links = resolver.link(mentions, clock)
+        predictions = predictions_of(
+            mentions.table, links, resolver.calibration, self.threshold, self.singletons
+        )
+        clock("clusters")
+        return predictions
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: list[list[Prediction]]) -> None:
+        for doc, clusters in zip(docs, predictions, strict=True):
+            write_clusters(doc, clusters, self.prefix)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return self.scorer(examples, **{**settings, "prefix": self.prefix}) if self.scorer else {}
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        trees: Any = None,
+        detector: Any = None,
+        antecedents: Any = None,
+        features: Any = None,
+        structure: Any = None,
+        scorer: Any = None,
+        lexicon: str | None = None,
+        detector_split: float | None = None,
+        max_mentions: int = 0,
+        seed: int = 0,
+    ) -> None:
+        """Start training: from `pretrained` if that is set, and otherwise from nothing.
+
+        The parts come from `[initialize.components.NAME]`. Weights must record how to rebuild
+        them, so it is their blocks in the config that count.
+        """
+        from spacy_latentcoref.training.examples import docs_of, has_gold
+        from spacy_latentcoref.training.trainer import Trainer
+
+        arguments = locals()
+        given = [name for name in recipe.DEFAULT if arguments[name] is not None]
+        config = nlp.config.interpolate() if nlp else {}
+        blocks = config.get("initialize", {}).get("components", {}).get(self.name, {})
+        if missing := [name for name in given if not blocks.get(name)]:
+            raise LatentCorefError(
+                f"Give {' and '.join(missing)} as a config block, under "
+                f"[initialize.components.{self.name}], so that the weights can record it."
+            )
+        if not any(has_gold(example.reference, self.prefix) for example in get_examples()):
+            # A bare `nlp.initialize()` or `spacy assemble` comes with one dummy Doc.
+            if not given and sum(1 for _ in get_examples()) <= 1:
+                return
+            raise LatentCorefError(
+                f'No training Doc has gold clusters in doc.spans["{self.prefix}_1"] and so on. '
+                "Convert the corpus with `latentcoref parse`, or set the component's prefix."
+            )
+
+        def docs() -> Iterator[Doc]:
+            return docs_of(get_examples(), self.prefix, nlp, self.name)
+
+        if self.pretrained is not None:
+            if given:
+                raise LatentCorefError(
+                    f'Training goes on from pretrained="{self.pretrained}", whose {given[0]} is '
+                    f"fixed. Remove it from [initialize.components.{self.name}], or unset "
+                    "pretrained."
+                )
+            self._resolver = self._trainer = None
+            self._trainer = Trainer(self.resolver, self.prefix, seed, max_mentions)
+            self._trainer.adapt_mentions(docs())
+            return
+        if "trees" not in given and nlp and self.trees is not None:
+            blocks = {**blocks, "trees": config["components"][self.name]["trees"]}
+        chosen = recipe.complete(blocks)
+        resolver = CorefModel(
+            self.language,
+            chosen,
+            recipe.build(chosen, "the config"),
+            weights.lexicon_for(self.language, lexicon),
+        )
+        trainer = Trainer(resolver, self.prefix, seed, max_mentions)
+        trainer.fit_mentions(docs(), detector_split)
+        self._resolver, self._trainer = resolver, trainer
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Any = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """The scorer's own learner makes the update, so `drop` and `sgd` play no part."""
+        from spacy_latentcoref.training.examples import docs_of
+        from spacy_latentcoref.training.trainer import Trainer
+
+        if self._trainer is None:
+            self._trainer = Trainer(self.resolver, self.prefix)
+        losses = {} if losses is None else losses
+        loss = self._trainer.update(docs_of(examples, self.prefix))
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        return losses
+
+    def publish(self) -> None:
+        """Make the weights learnt so far, averaged, the ones that predict."""
+        if self._trainer is not None:
+            self._trainer.publish()
+
+    def finish_update(self, sgd: Any) -> None:
+        """`update` has left nothing to do."""
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self.resolver.to_bundle().to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "LatentCoref":
+        self._load(Bundle.from_bytes(data), "the given bytes")
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.resolver.to_bundle().write(Path(path) / weights.RESOLVER)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "LatentCoref":
+        file = Path(path) / weights.RESOLVER
+        self._load(weights.read(file), str(file))
+        return self
+
+    def _load(self, bundle: Bundle, source: str) -> None:
+        resolver = CorefModel.from_bundle(bundle, source)
+        if resolver.language not in ("xx", self.language):
+            raise WeightsError(
+                f'The weights in {source} are for the language "{resolver.language}", but the '
+                f'pipeline is for "{self.language}". Use a pipeline of that language, or leave '
+                '"pretrained" out, or set it to "xx".'
+            )
+        self._resolver, self._trainer = resolver, None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = {name: getattr(self, name) for name in _SETTINGS}
+        return _restore, (settings, self.to_bytes() if self._resolver else None)
+
+
+_SETTINGS = (
+    *("language", "name", "pretrained", "prefix", "singletons"),
+    *("threshold", "hints", "trees", "scorer"),
+)
+
+
+def _restore(settings: dict[str, Any], data: bytes | None) -> LatentCoref:
+    component = LatentCoref(**settings)
+    return component.from_bytes(data) if data else component

@@ -1,0 +1,101 @@
+"""The arrays that search spaces, scorers and structures pass to one another."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+DUMMY = -1
+N_ALTERNATIVES = 3
+# What the annotation says of an arc. Corpora that label only some mentions leave arcs UNKNOWN.
+WRONG, RIGHT, UNKNOWN = range(3)
+
+
+@dataclass
+class Arcs:
+    """The arcs of a run of consecutive anaphors, each one's dummy first and then closest first."""
+
+    first: int  # the first anaphor
+    offsets: np.ndarray  # anaphor `first + k` has the arcs from `offsets[k]` to `offsets[k + 1]`
+    antecedent: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.antecedent)
+
+    @property
+    def n_anaphors(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def owner(self) -> np.ndarray:
+        """Each arc's anaphor, counted from the start of the run."""
+        return np.repeat(np.arange(self.n_anaphors), self.offsets[1:] - self.offsets[:-1])
+
+    @cached_property
+    def anaphor(self) -> np.ndarray:
+        return self.owner + self.first
+
+    @property
+    def dummies(self) -> np.ndarray:
+        return self.offsets[:-1]
+
+    def any_of_anaphor(self, flags: np.ndarray) -> np.ndarray:
+        """For each arc, whether any arc of its anaphor is flagged."""
+        return np.logical_or.reduceat(flags, self.dummies)[self.owner]
+
+    def first_flagged(self, flags: np.ndarray) -> np.ndarray:
+        """Each anaphor's first flagged arc, or its dummy arc if it has none."""
+        found = np.minimum.reduceat(np.where(flags, np.arange(len(self)), len(self)), self.dummies)
+        return np.where(found < len(self), found, self.dummies)
+
+    def keep(self, flags: np.ndarray) -> "Arcs":
+        """The flagged arcs, which must include the dummy arcs."""
+        offsets = np.concatenate([[0], flags.cumsum()])[self.offsets]
+        return Arcs(self.first, offsets, self.antecedent[flags])
+
+
+@dataclass
+class ScoredArcs:
+    arcs: Arcs
+    scores: np.ndarray  # float32; -inf rules an arc out
+    context: np.ndarray  # (arcs, width): what the scorer passes on to its scorer of entities
+    dummy_bias: float = 0.0  # added to the dummy's score in decoding; below 0 favours recall
+
+
+@dataclass
+class Links:
+    """The decoded structure: one antecedent per mention, and how its rivals scored."""
+
+    antecedent: np.ndarray  # (mentions,), DUMMY for none
+    alternatives: np.ndarray  # (mentions, N_ALTERNATIVES), the best rivals; DUMMY pads
+    scores: np.ndarray  # (mentions, 2 + N_ALTERNATIVES): the dummy, the link, then the rivals
+
+    @classmethod
+    def empty(cls, n_mentions: int) -> "Links":
+        return cls(
+            np.full(n_mentions, DUMMY),
+            np.full((n_mentions, N_ALTERNATIVES), DUMMY),
+            np.full((n_mentions, 2 + N_ALTERNATIVES), -np.inf, dtype=np.float32),
+        )
+
+    def entities(self) -> list[list[int]]:
+        """The transitive closure of the links, in order of first mention."""
+        entities: list[list[int]] = []
+        entity_of: list[list[int]] = []
+        for mention, antecedent in enumerate(self.antecedent.tolist()):
+            if antecedent == DUMMY:
+                entities.append([])
+            entity_of.append(entities[-1] if antecedent == DUMMY else entity_of[antecedent])
+            entity_of[-1].append(mention)
+        return entities
+
+
+def label_arcs(arcs: Arcs, entity: np.ndarray) -> np.ndarray:
+    """Labels from each mention's gold entity, -1 for none.
+
+    The dummy is right for a mention with no coreferent antecedent among its arcs.
+    """
+    own = entity[arcs.anaphor]
+    right = (own >= 0) & (own == entity[arcs.antecedent]) & (arcs.antecedent != DUMMY)
+    right[arcs.dummies] = ~np.logical_or.reduceat(right, arcs.dummies)
+    return right.astype(np.int8)

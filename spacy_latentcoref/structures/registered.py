@@ -1,0 +1,88 @@
+"""The structures and their parts, by the names that a config selects."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.util import registry
+
+
+def _register_part(name: str, function: str) -> None:
+    def make() -> Callable:
+        from spacy_latentcoref.structures import parts
+
+        return getattr(parts, function)
+
+    registry.misc.register(f"latentcoref.{name}.v1", func=make)
+
+
+_register_part("OneAntecedentEach", "one_antecedent_each")
+_register_part("ResampledPairs", "resampled_pairs")
+_register_part("EachDecision", "each_decision")
+_register_part("WholeDocument", "whole_document")
+_register_part("AnyAntecedent", "any_antecedent")
+_register_part("ClosestAntecedent", "closest_antecedent")
+_register_part("BestFirst", "best_first")
+_register_part("ClosestFirst", "closest_first")
+
+
+@registry.misc("latentcoref.PairCost.v1")
+def pair_cost(weight: float = 100.0, false_new: float = 2.0) -> Callable:
+    from spacy_latentcoref.structures.parts import PairCost
+
+    return PairCost(weight, false_new)
+
+
+@registry.misc("latentcoref.Structure.v1")
+def structure(
+    search_space: Callable | None = None,
+    substructures: Callable | None = None,
+    constraint: Callable | None = None,
+    cost: Callable | None = None,
+    clustering: Callable | None = None,
+) -> Any:
+    """Any combination of parts. Those left out are as in ranking with latent antecedents."""
+    from spacy_latentcoref.structures import parts
+    from spacy_latentcoref.structures.structure import Structure
+
+    return Structure(
+        search_space or parts.one_antecedent_each,
+        substructures or parts.each_decision,
+        constraint or parts.any_antecedent,
+        cost or pair_cost(),
+        clustering or parts.best_first,
+    )
+
+
+@registry.misc("latentcoref.MentionPair.v1")
+def mention_pair(clustering: Callable | None = None) -> Any:
+    from spacy_latentcoref.structures.parts import resampled_pairs
+
+    return structure(search_space=resampled_pairs, cost=pair_cost(0), clustering=clustering)
+
+
+@registry.misc("latentcoref.RankingClosest.v1")
+def ranking_closest(cost: Callable | None = None) -> Any:
+    from spacy_latentcoref.structures.parts import closest_antecedent
+
+    return structure(constraint=closest_antecedent, cost=cost)
+
+
+@registry.misc("latentcoref.RankingLatent.v1")
+def ranking_latent(cost: Callable | None = None) -> Any:
+    return structure(cost=cost)
+
+
+@registry.misc("latentcoref.AntecedentTree.v1")
+def antecedent_tree(cost: Callable | None = None) -> Any:
+    from spacy_latentcoref.structures.parts import whole_document
+
+    return structure(substructures=whole_document, cost=cost)
+
+
+@registry.misc("latentcoref.EntityMention.v1")
+def entity_mention(cost: Callable | None = None, width: int = 6) -> Any:
+    from spacy_latentcoref.structures.entity import EntityMention
+
+    if width < 1:
+        raise ValueError(f"latentcoref.EntityMention.v1 has width {width}. Give 1 or more.")
+    return EntityMention(**vars(structure(cost=cost)), width=width)

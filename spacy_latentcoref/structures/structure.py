@@ -1,0 +1,90 @@
+"""A model variant: a search space, substructures, a constraint on the gold structure, a cost."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from spacy_latentcoref.structures.arcs import N_ALTERNATIVES, UNKNOWN, Arcs, Links, ScoredArcs
+from spacy_latentcoref.structures.parts import Decisions
+
+
+@dataclass
+class Problem:
+    """What a learner sees of one document."""
+
+    options: np.ndarray  # the arc behind each option
+    offsets: np.ndarray  # of each decision's options
+    substructures: np.ndarray  # offsets into the decisions
+    right: np.ndarray  # for each option: consistent with the annotation
+    permitted: np.ndarray  # for each option: open to the constrained gold structure
+    cost: np.ndarray  # for each option; -inf where the annotation is silent
+    entity_features: np.ndarray  # (options, features); no columns in a pairwise structure
+
+
+@dataclass
+class EntityWeights:
+    """Scores a hyperedge's features: `output @ relu(context + sum of their rows of table)`.
+
+    Without `output` the score is the plain sum of the rows' single column.
+    """
+
+    table: np.ndarray
+    output: np.ndarray
+
+
+@dataclass(frozen=True)
+class Structure:
+    """The variants whose features factor over arcs, so that greedy search is exact."""
+
+    search_space: Callable[[Arcs, np.ndarray], Decisions]
+    substructures: Callable[[Decisions], np.ndarray]
+    constraint: Callable[[Decisions], np.ndarray]
+    cost: Callable[[Arcs, np.ndarray], np.ndarray]
+    clustering: Callable[[Arcs, np.ndarray], np.ndarray]
+
+    def problems(
+        self,
+        mentions: np.ndarray,
+        arcs: Arcs,
+        labels: np.ndarray,
+        score: Callable[[], tuple[ScoredArcs, EntityWeights]],
+    ) -> Iterator[Problem]:
+        """What to learn from a document. `score` scores its arcs with the current weights."""
+        yield self.problem(arcs, labels)
+
+    def problem(self, arcs: Arcs, labels: np.ndarray) -> Problem:
+        decisions = self.search_space(arcs, labels)
+        cost = np.where(labels == UNKNOWN, -np.inf, self.cost(arcs, labels))
+        return Problem(
+            np.ascontiguousarray(decisions.options, dtype=np.int64),
+            np.ascontiguousarray(decisions.offsets, dtype=np.int64),
+            np.ascontiguousarray(self.substructures(decisions), dtype=np.int64),
+            decisions.right,
+            self.constraint(decisions),
+            cost[decisions.options].astype(np.float32),
+            np.zeros((len(decisions.options), 0), dtype=np.int32),
+        )
+
+    def decode(
+        self, mentions: np.ndarray, runs: Iterable[ScoredArcs], weights: EntityWeights
+    ) -> Links:
+        links = Links.empty(len(mentions))
+        for run in runs:
+            arcs = run.arcs
+            rows = slice(arcs.first, arcs.first + arcs.n_anaphors)
+            biased = run.scores.copy()
+            biased[arcs.dummies] += run.dummy_bias
+            chosen = self.clustering(arcs, biased)
+            links.antecedent[rows] = arcs.antecedent[chosen]
+            links.scores[rows, 0] = run.scores[arcs.dummies]
+            links.scores[rows, 1] = run.scores[chosen]
+            rest = run.scores.copy()
+            rest[arcs.dummies] = rest[chosen] = -np.inf
+            for rank in range(N_ALTERNATIVES):
+                best = np.maximum.reduceat(rest, arcs.dummies)
+                rival = arcs.first_flagged(rest == best[arcs.owner])
+                links.alternatives[rows, rank] = arcs.antecedent[rival]
+                links.scores[rows, 2 + rank] = best
+                rest[rival] = -np.inf
+        return links

@@ -1,0 +1,99 @@
+"""What a training Doc's annotation says about each arc."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_latentcoref import keys
+from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.mentions.candidates import Candidates
+from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.spans import head_keys
+from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, WRONG, Arcs, label_arcs
+from spacy_latentcoref.syntax.forest import Forest
+
+
+@dataclass(frozen=True)
+class Use:
+    """How a Doc is used in training. The corpus reader sets this for the Docs of extra corpora."""
+
+    weight: float = 1.0
+    # Above 0: another annotation scheme, which the features may tell from the main one.
+    domain: int = 0
+    # Only the marked mentions are evidence, as in LitBank, which marks six types of entity.
+    partial: bool = False
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Use":
+        return cls(**doc.user_data.get(keys.DOCUMENT, {}).get("use", {}))
+
+
+def gold_entities(mentions: Mentions, forest: Forest, prefix: str) -> np.ndarray:
+    """Each mention's gold entity, or -1. A gold span that is no mention counts for its head's."""
+    tokens = mentions.tokens
+    clusters = clusters_of(mentions.doc, prefix)
+    gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
+    ranges = mentions.spans.ranges()
+    entity = np.array([gold.pop(span, -1) for span in ranges], dtype=np.int64)
+    rest = Candidates.from_ranges([span for span in gold if span[0] < span[1]], tokens, forest)
+    by_head = dict(zip(head_keys(tokens, rest).tolist(), map(gold.get, rest.ranges()), strict=True))
+    for mention, key in enumerate(head_keys(tokens, mentions.spans).tolist()):
+        if entity[mention] < 0:
+            entity[mention] = by_head.pop(key, -1)
+    return entity
+
+
+def labels_of(mentions: Mentions, entity: np.ndarray, arcs: Arcs) -> np.ndarray:
+    gap = mentions.doc.user_data.get(keys.DOCUMENT, {}).get("meta", {}).get("gap")
+    if gap:
+        return _gap_labels(mentions, arcs, gap)
+    labels = label_arcs(arcs, entity)
+    if Use.of(mentions.doc).partial:
+        labels[entity[arcs.anaphor] < 0] = UNKNOWN
+    return labels
+
+
+def _gap_labels(mentions: Mentions, arcs: Arcs, gap: dict[str, Any]) -> np.ndarray:
+    """GAP says of one pronoun and two names whether they corefer."""
+    table = mentions.table
+    offset = mentions.doc.to_array("IDX").astype(np.int64)[table["head"]]
+
+    def heads_in(bounds: list[int]) -> np.ndarray:
+        return (bounds[0] <= offset) & (offset < bounds[1]) & (table["coordinated"] == 0)
+
+    def namesakes(flags: np.ndarray) -> np.ndarray:
+        return flags | (np.isin(table["string"], table["string"][flags]) & (table["type"] == NAME))
+
+    labels = np.full(len(arcs), UNKNOWN, dtype=np.int8)
+    pronouns = np.flatnonzero(heads_in(gap["pronoun"]))
+    if not len(pronouns):
+        return labels
+    pronoun = pronouns[-1]
+    right, wrong = np.zeros((2, len(table)), dtype=bool)
+    for name in ("a", "b"):
+        (right if gap[f"{name}_coref"] else wrong)[namesakes(heads_in(gap[name]))] = True
+    right &= ~wrong
+    j, i = arcs.anaphor, arcs.antecedent
+    own = (j == pronoun) & (i != DUMMY)
+    if right[i[own]].any():
+        # Other names are other people, unless they share a word with the right one.
+        shared = table["name_words"] & np.bitwise_or.reduce(table["name_words"][right])
+        other = (table["type"] == NAME) & (shared & (shared - 1) == 0)
+        other |= (table["type"] == PRONOUN) & (table["form"] != table["form"][pronoun])
+        labels[own & (wrong | other)[i]] = WRONG
+        labels[own & right[i]] = RIGHT
+        labels[arcs.dummies[pronoun]] = WRONG
+    elif wrong[i[own]].any() and not (gap["a_coref"] or gap["b_coref"]):
+        labels[own] = np.where(wrong[i[own]], WRONG, RIGHT)
+    elif right.any() and not right[:pronoun].any():
+        # The pronoun comes first, so it is the name that must find it.
+        labels[own & wrong[i]] = WRONG
+        labels[arcs.dummies[pronoun]] = RIGHT
+        name = right.argmax()
+        if ((j == name) & (i == pronoun)).any():
+            labels[(j == name) & (i == pronoun)] = RIGHT
+            labels[arcs.dummies[name]] = WRONG
+    return labels

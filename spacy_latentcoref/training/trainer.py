@@ -1,0 +1,147 @@
+"""Trains a resolver on a stream of Docs: first its mention finding, then its scorer."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_latentcoref import keys
+from spacy_latentcoref.features.base import ScorerInput
+from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.learning.instance import Instance, Learner
+from spacy_latentcoref.mentions.classifier import Analysis, KernelDetector
+from spacy_latentcoref.mentions.detector import detect_in
+from spacy_latentcoref.mentions.folds import fit_out_of_fold
+from spacy_latentcoref.mentions.gold import is_gold
+from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
+from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.training.labels import Use, gold_entities, labels_of
+
+# Mention finding learns from Docs held in memory, so from about this many tokens at most.
+_MENTION_TOKENS = 300_000
+
+
+class Trainer:
+    """`max_mentions` above 0 cuts longer Docs into pieces, each with an update of its own."""
+
+    def __init__(
+        self, model: CorefModel, prefix: str, seed: int = 0, max_mentions: int = 0
+    ) -> None:
+        self.model, self.prefix, self.max_mentions = model, prefix, max_mentions
+        scorer = model.parts.scorer
+        self.learner: Learner = scorer.attrs["learner"](scorer, model.parameter_shapes(), seed)
+        model.calibration.temperature = scorer.attrs["temperature"]
+        # By Doc: the margins of a detector that did not see it, or None if there is no such one.
+        self._held_out: dict[bytes, np.ndarray | None] = {}
+        self._published = False
+
+    def fit_mentions(self, docs: Iterable[Doc], split: float | None = None) -> None:
+        """Train the detector and the choice of spans."""
+        parts, sample = self.model.parts, _sample(docs)
+        analyses = fit_out_of_fold(
+            parts.detector, sample, parts.trees, split=split, prefix=self.prefix
+        )
+        if isinstance(parts.detector, KernelDetector):
+            self._held_out = {_fingerprint(Tokens.from_doc(doc)): None for doc in sample}
+            self._held_out |= {_fingerprint(item.tokens): item.margins for item in analyses}
+        examples = []
+        for item in analyses:
+            kept = item.margins >= parts.detector.threshold
+            spans = item.candidates.take(kept)
+            if rivals := Rivals.of(item.tokens, spans, item.margins[kept]):
+                examples.append((rivals, is_gold(item.doc, spans, self.prefix)))
+        self.model.chooser = SpanChooser.fit(examples)
+
+    def adapt_mentions(self, docs: Iterable[Doc]) -> None:
+        """For fine-tuning: move the choice of spans towards the new corpus's conventions."""
+        examples = []
+        for doc in _sample(docs):
+            item = self._detect(doc)
+            if item and (rivals := Rivals.of(item.tokens, item.candidates, item.margins)):
+                examples.append((rivals, is_gold(doc, item.candidates, self.prefix)))
+        self.model.chooser = SpanChooser.fit(examples, start=self.model.chooser)
+
+    def update(self, docs: Iterable[Doc]) -> float:
+        docs = list(docs)
+        with self.model.parts.features.prepared(docs):
+            pieces = [list(self.instances(doc)) for doc in docs]
+        short = list(chain.from_iterable(own for own in pieces if len(own) == 1))
+        batches = [[piece] for own in pieces if len(own) > 1 for piece in own]
+        self._published = False
+        structure = self.model.parts.structure
+        return sum(self.learner.update(structure, batch) for batch in [short, *batches] if batch)
+
+    def publish(self) -> None:
+        """Give the model the averaged weights. The learner keeps its own."""
+        if not self._published:
+            self.model.set_parameters(self.learner.averaged())
+            self._published = True
+
+    def instances(self, doc: Doc) -> Iterator[Instance]:
+        item = self._detect(doc) if len(doc) else None
+        if item is None or not len(item.candidates):
+            return
+        use, parts = Use.of(doc), self.model.parts
+        choose = keys.MENTIONS not in doc.spans
+        whole = self.model.describe(
+            doc, item.tokens, item.candidates, item.margins, Hints(), choose=choose
+        )
+        whole.domain = use.domain
+        entity = gold_entities(whole, item.forest, self.prefix)
+        n_pieces = -(-len(whole) // self.max_mentions) if self.max_mentions else 1
+        for rows in np.array_split(np.arange(len(whole)), n_pieces):
+            mentions = whole if n_pieces == 1 else _piece(whole, rows)
+            arcs = next(parts.antecedents(mentions.table, whole=True))
+            features = parts.features
+            inputs = ScorerInput(
+                features.for_mentions(mentions), arcs, features.for_arcs(mentions, arcs), {}
+            )
+            labels = labels_of(mentions, entity[rows], arcs)
+            yield Instance(mentions.table, inputs, labels, use.weight)
+
+    def _detect(self, doc: Doc) -> Analysis | None:
+        """The mentions to learn from; None for a Doc that only trained the detector."""
+        parts = self.model.parts
+        item = Analysis.of(doc, parts.trees, parts.detector.labels)
+        key = _fingerprint(item.tokens)
+        if key not in self._held_out or keys.MENTIONS in doc.spans:
+            item.candidates, item.margins = detect_in(doc, item.tokens, item.forest, parts.detector)
+            return item
+        margins = self._held_out[key]
+        if margins is None:
+            return None
+        kept = margins >= parts.detector.threshold
+        item.candidates, item.margins = item.candidates.take(kept), margins[kept]
+        return item
+
+
+def _sample(docs: Iterable[Doc]) -> list[Doc]:
+    """The first Docs of the main annotation scheme."""
+    sample, size = [], 0
+    for doc in docs:
+        if len(doc) and Use.of(doc).domain == 0:
+            sample.append(doc)
+            size += len(doc)
+        if size >= _MENTION_TOKENS:
+            break
+    return sample
+
+
+def _fingerprint(tokens: Tokens) -> bytes:
+    columns = (tokens.orth, tokens.tag, tokens.pos, tokens.head, tokens.dep, tokens.entity_type)
+    return hashlib.blake2b(np.array([*columns, tokens.entity_iob]).tobytes()).digest()
+
+
+def _piece(mentions: Mentions, rows: np.ndarray) -> Mentions:
+    return replace(
+        mentions,
+        table=mentions.table[rows],
+        spans=mentions.spans.take(rows),
+        margins=mentions.margins[rows],
+        _kept={},
+    )

@@ -1,0 +1,61 @@
+"""What is fitted on development data after training: the dummy's bias, and the confidence."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.evaluation.metrics import Scores
+from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.structures.arcs import DUMMY
+
+# In units of the scorer's temperature.
+_BIASES = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1.0, 1.0)
+# A bias further from 0 must win by this much, or it is likely noise.
+_LEAST_GAIN = 0.001
+
+
+class Development:
+    """Docs with gold clusters, whose mentions are found once and linked many times."""
+
+    def __init__(self, model: CorefModel, docs: Iterable[Doc], prefix: str) -> None:
+        self.model, self.prefix = model, prefix
+        self.mentions: Sequence[Mentions] = [
+            model.find_mentions(doc, Hints()) for doc in docs if len(doc)
+        ]
+
+    def scores(self) -> Scores:
+        scores = Scores()
+        for mentions in self.mentions:
+            ranges = mentions.spans.ranges()
+            found = [[ranges[m] for m in entity] for entity in self.model.link(mentions).entities()]
+            scores.add(clusters_of(mentions.doc, self.prefix), found)
+        return scores
+
+    def conll(self) -> float:
+        return self.scores().as_dict()["conll"]
+
+    def tune_bias(self) -> None:
+        model, best, best_score = self.model, 0.0, -1.0
+        for bias in _BIASES:
+            model.dummy_bias = bias * model.calibration.temperature
+            if (score := self.conll()) > best_score + _LEAST_GAIN:
+                best, best_score = model.dummy_bias, score
+        model.dummy_bias = best
+
+    def calibrate(self) -> None:
+        """A link is right if it joins two exact gold mentions of one entity."""
+        inputs, right = [], []
+        for mentions in filter(len, self.mentions):
+            links = self.model.link(mentions)
+            clusters = clusters_of(mentions.doc, self.prefix)
+            gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
+            entity = np.array([gold.get(span, -1) for span in mentions.spans.ranges()])
+            linked = links.antecedent != DUMMY
+            inputs.append(self.model.calibration.inputs(mentions.table, links)[linked])
+            right.append(((entity >= 0) & (entity == entity[links.antecedent]))[linked])
+        if inputs:
+            self.model.calibration.fit(np.vstack(inputs), np.concatenate(right))
