@@ -1,0 +1,31 @@
+"""Put a trained pipeline's resolver into the package, as `weights/NAME`."""
+
+from pathlib import Path
+
+import typer
+
+from spacy_latentcoref.pipeline import weights
+from spacy_latentcoref.storage import Bundle
+
+
+def main(pipeline: Path, name: str) -> None:
+    bundle = weights.read(weights.find(str(pipeline), "xx"))
+    language, shared = bundle.meta["language"], {}
+    for part in ("detector", "lexicon"):
+        if part not in bundle.parts:
+            continue
+        # `kernel_mentions` and the language's other weights use these files too.
+        own = bundle.parts.pop(part)
+        common = weights.PACKAGED / language / f"{part}.npz"
+        is_common = common.is_file() and Bundle.read(common).to_bytes() == own.to_bytes()
+        shared[part] = language if is_common else name
+        if not is_common:
+            own.write(weights.PACKAGED / name / f"{part}.npz")
+    bundle.meta["shared"] = shared
+    bundle.write(weights.PACKAGED / name / weights.RESOLVER)
+    for file in sorted((weights.PACKAGED / name).glob("*.npz")):
+        print(f"{name}/{file.name}: {file.stat().st_size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    typer.run(main)
