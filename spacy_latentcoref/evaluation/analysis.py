@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from spacy_latentcoref.corpora.document import Range
 
 NAME, NOUN, OTHER = "name", "noun", "other"
@@ -54,16 +56,14 @@ class ErrorAnalysis:
                 self.documents, anaphor, antecedent, _class(kind(anaphor), kind(antecedent))
             )
 
+        antecedents = antecedents or {}
         in_key, in_response = entity_of(key), entity_of(response)
         for entity in key:
             self.recall_errors += [link(*edge) for edge in _missed(entity, in_response, kind)]
             self.upper_bound.update(link(*edge).link_class for edge in _missed(entity, {}, kind))
         for entity in response:
-            edges = _own_links(entity, antecedents or {})
-            if edges is None:
-                edges = [(later, earlier) for earlier, later in pairwise(in_text_order(entity))]
-                self.assumed_links += len(edges)
-            for anaphor, antecedent in edges:
+            for anaphor, antecedent in _own_tree(entity, antecedents):
+                self.assumed_links += antecedents.get(anaphor) != antecedent
                 made = link(anaphor, antecedent)
                 if anaphor in in_key and in_key[anaphor] == in_key.get(antecedent):
                     self.correct_links[made.link_class] += 1
@@ -113,13 +113,15 @@ def _missed(
         closest = closest_of_kind[kind(mention)] = mention
 
 
-def _own_links(
+def _own_tree(
     entity: Sequence[Range], antecedents: Mapping[Range, Range]
-) -> list[tuple[Range, Range]] | None:
-    """The system's links within an entity, or None where they are too few to hold it together."""
-    members = set(entity)
-    edges = [(m, to) for m in entity if (to := antecedents.get(m, m)) != m and to in members]
-    return edges if len(edges) >= len(entity) - 1 else None
+) -> list[tuple[Range, Range]]:
+    """The system's links, and links between neighbours where those leave the entity in pieces."""
+    mentions = in_text_order(entity)
+    pieces = DisjointSet(mentions)
+    own = [(m, antecedents[m]) for m in mentions if antecedents.get(m) in pieces]
+    neighbours = [(later, earlier) for earlier, later in pairwise(mentions)]
+    return [edge for edge in own + neighbours if pieces.merge(*edge)]
 
 
 def _class(anaphor: str, antecedent: str) -> str:

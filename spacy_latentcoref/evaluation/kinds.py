@@ -74,4 +74,6 @@ def _pronoun_class(word: str, morphology: str, profile: Profile) -> str:
         return OTHER
     gendered = values[features.GENDER] in (features.MASCULINE, features.FEMININE)
     several = values[features.NUMBER] in (features.PLURAL, features.DUAL)
+    if profile.data.get("pronouns") and not (row or several or values[features.GENDER]):
+        return OTHER  # such as the English "one"
     return _HE_SHE if gendered and not several else _IT_THEY

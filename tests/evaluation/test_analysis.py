@@ -57,6 +57,12 @@ def test_precision_errors_are_the_systems_own_links():
     assert assumed.assumed_links == 2
 
 
+def test_only_the_missing_links_of_an_entity_are_assumed():
+    analysis = analyse([NOUN] * 5, [], [[0, 1, 3, 4]], antecedents={1: 0, 3: 2, 4: 0})
+    assert sorted(edge[:2] for edge in edges(analysis.precision_errors)) == [(1, 0), (3, 1), (4, 0)]
+    assert analysis.assumed_links == 1
+
+
 def test_a_link_between_two_spurious_mentions_is_wrong():
     assert len(analyse([NOUN, NOUN], [], [[0, 1]]).precision_errors) == 1
 

@@ -38,6 +38,12 @@ def test_kinds_of_mention():
     ]
 
 
+def test_the_english_one_is_in_none_of_the_pronoun_classes():
+    morphs = ["Number=Sing|Person=3|PronType=Prs"]
+    document = Document("a", ["one"], pos=["PRON"], morphs=morphs, heads=[0])
+    assert mention_kinds(document)((0, 1)) == "other"
+
+
 def test_pronouns_of_a_language_without_a_profile_are_classed_by_morphology():
     morphs = [
         "Gender=Fem|Number=Sing|Person=3|PronType=Prs",
