@@ -63,6 +63,9 @@ class Grammar(Protocol):
 
     def is_possessive(self, pronoun: Token, source: Source) -> bool: ...
 
+    def is_common_noun(self, token: Token) -> bool:
+        """Whether a word that opens a sentence is no name, whatever its tag says."""
+
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         """An article to put first and the tokens to keep; None if the phrase names nothing."""
 
@@ -89,6 +92,9 @@ class NeutralGrammar:
 
     def is_possessive(self, pronoun: Token, source: Source) -> bool:
         return "Poss=Yes" in pronoun.morph
+
+    def is_common_noun(self, token: Token) -> bool:
+        return False
 
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         return "", phrase.tokens

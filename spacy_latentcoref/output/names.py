@@ -242,10 +242,13 @@ class Namer:
             return token.lower_
         if token.pos_ == "PROPN" or token.ent_type_ not in ("", "DATE", "TIME", "ORDINAL"):
             return token.text
+        # Taggers take rare names for nouns and verbs, and "tessel" is worse than "Water".
         following = next(source.after(token), token)
-        if following.lower_ in lexicon.possessive_markers and token.tag_ != "NNS":
-            return token.text
-        return token.lower_ if token.pos_ or token.lower_ in source.lower_case_words else token.text
+        owner = following.lower_ in lexicon.possessive_markers
+        if token.pos_ and token != phrase.head and not owner:
+            return token.lower_
+        known = self.grammar.is_common_noun(token) or token.lower_ in source.lower_case_words
+        return token.lower_ if known else token.text
 
 
 def is_predicate(mention: Mention) -> bool:

@@ -29,12 +29,19 @@ def render_page(figures: Iterable[tuple[str, str]], title: str = "Coreference") 
     return _template("page.html").render(figures=figures, title=title)
 
 
+def _percent(probability: float) -> str:
+    """Never rounds up to certainty."""
+    return ">99%" if 0.99 < probability < 1 else f"{probability:.0%}"
+
+
 def _describe(mention: Mention) -> str:
     parts = [f"{mention.cluster.id}: {label(mention.cluster)}"]
     if mention.antecedent is not None:
-        confidence = "" if mention.probability is None else f" ({mention.probability:.0%})"
+        confidence = "" if mention.probability is None else f" ({_percent(mention.probability)})"
         parts.append(f"refers back to “{mention.antecedent.text}”{confidence}")
-    parts += [f"or “{other.span.text}” ({other.probability:.0%})" for other in mention.alternatives]
+    parts += [
+        f"or “{other.span.text}” ({_percent(other.probability)})" for other in mention.alternatives
+    ]
     return "\n".join(parts)
 
 
@@ -45,6 +52,7 @@ def _template(name: str) -> Template:
     )
     helpers: dict[str, Any] = {
         "label": label,
+        "percent": _percent,
         "describe": _describe,
         "hue": lambda cluster: round((70 + cluster.id * _HUE_STEP) % 360),
     }

@@ -30,7 +30,7 @@ def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
     if root is not None and root in _trim(tokens, lexicon):
         # A root in a clause is the parser's slip: the mention is not one subtree.
         in_clause = any(t.lower_ in lexicon.relatives for t in tokens[1 : tokens.index(root)])
-        if not in_clause and root.pos_ != "ADP":
+        if not in_clause and root.pos_ != "ADP" and root.lower_ not in lexicon.definite_articles:
             return root
     head = tokens[0]
     ends = lexicon.prepositions | lexicon.relatives | lexicon.coordinators
@@ -50,7 +50,9 @@ def find_type(span: Span, head: Token, source: Source, lexicon: Lexicon) -> str:
         return "pronoun"
     if head.pos_ == "PROPN":
         return "name"
-    clause = span[0].lower_ not in lexicon.determiners or has_child(head, roles.SUBJECT)
+    clause = span[0].lower_ not in lexicon.determiners or (
+        len(span) > 2 and has_child(head, roles.SUBJECT)
+    )
     if head.pos_ in ("VERB", "AUX") and clause and not _is_capitalised(head):
         return "verb"
     return "name" if not head.pos_ and _is_capitalised(head) else "noun"
@@ -74,7 +76,7 @@ def shorten(
     function_words = lexicon.pronouns | lexicon.coordinators
     if all(token.lower_ in function_words and not is_acronym(token, source) for token in tokens):
         return None
-    if head not in tokens:
+    if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
     if tokens[0].lower_ in lexicon.determiners and not _is_capitalised(head):
         named = False  # taggers take "the van" for a name
@@ -245,7 +247,7 @@ def _proper_name(
         before[0].pos_ == "DET" and not lexicon.determiners
     ):
         if len(before) == 1 or not (person or after_noun):
-            return [before[0], *name]
+            return [before[0], *name] if len(before) == 1 else tokens[: end + 1]
     elif not (person or after_noun) or before[-1].lower_ in function_words:
         return []
     return name

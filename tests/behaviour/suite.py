@@ -1,24 +1,23 @@
-"""Expands cases.txt to cases.jsonl, and scores a pipeline on a file of cases.
+"""Expands cases.txt to cases.jsonl, and scores a pipeline on that.
 
 python -m tests.behaviour.suite expand
-python -m tests.behaviour.suite score [CASES.jsonl] [--model NAME] [--pretrained NAME] [--failures]
+python -m tests.behaviour.suite score [--model NAME] [--pretrained NAME]
 """
 
 import argparse
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import combinations, pairwise
 from pathlib import Path
 
-import spacy
 import srsly
 
 from spacy_latentcoref.cli.loading import load_pipeline
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.evaluation.behaviour import read_cases, score_cases
+from spacy_latentcoref.evaluation.tables import behaviour_table, failure_lines
 
 SOURCE = Path(__file__).with_name("cases.txt")
 CASES = SOURCE.with_suffix(".jsonl")
-MEASURES = ("same", "different", "resolved")
 
 
 def unescape(line):
@@ -76,49 +75,18 @@ def with_clusters(doc, clusters, prefix="coref_clusters"):
     return doc
 
 
-def judge(case, doc):
-    """Yield (measure, passed, what was judged). A range stands for the mention with its head."""
-    view = CorefView(doc)
-    for measure in ("same", "different"):
-        for pair in case[measure]:
-            spans = [doc.char_span(*mention, alignment_mode="expand") for mention in pair]
-            one, other = (view.cluster_of(span) for span in spans)
-            linked = one is not None and one is other
-            yield measure, linked == (measure == "same"), " / ".join(span.text for span in spans)
-    if "resolved" in case:
-        text = view.resolve().text
-        yield "resolved", text == case["resolved"], text
-
-
-def score(nlp: spacy.Language, cases, show_failures=False):
-    passed, total = Counter(), Counter()
-    for case, doc in zip(cases, nlp.pipe(case["text"] for case in cases), strict=True):
-        for measure, right, judged in judge(case, doc):
-            for kind in (case["kind"], "all"):
-                passed[kind, measure] += right
-                total[kind, measure] += 1
-            if show_failures and not right:
-                print(f"{measure}: {judged!r} in {case['text']!r}")
-    return passed, total
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("action", choices=["expand", "score"])
-    parser.add_argument("cases", nargs="?", default=CASES)
     parser.add_argument("--model", default="en_core_web_sm")
     parser.add_argument("--pretrained")
-    parser.add_argument("--failures", action="store_true", help="list what fails")
     args = parser.parse_args()
     if args.action == "expand":
         srsly.write_jsonl(CASES, expand())
-        return
-    cases = list(srsly.read_jsonl(args.cases))
-    passed, total = score(load_pipeline(args.model, args.pretrained), cases, args.failures)
-    print("| Kind |", " | ".join(MEASURES), "|\n|---|---|---|---|")
-    for kind in [*dict.fromkeys(case["kind"] for case in cases), "all"]:
-        print(f"| {kind} |", *(f"{passed[kind, m]}/{total[kind, m]} |" for m in MEASURES))
-    print("| rate |", *(f"{passed['all', m] / max(total['all', m], 1):.1%} |" for m in MEASURES))
+    else:
+        nlp, cases = load_pipeline(args.model, args.pretrained), read_cases(CASES)
+        result = score_cases(cases, nlp.pipe(case.text for case in cases))
+        print(behaviour_table(result), failure_lines(result), sep="\n\n")
 
 
 if __name__ == "__main__":

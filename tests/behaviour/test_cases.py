@@ -3,8 +3,9 @@ from itertools import combinations
 import pytest
 import srsly
 
+from spacy_latentcoref.evaluation.ranges import corefer
 from spacy_latentcoref.pipeline.view import CorefView
-from tests.behaviour.suite import CASES, expand, judge, make_case, score, with_clusters
+from tests.behaviour.suite import CASES, expand, make_case, with_clusters
 
 OWN = list(srsly.read_jsonl(CASES))
 
@@ -36,17 +37,11 @@ def test_the_notation_gives_ranges_and_pairs():
 def test_right_clusters_give_the_exact_text(parser, case):
     doc = with_clusters(parser(case["text"]), case["clusters"])
     assert CorefView(doc).resolve().text == case["resolved"]
-    assert all(passed for _, passed, _ in judge(case, doc))
+    assert all(corefer(doc, *pair) for pair in case["same"])
+    assert not any(corefer(doc, *pair) for pair in case["different"])
 
 
 def test_right_clusters_give_the_exact_text_of_the_shared_cases(parser, shared):
     cases = [c for c in srsly.read_jsonl(shared / "cases" / "behaviour.jsonl") if "resolved" in c]
     docs = [with_clusters(parser(c["text"]), clusters_of_pairs(c["same"])) for c in cases]
     assert [CorefView(doc).resolve().text for doc in docs] == [c["resolved"] for c in cases]
-
-
-def test_finding_nothing_passes_only_the_different_pairs(parser):
-    passed, total = score(parser, OWN[:30])
-    assert passed["all", "same"] == 0 < total["all", "same"]
-    assert passed["all", "different"] == total["all", "different"] > 0
-    assert passed["all", "resolved"] == 0

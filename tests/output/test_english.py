@@ -12,6 +12,8 @@ BY_WORDS = [
     ("[Ada]1 rang. [She]1's lost.", "Ada rang. Ada is lost."),
     ("[Ada]1 rang. [She]1's already left.", "Ada rang. Ada has already left."),
     ("[Ada]1 rang. [She]1's not coming.", "Ada rang. Ada is not coming."),
+    ("[Ada]1 rang. [She]1's not disturbed.", "Ada rang. Ada is not disturbed."),
+    ("[Ada]1 rang. [She]1's very flattered.", "Ada rang. Ada is very flattered."),
     ("[Ada]1 rang. [She]1's got time.", "Ada rang. Ada has got time."),
     ("[Ada]1 rang. [She]1's loved by all.", "Ada rang. Ada is loved by all."),
     ("[Ada]1 rang. [She]1's tired this week.", "Ada rang. Ada is tired this week."),
@@ -93,6 +95,17 @@ BY_WORDS = [
 ]
 
 BY_PARSE = [
+    # Names that the tagger takes for other words, and the reverse
+    ("[Anders]1 said [they]1 are late.", "Anders said Anders is late."),
+    (
+        "[Will and Pavel]1 run a shop. We like [them]1.",
+        "Will and Pavel run a shop. We like Will and Pavel.",
+    ),
+    ("[Tessel]1 is big, and we like [it]1", "Tessel is big, and we like Tessel"),
+    ("[Water]1 is scarce, and we need [it]1", "Water is scarce, and we need water"),
+    ("[The will]1 lost [its]1 force.", "The will lost the will's force."),
+    ("We saw [3M]1 today. [It]1 is big.", "We saw 3M today. 3M is big."),
+    ("I want [the new iPhone]1. [It]1 is big.", "I want the new iPhone. The new iPhone is big."),
     ("[Senators]1 vote. [They]1 are sworn.", "Senators vote. Senators are sworn."),
     ("I saw [the gardens]1. [It]1 is huge.", "I saw the gardens. It is huge."),
     (

@@ -140,6 +140,12 @@ def test_a_chain_of_thousands_of_links_needs_no_deep_recursion():
     assert len(repr(view)) < 200
 
 
+def test_the_extension_shows_the_resolvers_output(nlp):
+    coref = nlp("Mia lost her key. She found it later.")._.coref
+    assert coref.resolve().text == "Mia lost Mia's key. Mia found Mia's key later."
+    assert all(0 < m.probability <= 1 for cluster in coref for m in cluster.mentions[1:])
+
+
 def test_the_view_imports_nothing_heavy():
     code = (
         "import sys, spacy_latentcoref.pipeline.view; print({'numba', 'sklearn'} & {*sys.modules})"

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.output.english import verbs, words
+from spacy_latentcoref.output.english import nouns, verbs, words
 from spacy_latentcoref.output.grammar import Change, Name, Phrase
 from spacy_latentcoref.output.phrases import is_listed
 from spacy_latentcoref.output.source import Source, end_of, is_word, role
@@ -64,6 +64,9 @@ class EnglishGrammar:
             return pronoun.tag_ == "PRP$" or "Poss=Yes" in pronoun.morph
         return verb.lower_ not in _CAUSATIVES and word.lower_ not in words.PARTICLES | {"well"}
 
+    def is_common_noun(self, token: Token) -> bool:
+        return nouns.is_common_noun(token)
+
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         tokens = phrase.tokens
         first = [token.lower_ for token in tokens[:4]]
@@ -79,7 +82,7 @@ class EnglishGrammar:
             return ("", tokens) if definite else ("the", tokens[start + 2 :])
         if len(tokens) == 1:
             event = not tokens[0].pos_ and verbs.is_past(tokens[0])
-            unfit = event or first[0] in words.DETERMINERS | {"here", "there", "now", "then"}
+            unfit = event or first[0] in words.DETERMINERS | {"here", "there", "now", "then", "one"}
             return None if unfit else ("", tokens)
         if first[1] in ("of", "or"):
             return "", tokens
@@ -87,7 +90,7 @@ class EnglishGrammar:
             return "the other", tokens[1:]
         if first[0] in words.INDEFINITE_DETERMINERS or first[0] == "one":
             return "the", tokens[2 if first[:2] == ["a", "few"] and len(tokens) > 2 else 1 :]
-        if tokens[0].like_num and tokens[0] != phrase.head:
+        if tokens[0].like_num and tokens[0].whitespace_ and tokens[0] != phrase.head:
             return "the", tokens
         return "", tokens
 
@@ -96,7 +99,7 @@ class EnglishGrammar:
         if stem is None or _has_to_stay(pronoun, name, source):
             return []
         word, end = stem[0].lower(), pronoun.idx + stem.end()
-        plural = word in words.PLURAL_PRONOUNS and _is_plural(name.phrase)
+        plural = word in words.PLURAL_PRONOUNS and nouns.is_plural(name.phrase)
         text, contraction = name.text, _CONTRACTION.match(source.text, end)
         if contraction:
             end = contraction.end()
@@ -106,7 +109,7 @@ class EnglishGrammar:
         elif source.text[end : end + 1].isalnum():
             return []
         elif self.is_possessive(pronoun, source, name.heads):
-            text = _possessive(name, word, source.apostrophe)
+            text = nouns.possessive(name, word, source.apostrophe)
         elif quantifier := _trailing_quantifier(pronoun, source):
             text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
         if word.endswith("em") and source.text[pronoun.idx - 1 : pronoun.idx].isalnum():
@@ -128,12 +131,16 @@ class EnglishGrammar:
         elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
             return []
         subject = role(phrase.head) in verbs.SUBJECT_ROLES or not source.parsed
-        if subject and not phrase.proper and _is_plural(phrase) != _is_plural(name.phrase):
+        if (
+            subject
+            and not phrase.proper
+            and nouns.is_plural(phrase) != nouns.is_plural(name.phrase)
+        ):
             return []
         text, end = name.text, end_of(last)
         marker = next(source.after(last), last)
         if marker.idx == end and _is_marker(marker) and (marker.tag_ == "POS" or marker in rest):
-            text, end = _possessive(name, "", marker.text[0]), end_of(marker)
+            text, end = nouns.possessive(name, "", marker.text[0]), end_of(marker)
         capital = source.opens_sentence(first) and first.text[0].isupper()
         return [Change(first.idx, end, _in_case(text, capital, source.shouts(first)))]
 
@@ -183,48 +190,6 @@ def _trailing_quantifier(pronoun: Token, source: Source) -> Token | None:
     if len(following) == 1 or not is_word(following[1]) or following[1].lower_ in closers - {"of"}:
         return following[0]
     return None
-
-
-def _is_plural(phrase: Phrase) -> bool:
-    """Whether a phrase that "they" may refer to takes a plural verb."""
-    head, word = phrase.head, phrase.head.lower_
-    if phrase.coordinated or word in words.PLURAL_NOUNS:
-        return True
-    if phrase.proper:
-        one_person = head.ent_type_ == "PERSON" and phrase.tokens[0].lower_ != "the"
-        return not one_person and ("Number=Plur" in head.morph or _looks_plural(word))
-    if phrase.tokens[0].lower_ in ("a", "an", "one", "this", "that", "another"):
-        return any(token.lower_ in words.AMOUNTS | {"few"} for token in phrase.tokens[1:2])
-    if word in words.INVARIANT_NOUNS | words.DETERMINERS or head.pos_ in ("ADJ", "NUM"):
-        return True
-    return "Number=Plur" in head.morph or _looks_plural(word) or word.endswith("men")
-
-
-def _looks_plural(word: str) -> bool:
-    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
-
-
-def _possessive(name: Name, pronoun: str, apostrophe: str) -> str:
-    """Gives "the farmers'" and "Corvin Labs'", but "James's" and "the boss's"."""
-    text, last = name.text, name.phrase.tokens[-1]
-    if text.lower().endswith(("'s", "’s")):
-        return text
-    if not text.lower().endswith("s") or (last.is_upper and name.phrase.proper):
-        return f"{text}{apostrophe}s"
-    if pronoun in words.LEXICON.gendered_pronouns and (
-        name.phrase.proper or last == name.phrase.head
-    ):
-        plural = False
-    elif last.pos_ == "NOUN" or last.is_lower:
-        plural = _looks_plural(last.lower_) or "Number=Plur" in last.morph
-    elif name.phrase.coordinated:
-        plural = last.tag_ == "NNPS"
-    else:
-        several_words = len(name.phrase.tokens) > 1 and (
-            pronoun == "its" or last.ent_type_ != "PERSON"
-        )
-        plural = _is_plural(name.phrase) or (several_words and _looks_plural(last.lower_))
-    return text + apostrophe + ("" if plural else "s")
 
 
 def _in_case(text: str, capital: bool, shouted: bool) -> str:

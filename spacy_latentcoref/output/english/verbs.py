@@ -14,6 +14,7 @@ from spacy_latentcoref.syntax import roles
 SUBJECT_ROLES = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _NEGATIONS = ("n't", "n’t", "nt")
 _TIMES = frozenset({"day", "week", "month", "year", "morning", "evening", "night", "time"})
+_STATE_ADVERBS = ("not", "very", "so", "too", "quite", "rather", "still", "well", "easily")
 _PERFECT_ADVERBS = ("just", "never", "ever", "since", "finally", "recently")
 _NO_VERBS = (
     words.CONJUNCTIONS | words.PREPOSITIONS | words.DETERMINERS | words.LEXICON.pronouns
@@ -23,10 +24,12 @@ _AUXILIARY = re.compile(r"(are|were|have|do)(n['’]?t)?")
 
 def expand(subject: str, clitic: str, following: list[Token], singular: bool) -> str:
     """The auxiliary that a clitic, given without its apostrophe, stands for before these words."""
-    verb, *rest = [*dropwhile(_is_adverb, following)] or [None]
+    rest = list(dropwhile(_is_adverb, following))
+    verb = rest.pop(0) if rest else None
     if clitic == "s":
         # With nothing else to go by, people do things and things have them done.
-        active = subject != "it" or any(token.lower_ in _PERFECT_ADVERBS for token in following[:1])
+        first = following[0].lower_ if following else ""
+        active = first in _PERFECT_ADVERBS or (subject != "it" and first not in _STATE_ADVERBS)
         return "has" if verb is not None and _is_perfect(verb, rest, active) else "is"
     if clitic == "d":
         had = verb is not None and (verb.lower_ in ("better", "best") or _is_participle(verb))

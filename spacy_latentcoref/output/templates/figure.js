@@ -18,12 +18,15 @@
       if (!box || tops.has(mention.dataset.mention)) continue;
       const x = box.left + box.width / 2 - origin.left;
       const visible = box.bottom > -innerHeight && box.top < 2 * innerHeight;
-      tops.set(mention.dataset.mention, { x, y: box.top - origin.top, visible, ...mention.dataset });
+      tops.set(mention.dataset.mention, { x, y: box.top - origin.top, height: box.height, visible, ...mention.dataset });
     }
     const linked = [...tops.values()].filter((from) => from.visible && tops.has(from.antecedent));
     for (const from of linked) {
       const to = tops.get(from.antecedent);
-      draw(svg, "path", { d: `M${from.x},${from.y} C${from.x},${from.y - 24} ${to.x},${to.y - 24} ${to.x},${to.y}` });
+      // A link to an earlier line arrives from below, to keep out of that line's text.
+      const bottom = to.y + to.height;
+      const [lift, bend, end] = bottom < from.y ? [18, 18, bottom] : [24, -24, to.y];
+      draw(svg, "path", { d: `M${from.x},${from.y} C${from.x},${from.y - lift} ${to.x},${end + bend} ${to.x},${end}` });
     }
     for (const from of linked.filter((link) => link.confidence)) {
       draw(svg, "text", { x: from.x, y: from.y - 5 }).textContent = from.confidence;

@@ -1,0 +1,77 @@
+"""The number, the possessive form and the commonness of English nouns."""
+
+from functools import cache
+
+import numpy as np
+from spacy.tokens import Token
+
+from spacy_latentcoref.languages import lexicon
+from spacy_latentcoref.output.english import words
+from spacy_latentcoref.output.grammar import Name, Phrase
+from spacy_latentcoref.pipeline.weights import lexicon_for
+from spacy_latentcoref.syntax.symbols import symbol
+
+# From this personhood on, a word is more often a "he" or a "she" than a thing.
+_PERSONAL = 3
+
+
+def is_common_noun(token: Token) -> bool:
+    """Whether the dictionary has it, and it is not also a name like "Will" or "Rose"."""
+    row = _row(token)
+    return bool(_lexicon().synset[row]) and _lexicon().personhood[row] < _PERSONAL
+
+
+def _is_personal_name(token: Token) -> bool:
+    return token.ent_type_ == "PERSON" or _lexicon().personhood[_row(token)] > _PERSONAL
+
+
+def _row(token: Token) -> int:
+    return int(_lexicon().rows(np.array([symbol(token.lower_)]))[0])
+
+
+@cache
+def _lexicon() -> lexicon.Lexicon:
+    return lexicon_for("en")
+
+
+def is_plural(phrase: Phrase) -> bool:
+    """Whether a phrase that "they" may refer to takes a plural verb."""
+    head, word = phrase.head, phrase.head.lower_
+    if phrase.coordinated or word in words.PLURAL_NOUNS:
+        return True
+    if phrase.proper or (len(phrase.tokens) == 1 and head.is_title):
+        plural = "Number=Plur" in head.morph or _looks_plural(word)
+        plural |= word in words.INVARIANT_NOUNS
+        return plural and (phrase.tokens[0].lower_ == "the" or not _is_personal_name(head))
+    if phrase.tokens[0].lower_ in ("a", "an", "one", "this", "that", "another"):
+        return any(token.lower_ in words.AMOUNTS | {"few"} for token in phrase.tokens[1:2])
+    if word in words.INVARIANT_NOUNS | words.DETERMINERS or head.pos_ in ("ADJ", "NUM"):
+        return True
+    return "Number=Plur" in head.morph or _looks_plural(word) or word.endswith("men")
+
+
+def _looks_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
+
+
+def possessive(name: Name, pronoun: str, apostrophe: str) -> str:
+    """Gives "the farmers'" and "Corvin Labs'", but "James's" and "the boss's"."""
+    text, last = name.text, name.phrase.tokens[-1]
+    if text.lower().endswith(("'s", "’s")):
+        return text
+    if not text.lower().endswith("s") or (last.is_upper and name.phrase.proper):
+        return f"{text}{apostrophe}s"
+    if pronoun in words.LEXICON.gendered_pronouns and (
+        name.phrase.proper or last == name.phrase.head
+    ):
+        plural = False
+    elif last.pos_ == "NOUN" or last.is_lower:
+        plural = _looks_plural(last.lower_) or "Number=Plur" in last.morph
+    elif name.phrase.coordinated:
+        plural = last.tag_ == "NNPS"
+    else:
+        several_words = len(name.phrase.tokens) > 1 and (
+            pronoun == "its" or last.ent_type_ != "PERSON"
+        )
+        plural = is_plural(name.phrase) or (several_words and _looks_plural(last.lower_))
+    return text + apostrophe + ("" if plural else "s")
