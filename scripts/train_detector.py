@@ -7,6 +7,7 @@ Without --output, this only scores the packaged detector.
 """
 
 import argparse
+import resource
 import time
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--output", type=Path, help="train, and write the weights here")
-    parser.add_argument("--precision", type=float, default=0.45, help="to reach on dev")
+    parser.add_argument("--precision", type=float, default=0.46, help="to reach on dev")
     parser.add_argument("--test", action="store_true", help="score the test set too")
     arguments = parser.parse_args()
     vocab = spacy.blank("en").vocab
@@ -70,6 +71,7 @@ def main() -> None:
         print(
             f"trained on {len(docs)} documents in {time.process_time() - started:.1f} CPU seconds"
         )
+        print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
         detector.threshold = lowest_threshold(detector, dev, arguments.precision)
         detector.to_bundle().write(arguments.output)
     else:

@@ -95,6 +95,8 @@ class KernelDetector:
                 raise LatentCorefError(
                     f"The detector's {name} must be one of {choices}, not {getattr(self, name)!r}."
                 )
+        if np.isnan(self.threshold):
+            raise LatentCorefError("The detector's threshold must be a number, not NaN.")
         for name in ("c", "j", "max_examples"):
             if not 0 < getattr(self, name) < np.inf:
                 raise LatentCorefError(

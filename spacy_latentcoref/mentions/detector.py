@@ -73,7 +73,7 @@ def detect_in(
     candidates = find_candidates(tokens, forest, get_profile(doc.lang_), detector.labels)
     supplied = supplied_ranges(doc)
     if supplied is not None:
-        # They are scored among the usual candidates, so that a margin means what it did in training.
+        # Scored among the usual candidates, so that a margin means what it did in training.
         candidates = _with_ranges(candidates, supplied, tokens, forest)
     margins = detector.margins(doc, tokens, forest, candidates)
     if supplied is None:

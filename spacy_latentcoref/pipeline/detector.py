@@ -87,7 +87,7 @@ class MentionDetector(Pipe):
         detector = self._detector or KernelDetector()
         if _is_placeholder(examples) or not isinstance(detector, KernelDetector):
             return
-        trees = self._given_trees or DependencyTrees()
+        trees = self.trees if self._detector else self._given_trees or DependencyTrees()
         docs = (self._parsed(example.reference, nlp) for example in examples)
         self._use(detector.fit(docs, trees, prefix=self.prefix))
 

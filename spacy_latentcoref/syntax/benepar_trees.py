@@ -25,7 +25,7 @@ from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.treebank import Phrase, build_forest
 
 # Where benepar's own pipe leaves its parse, in `Doc.user_data`.
-_PIPE_OUTPUT = ("._.", "_constituent_data", None, None)
+_PIPE_OUTPUT: Any = ("._.", "_constituent_data", None, None)
 # The published models take no more, and a chart's memory is quadratic in it.
 _MAX_WORDS = 510
 _ROOT = symbol("ROOT")

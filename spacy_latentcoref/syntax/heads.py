@@ -72,12 +72,11 @@ def add_heads(forest: Forest, tokens: Tokens, *, last: bool = True) -> None:
     depth = _depths(tokens.head) if tokens.dep.any() else None
     for node in _bottom_up(forest):
         children = forest.children(node)
-        words = [child for child in children if pos[head[child]] != PUNCT] or children
         if depth is None:
-            head[node] = head[_head_child(label[node], words, label, pos, last)]
+            head[node] = head[_head_child(label[node], children, label, pos, last)]
         else:
-            options = (head[child] for child in words)
-            head[node] = min(options, key=depth.__getitem__)
+            words = [head[child] for child in children]
+            head[node] = min((pos[word] == PUNCT, depth[word], word) for word in words)[2]
     forest.head[:] = head
 
 
@@ -123,28 +122,26 @@ def _head_child(
     words = [child for child in children if child < len(pos)]
     noun_phrases = [child for child in children if label[child] in _NOUN_PHRASES]
     nouns = [word for word in words if pos[word] in _NOUNS]
+    others = [child for child in children if child >= len(pos) or pos[child] != PUNCT] or children
     if phrase in _NOUN_PHRASES:
-        # The first conjunct heads a coordination of nouns.
-        for i, child in enumerate(children):
-            if child < len(pos) and pos[child] == CCONJ:
-                if (
-                    min(nouns[:1] + noun_phrases[:1], key=children.index, default=-1)
-                    in children[:i]
-                ):
-                    return _head_child(phrase, children[:i], label, pos, last)
-                break
+        nominal = {*nouns, *noun_phrases}
+        first = next((i for i, child in enumerate(children) if child in nominal), len(children))
+        for i in range(first, len(children)):
+            if children[i] < len(pos) and pos[children[i]] == CCONJ:
+                # The first conjunct heads a coordination.
+                return _head_child(phrase, children[:i], label, pos, last)
         if nouns:
             return nouns[-1] if last else nouns[0]
         if noun_phrases:
-            # Two that touch are a modifier and its head; otherwise the rest modifies the first.
+            # Phrases that touch modify the last; after a comma or a preposition, the first.
             return noun_phrases[-1 if last and noun_phrases == children else 0]
-        return children[-1] if last else children[0]
+        return others[-1] if last else others[0]
     if phrase == _PREPOSITIONAL:
-        return (noun_phrases or nouns[::-1] or children)[0]
+        return (noun_phrases or nouns[::-1] or others)[0]
     verb_phrases = [child for child in children if label[child] == _VERB_PHRASE]
     verbs = [word for word in words if pos[word] in (VERB, AUX)]
     phrases = [child for child in children if child >= len(pos)]
-    return (verb_phrases or verbs or phrases[::-1] or children[::-1])[0]
+    return (verb_phrases or verbs or phrases[::-1] or others[::-1])[0]
 
 
 def _relation(
