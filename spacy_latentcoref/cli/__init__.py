@@ -6,7 +6,6 @@ Those modules import what is heavy inside the function, so that `--help` is quic
 import errno
 import functools
 import importlib
-import importlib.util
 import sys
 import warnings
 from collections.abc import Callable
@@ -89,8 +88,6 @@ def _options(
 
 
 for _name in _COMMANDS:
-    if importlib.util.find_spec(f"{__name__}.{_name}") is None:
-        continue
     _module = importlib.import_module(f"{__name__}.{_name}")
     app.command(_name)(_without_tracebacks(getattr(_module, _name)))
 
