@@ -3,7 +3,7 @@
 The three checks are counted apart, since an empty output passes every `different` pair.
 """
 
-import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +12,16 @@ from typing import Any
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.document import Range
+from spacy_latentcoref.corpora.offsets import composed
+from spacy_latentcoref.corpora.records import Record, read_records
+from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.evaluation.ranges import corefer
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.textfile import read_lines
 
 CHECKS = ("same", "different", "resolved")
+_PAIRS = [((int, int), (int, int))], "[[[0, 3], [9, 12]]], pairs of ranges"
+_WORD = re.compile(r"[\w\u0300-\u036f]+")
 
 
 @dataclass
@@ -33,30 +37,14 @@ class Case:
 def has_cases(path: Path, encoding: str | None = None) -> bool:
     """Whether a file holds behaviour cases rather than a corpus."""
     try:
-        record = json.loads(
-            next((line for _, line in read_lines(path, encoding) if line.strip()), "")
-        )
-    except (ValueError, RecursionError):  # which the corpus readers explain
+        first = next(read_records(Source(path, encoding=encoding)))
+    except (InputError, StopIteration):  # which the corpus readers explain
         return False
-    return (
-        isinstance(record, dict)
-        and "clusters" not in record
-        and any(map(record.__contains__, CHECKS))
-    )
+    return "clusters" not in first.values and not first.values.keys().isdisjoint(CHECKS)
 
 
 def read_cases(path: Path, encoding: str | None = None) -> list[Case]:
-    cases = []
-    for number, line in read_lines(path, encoding):
-        if line.strip():
-            try:
-                cases.append(_case(json.loads(line), number))
-            except json.JSONDecodeError as error:
-                message = f"This is not JSON ({error.msg}). Write one object on each line."
-                raise InputError(message, path, number) from error
-            except (ValueError, RecursionError) as error:
-                raise InputError(str(error), path, number) from error
-    return cases
+    return [_case(record) for record in read_records(Source(path, encoding=encoding))]
 
 
 def score_cases(
@@ -91,32 +79,31 @@ def _checks(case: Case, doc: Doc, prefix: str) -> Iterator[tuple[str, bool, dict
         yield "resolved", text == case.resolved, {"expected": case.resolved, "found": text}
 
 
-def _case(record: Any, line: int) -> Case:
-    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-        raise ValueError('A case is an object with a string under "text".')
-    if all(record.get(check) is None for check in CHECKS):
-        raise ValueError('The case checks nothing. Give it "same", "different" or "resolved".')
-    for name in ("text", "kind", "resolved"):
-        value = record.get(name)
-        if not isinstance(value, str | None):
-            raise ValueError(f'"{name}" must be a string.')
-        if value and any("\ud800" <= char <= "\udfff" for char in value):
-            raise ValueError(f'"{name}" has half of a surrogate pair. Write the whole character.')
-    text = record["text"]
-    same, different = (_pairs(record.get(check) or [], check, text) for check in CHECKS[:2])
-    return Case(line, record.get("kind") or "other", text, same, different, record.get("resolved"))
-
-
-def _pairs(value: Any, check: str, text: str) -> list[tuple[Range, Range]]:
-    try:
-        pairs = [((a, b), (c, d)) for (a, b), (c, d) in value]
-    except (TypeError, ValueError):
-        message = f'"{check}" must list pairs of ranges, such as [[[0, 3], [9, 12]]].'
-        raise ValueError(message) from None
-    for start, end in (bounds for pair in pairs for bounds in pair):
-        if not (type(start) is int and type(end) is int and 0 <= start < end <= len(text)):
-            raise ValueError(
-                f'"{check}" has the range {[start, end]}. Give whole numbers with '
-                f"0 <= start < end <= {len(text)}, the text's length in characters."
+def _case(record: Record) -> Case:
+    text = record.take("text", str, '"Mia lost her key."', required=True)
+    if all(record.values.get(check) is None for check in CHECKS):
+        message = 'The case checks nothing. Give it "same", "different" or "resolved".'
+        raise record.source.error(message, record.line)
+    same, different = (
+        [(tuple(a), tuple(b)) for a, b in record.take(check, *_PAIRS) or ()] for check in CHECKS[:2]
+    )
+    resolved = record.take("resolved", str, '"Mia lost Mia\'s key."')
+    ranges = [bounds for pair in same + different for bounds in pair]
+    # Saving can decompose accents and leave the offsets. A text decomposed on purpose stays so.
+    if _on_word_edges(composed(text), ranges) > _on_word_edges(text, ranges):
+        text, resolved = composed(text), resolved and composed(resolved)
+    for start, end in ranges:
+        if not 0 <= start < end <= len(text):
+            raise record.source.error(
+                f"The range {[start, end]} is not in the text. Give 0 <= start < end <= "
+                f"{len(text)}, the text's length in characters.",
+                record.line,
             )
-    return pairs
+    kind = record.take("kind", str, '"possessive"') or "other"
+    return Case(record.line, kind, text, same, different, resolved)
+
+
+def _on_word_edges(text: str, ranges: Sequence[Range]) -> int:
+    words = list(_WORD.finditer(text))
+    starts, ends = {word.start() for word in words}, {word.end() for word in words}
+    return sum((start in starts) + (end in ends) for start, end in ranges)

@@ -24,7 +24,10 @@ _PRONOUNS = {
     "masculine": ("he", "him", "his", "himself"),
     "feminine": ("she", "her", "hers", "herself"),
 }
-_ANSWER = re.compile(r'"?(.+?)"?[\s,;]+"?(true|false|1|0)"?[\s,;]+"?(true|false|1|0)"?', re.I)
+_TRUTH = r'[\s,;]+"?(true|false|1|0)"?'
+# As in GAP's own scorer, further columns are ignored.
+_ANSWER = re.compile(rf'"?([^\t,;]+?)"?{_TRUTH}{_TRUTH}([\t,;].*)?', re.IGNORECASE)
+_HEADER = re.compile(r"\W*id\W+a.coref\W+b.coref.*", re.IGNORECASE)
 
 
 def is_gap(documents: Sequence[Document]) -> bool:
@@ -77,7 +80,7 @@ def read_answers(
     answers: dict[str, Answer] = {}
     for number, line in read_lines(path, encoding):
         line = line.strip(" \t,;")
-        if not line or (not answers and re.fullmatch(r"\W*id\W+a.coref\W+b.coref\W*", line, re.I)):
+        if not line or (not answers and _HEADER.fullmatch(line)):
             continue
         match = _ANSWER.fullmatch(line)
         if not match:

@@ -1,5 +1,6 @@
 import json
 import re
+import unicodedata
 
 import pytest
 import spacy
@@ -60,7 +61,7 @@ def test_gap_is_scored_over_both_names_and_by_gender(cli, tmp_path):
     ]
     key, answers = tmp_path / "gap.tsv", tmp_path / "answers.tsv"
     key.write_text("\n".join([header, *rows]))
-    lines = ["g3\tTRUE\tFALSE", "g0\tTRUE\tFALSE", "g1\tFALSE\tTRUE", "g2\ttrue\ttrue"]
+    lines = ["g3\tTRUE\tFALSE", "g0\tTRUE\tFALSE", "g1\tFALSE\tTRUE", "g2\ttrue\ttrue\t0.9"]
     answers.write_text("\r\n".join(["ID\tA-coref\tB-coref", *lines]), "utf-16")
     result = cli.json("score", key, answers)
     assert result["overall"] == pytest.approx(
@@ -106,10 +107,10 @@ def test_the_three_behaviour_checks_are_counted_apart(parser, tmp_path):
     [
         ('{"text": "ab", "same": [[[0, 1], [1, 3]]]}', r"range \[1, 3\]"),
         ('{"text": "ab", "same": [[0, 1], [1, 2]]}', "pairs of ranges"),
-        ('{"text": "ab", "different": [[["0", 1], [1, 2]]]}', "whole numbers"),
-        ('{"text": "ab", "resolved": 1}', "must be a string"),
+        ('{"text": "ab", "different": [[["0", 1], [1, 2]]]}', "takes the form"),
+        ('{"text": "ab", "resolved": 1}', "takes the form"),
         ('{"text": "ab"}', "checks nothing"),
-        ("[]", "an object"),
+        ("[]", "not a JSON object"),
         ('{"text": "ab', "not JSON"),
     ],
 )
@@ -118,3 +119,12 @@ def test_a_faulty_case_is_named_with_its_line(tmp_path, line, message):
     path.write_text(f'{{"text": "a", "resolved": "a"}}\n{line}\n')
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
         read_cases(path)
+
+
+@pytest.mark.parametrize("counted_in", ["NFC", "NFD"])
+def test_offsets_may_count_accents_composed_or_not(tmp_path, counted_in):
+    text, path = "Zoé lost her key.", tmp_path / "cases.jsonl"
+    counted = unicodedata.normalize(counted_in, text)
+    same = [[re.search(pattern, counted).span() for pattern in (r"\S+", "her")]]
+    path.write_text(json.dumps({"text": unicodedata.normalize("NFD", text), "same": same}))
+    assert read_cases(path)[0].text == counted
