@@ -64,7 +64,7 @@ def tag_after(text: Text, low: int, high: int) -> Tag | None:
         return _tag(text, _nominal_after(text, start, end), start, end)
     verb = next((i for i in window if _is_speech_verb(text, i, start)), -1)
     first_verb = next((i for i in window if text.pos[i] in (VERB, AUX)), -1)
-    if not runs_on and (verb != first_verb or _has_own_content(text, verb, end)):
+    if not runs_on and (verb < 0 or verb != first_verb or _has_own_content(text, verb, end)):
         return None
     if first_verb >= 0 and runs_on and ending & (COMMA | STOP) and not 0 <= verb <= first_verb + 2:
         verb = first_verb
