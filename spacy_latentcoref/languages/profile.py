@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import catalogue
 import numpy as np
 from spacy.util import registry
 
@@ -108,6 +109,12 @@ class Profile:
 def get_profile(lang: str) -> Profile:
     """The profile registered for a language, else the packaged one, else the general one."""
     name = f"latentcoref.profile.{lang}"
+    # Asking spaCy's registry scans the installed entry points, which is too slow for every Doc.
+    return _look_up(lang, name, (*registry.misc.namespace, name) in catalogue.REGISTRY)
+
+
+@cache
+def _look_up(lang: str, name: str, is_registered: bool) -> Profile:
     return _registered(registry.misc.get(name)) if name in registry.misc else _packaged(lang)
 
 
