@@ -6,6 +6,7 @@ Chains are the closure of the coreference relations, and every other marked span
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -18,8 +19,8 @@ from spacy_latentcoref.textfile import read_text
 _COREFERENCE = re.compile(
     r"co-?ref\w*|ident(ity|ical)?|(ana|cata)phor(a|ic)?|equiv|alias|same(_?as)?", re.IGNORECASE
 )
-_FRAGMENT = r"[0-9]{1,12} +[0-9]{1,12}"
-_SPAN = re.compile(rf"(T\S+)\s+(\S+) +({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?")
+_FRAGMENT = r"[0-9]{1,12}\s+[0-9]{1,12}"
+_SPAN = re.compile(rf"(T\S+)\s+(\S+)\s+({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?")
 _RELATION = re.compile(r"(?:R\S+|\*)\s+(\S+)((?:\s+(?:[^\s:]+:)?[TE][^\s:]+){2,})")
 _OTHER = re.compile(r"([EAMN]\d+|#\S*)(\s.*)?")
 _UNTYPED = ("markable", "mention")
@@ -36,9 +37,9 @@ class _Span:
 
 
 def read(source: Source) -> Iterator[Document]:
-    text_path = source.path.with_suffix(".txt")
-    if not text_path.is_file():
-        raise source.error(f"Its text is missing. Put {text_path.name} in the same folder.")
+    text_path = sibling(source.path, ".txt")
+    if text_path is None:
+        raise source.error(f"Its text is missing. Put {source.path.stem}.txt in the same folder.")
     written = read_text(text_path, source.encoding)
     spans, links = _annotations(source, _clean(written))
     edges = [edge for span in spans.values() for fragment in span.fragments for edge in fragment]
@@ -47,6 +48,9 @@ def read(source: Source) -> Iterator[Document]:
         return sum(not _has_words(text, span.fragments, span.words) for span in spans.values())
 
     text, moved = settle(written, edges, misfits, _clean)
+    # The file's last newlines are not part of the document.
+    text = text.rstrip()
+    moved = {offset: min(place, len(text)) for offset, place in moved.items()}
     document = _tokens(composed(source.path.stem), text, source)
     finder, groups = TokenFinder(document), DisjointSet(spans)
     for line, names in links:
@@ -66,6 +70,11 @@ def read(source: Source) -> Iterator[Document]:
                 document.mention_types[mention] = span.kind
     document.clusters = chains.clusters()
     yield document
+
+
+def sibling(path: Path, suffix: str) -> Path | None:
+    paths = (path.with_suffix(spelling) for spelling in (suffix, suffix.upper()))
+    return next(filter(Path.is_file, paths), None)
 
 
 def _clean(text: str) -> str:

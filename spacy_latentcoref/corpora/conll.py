@@ -126,6 +126,8 @@ def _cells(line: str) -> list[str]:
     cells = line.split("\t")
     if " " in line:
         cells = [cell.strip(" ") for cell in cells]
+    if len(cells) == 1 and "\xa0" * 2 in line:  # columns copied from a web page
+        return line.split()
     is_padded = len(cells) > 4 and "" in cells[:3]
     if is_padded or " " in cells[0] or " " in cells[-1]:
         return re.split(r"[ \t]+", line)

@@ -127,7 +127,7 @@ class _Reader:
         self.comments.append([comment for _, comment in comments])
         if not rows:
             return
-        self.table.add_sentence(rows)
+        rows = self.table.add_sentence(rows)
         self.source.check_size(len(self.table.rows), rows[-1][0])
         for line, cells in rows:
             misc = attributes(cells[9])
@@ -177,7 +177,7 @@ class _Reader:
             self.has_text = True
         elif key == "meta::genre":
             self.header.genre = value or None
-        elif key == "meta::part" and is_number(value):
+        elif key == "meta::part" and is_number(value) and len(value) < 10:
             self.header.part = int(value)
         elif key == "meta::latentcoref":
             try:

@@ -23,7 +23,9 @@ class DependencyTable:
     heads: list[int] = field(default_factory=list)
     multiwords: list[LabelledRange] = field(default_factory=list)
 
-    def add_sentence(self, rows: list[Row]) -> None:
+    def add_sentence(self, rows: list[Row]) -> list[Row]:
+        """Gives the rows that were not skipped."""
+        skipped = set()
         start = len(self.rows)
         words = [row for row in rows if is_number(row[1][0])]
         count = 0
@@ -47,6 +49,7 @@ class DependencyTable:
                 else:
                     message = f"The multiword token {cells[0]} does not cover the words after it."
                     self.source.defect("misplaced multiword tokens", message, line)
+                    skipped.add(line)
             elif not EMPTY_NODE.fullmatch(cells[0]):
                 raise self.source.error(
                     f"The first column has {quote(cells[0])}. It takes a word's number, a range "
@@ -58,6 +61,7 @@ class DependencyTable:
         self.sentence_starts.append(start)
         self.heads += [start + head for head in self._heads(words)]
         self.rows += [cells for _, cells in words]
+        return [row for row in rows if row[0] not in skipped]
 
     def document(self, name: str) -> Document:
         words = [cells[1] for cells in self.rows]

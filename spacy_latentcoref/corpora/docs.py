@@ -60,7 +60,7 @@ def add_gold(doc: Doc, document: Document, prefix: str = keys.CLUSTER_PREFIX) ->
         "name": document.name,
         "part": document.part,
         "genre": document.genre,
-        "meta": _plain(document.meta),
+        "meta": _packed(document.meta),
         "header": document.verbatim.get("header"),
     }
 
@@ -80,7 +80,7 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
         part=stored.get("part"),
         genre=stored.get("genre"),
         spaces=[bool(token.whitespace_) for token in doc],
-        meta=_plain(stored.get("meta") or {}),
+        meta=_unpacked(stored.get("meta") or {}),
     )
     _read_layers(doc, document)
     for key in _cluster_keys(doc, prefix):
@@ -209,6 +209,12 @@ def _ranges(spans: Iterable[Span]) -> list[LabelledRange]:
     return [(span.start, span.end, span.label_) for span in spans]
 
 
-def _plain(data: dict[str, Any]) -> dict[str, Any]:
+def _packed(meta: dict[str, Any]) -> dict[str, Any] | str:
+    """A copy, or its JSON if it may have an integer that is too large for a DocBin."""
+    text = json.dumps(meta)
+    return text if re.search("[0-9]{19}", text) else json.loads(text)
+
+
+def _unpacked(meta: dict[str, Any] | str) -> dict[str, Any]:
     """A copy, with lists where a DocBin gives tuples."""
-    return json.loads(json.dumps(data))
+    return json.loads(meta if isinstance(meta, str) else json.dumps(meta))

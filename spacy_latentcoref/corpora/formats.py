@@ -70,6 +70,7 @@ _TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
 _SENTENCES_KEY = re.compile(r'"sentences"\s*:\s*\[[\s\[\],]*"|"doc_key"\s*:')
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id|global\.)")
 _CONLLU_ROW = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){9}|1(-[0-9]+)?( +\S+){9}")
+_GAP_HEADER = re.compile("pronoun[-_ ]offset", re.IGNORECASE)
 _ZLIB_HEADERS = (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
 
 
@@ -186,7 +187,7 @@ def _by_content(path: Path, encoding: str | None) -> str | None:
             if line.startswith(("{", "[")):
                 has_tokens = _SENTENCES_KEY.search(line) and not _TEXT_KEY.search(line)
                 return "jsonlines" if has_tokens else "jsonl"
-            if "pronoun-offset" in line.lower():
+            if _GAP_HEADER.search(line):
                 return "gap"
             if line.startswith("("):
                 return "trees"
@@ -204,8 +205,8 @@ def _by_content(path: Path, encoding: str | None) -> str | None:
 def _files(path: Path, format: str | None, encoding: str | None) -> list[Path]:
     """A folder's corpus files, which are known by their endings and must be of one format."""
     if not path.is_dir():
-        is_brat_text = path.suffix == ".txt" and path.with_suffix(".ann").is_file()
-        return [path.with_suffix(".ann") if is_brat_text and format in (None, "brat") else path]
+        is_text = path.suffix.lower() == ".txt" and format in (None, "brat")
+        return [(is_text and brat.sibling(path, ".ann")) or path]
     endings = _format(format).endings if format else ("",)
     found: dict[str, list[Path]] = {}
     for file in sorted(path.rglob("*")):

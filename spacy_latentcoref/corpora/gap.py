@@ -5,6 +5,7 @@ pronoun and the name that it refers to, if either: the snippet's other mentions 
 """
 
 import csv
+import re
 from collections.abc import Iterator
 
 from spacy_latentcoref.corpora.document import Document
@@ -26,7 +27,8 @@ def read(source: Source) -> Iterator[Document]:
             continue
         if not names:
             separator = max("\t,;", key=line.count)
-            names = [name.strip(' "').lower() for name in line.rstrip(" \t,;").split(separator)]
+            cells = line.rstrip(" \t,;").lower().split(separator)
+            names = [re.sub("[ _]", "-", cell.strip(' "')) for cell in cells]
             if missing := [name for name in _COLUMNS if name not in names]:
                 raise source.error(
                     f"The header lacks the column(s) {', '.join(missing)}. A GAP file starts with "
@@ -56,7 +58,7 @@ def _example(row: dict[str, str], source: Source, line: int) -> Document | None:
     row = {name: cell if name == "text" else cell.strip() for name, cell in row.items()}
     starts, answers = {}, {}
     for name in _MENTIONS:
-        cell = row[f"{name}-offset"]
+        cell = row[f"{name}-offset"].removesuffix(".0")
         if not is_number(cell):
             source.defect(_DEFECT, f"The {name}-offset {quote(cell)} is not a number.", line)
             return None

@@ -78,7 +78,7 @@ def _document(record: Record, default_name: str) -> Document:
         document = tokenize(name, text, source, line)
     else:
         document = _given_tokens(name, text, list(map(place, layers["tokens"])), record)
-    document.part, document.genre = record.take("part", int, "0"), record.take("genre", str, '"a"')
+    document.part, document.genre = record.take_part(), record.take("genre", str, '"a"')
     document.meta = record.values
     finder, chains = TokenFinder(document), Chains(source)
     for number, cluster in enumerate(clusters):

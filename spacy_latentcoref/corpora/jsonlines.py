@@ -63,7 +63,7 @@ def _document(record: Record, default_name: str) -> Document:
     key = composed(record.take("doc_key", str, '"name_0"') or "")
     name, part = _split_key(key) if key else (default_name, None)
     if "part" in record.values:
-        name, part = record.take("name", str, '"name"') or name, record.take("part", int, "0")
+        name, part = record.take("name", str, '"name"') or name, record.take_part()
     sentences = record.take("sentences", [[str]], '[["Hi", "."], ["Bye"]]', required=True)
     words = [unescape(composed(word)) for sentence in sentences for word in sentence]
     source.check_size(len(words), line)
@@ -74,7 +74,9 @@ def _document(record: Record, default_name: str) -> Document:
     document.sentence_starts = sorted({0, *accumulate(map(len, sentences))} - {len(words)})
     if turns := record.take("speakers", [[str]], '[["Ann", "Ann"], ["Bo"]]'):
         if list(map(len, turns)) == list(map(len, sentences)):
-            speakers = ["" if s in ("-", "_") else composed(s) for turn in turns for s in turn]
+            speakers = [
+                "" if s in ("-", "_") else composed(s.strip()) for turn in turns for s in turn
+            ]
             document.speakers = speakers if any(speakers) else None
         else:
             message = '"speakers" does not have one entry for each token of "sentences".'

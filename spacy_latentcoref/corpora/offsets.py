@@ -86,7 +86,10 @@ class TokenFinder:
         self, start: int, end: int, source: Source, line: int | None, kind: str = "mention"
     ) -> Range | None:
         found = self.find(start, end)
-        if found is None:
+        if not 0 <= start < end <= len(self.text):
+            message = f"{start} to {end} is not a range of the text's {len(self.text)} characters."
+            source.defect(f"{kind}s outside their text", message, line)
+        elif found is None:
             context = self.text[max(start - 10, 0) : end + 10]
             source.defect(
                 f"{kind}s off token boundaries",

@@ -25,7 +25,7 @@ class Record:
 
     def take(self, key: str, shape: Any, example: str, *, required: bool = False) -> Any:
         """`shape` is a type, `[shape]` for a list of any length, or a tuple for a fixed one."""
-        value = self.values.pop(key, None)
+        value = _whole_numbers(self.values.pop(key, None))
         if value is None and required:
             message = f'The object has no "{key}". Add it, in the form {example}.'
             raise self.source.error(message, self.line)
@@ -34,6 +34,13 @@ class Record:
             raise self.source.error(message, self.line)
         return value
 
+    def take_part(self) -> int | None:
+        part = self.take("part", int, "0")
+        if part is not None and not 0 <= part < 10**9:
+            message = f'"part" is {quote(part)}. Number the parts of a document from 0.'
+            raise self.source.error(message, self.line)
+        return part
+
 
 def fits(value: Any, shape: Any) -> bool:
     if isinstance(shape, list):
@@ -41,6 +48,15 @@ def fits(value: Any, shape: Any) -> bool:
     if isinstance(shape, tuple):
         return isinstance(value, list) and len(value) == len(shape) and all(map(fits, value, shape))
     return isinstance(value, shape) and not isinstance(value, bool)
+
+
+def _whole_numbers(value: Any) -> Any:
+    """pandas and R write 12 as 12.0."""
+    if isinstance(value, list):
+        return [_whole_numbers(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _whole_numbers(item) for key, item in value.items()}
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def read_records(source: Source) -> Iterator[Record]:

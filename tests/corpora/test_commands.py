@@ -47,7 +47,7 @@ def test_a_list_of_names_picks_a_split(samples, tmp_path):
 @pytest.mark.parametrize("output", ["a.spacy", "shards"])
 def test_parse(samples, tmp_path, strings, output):
     result = run("parse", samples / "story.ann", tmp_path / output, "--trees", samples)
-    assert "1 document, 11 tokens, 5 mentions, 2 clusters" in result.output
+    assert "1 document, 10 tokens, 5 mentions, 2 clusters" in result.output
     (document,) = read(tmp_path / output)
     assert strings(document) == [["Zoë", "her", "She"], ["her key", "it"]]
     assert document.deps[0] == "nsubj" and len(document.constituents) == 10

@@ -148,3 +148,9 @@ def test_udapi_reads_the_same_from_ancora_and_from_our_copy(corpus, tmp_path):
 def test_udapi_reads_the_same_from_gum(corpus, folder):
     for path in sorted((corpus("gum") / folder).glob("*.conllu"))[::60]:
         assert_udapi_agrees(path, with_heads=False)
+
+
+def test_a_skipped_multiword_token_is_not_written_back(load, tmp_path):
+    text = "1-5" + "\t_" * 9 + "\n" + sentence("_", "_")
+    write(load("d.conllu", text, skip_defects=True, report=Report()), tmp_path / "out.conllu")
+    assert next(read(tmp_path / "out.conllu")).words == ["w", "w"]

@@ -41,7 +41,7 @@ def test_files_as_people_save_them(samples, tmp_path, name, saved):
     assert documents(tmp_path / name) == documents(samples / name)
 
 
-@pytest.mark.parametrize("saved", list(SAVED)[:6])
+@pytest.mark.parametrize("saved", list(SAVED)[:7])
 def test_the_text_of_brat_as_people_save_it(samples, tmp_path, saved):
     shutil.copy(samples / "story.ann", tmp_path)
     (tmp_path / "story.txt").write_bytes(SAVED[saved]((samples / "story.txt").read_text("utf-8")))

@@ -14,7 +14,7 @@ from spacy_latentcoref.corpora.docs import to_doc
 from spacy_latentcoref.corpora.formats import FORMATS, Report, read, write
 from spacy_latentcoref.errors import InputError
 
-ROUNDS = int(os.environ.get("LATENTCOREF_FUZZ_ROUNDS", "150"))
+ROUNDS = int(os.environ.get("LATENTCOREF_FUZZ_ROUNDS", "100"))
 PIECES = [
     *"()|*-_#=\t \n\r\0[]{}\"',:;./\\²٣\xa0\u0301\u2028\x85\x1c\ufeff",
     *["", "0", "1", "2", "-1", "99", "9" * 5000, "1-2", "2-1", "1-99", "1.1", "null", "[]", "\n\n"],

@@ -27,7 +27,10 @@ def test_offsets_off_token_boundaries(load, strings):
         load("a.jsonl", text)
     report = Report()
     (document,) = load("a.jsonl", text, skip_defects=True, report=report)
-    assert (strings(document), report.counts) == ([["is"]], {"mentions off token boundaries": 2})
+    assert (strings(document), report.counts) == (
+        [["is"]],
+        {"mentions off token boundaries": 1, "mentions outside their text": 1},
+    )
 
 
 @pytest.mark.parametrize("mentions", [([0, 3], [8, 12]), ([0, 4], [9, 14])])
@@ -35,6 +38,12 @@ def test_offsets_may_count_accents_either_way(load, strings, mentions):
     text = unicodedata.normalize("NFD", "Zoë and José left")
     (document,) = load("a.jsonl", record(text, *mentions))
     assert strings(document) == [["Zoë", "José"]]
+
+
+def test_whole_numbers_as_a_data_frame_writes_them(load, samples):
+    assert load("a.jsonl", record("Mia left", [0.0, 3.0]))[0].clusters == [[(0, 1)]]
+    text = (samples / "story.tsv").read_text("utf-8").replace("\t21\t", "\t21.0\t")
+    assert load("a.tsv", text.replace("-offset", "_offset")) == list(read(samples / "story.tsv"))
 
 
 def test_the_tokenizer_is_a_choice(load, strings):

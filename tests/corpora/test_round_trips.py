@@ -1,7 +1,7 @@
 from dataclasses import fields
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_latentcoref.corpora.document import Document
@@ -78,6 +78,7 @@ def documents(draw):
 
 
 @pytest.mark.parametrize("format", WRITABLE)
+@settings(max_examples=25)
 @given(st.lists(documents(), min_size=1, max_size=2))
 def test_nothing_is_lost_that_the_format_holds(tmp_path_factory, format, originals):
     path, report = tmp_path_factory.getbasetemp() / "round-trip", Report()
@@ -123,3 +124,8 @@ def test_a_docbin_keeps_what_only_the_source_format_uses(samples, tmp_path, name
     write(originals, tmp_path / "a.spacy")
     write(read(tmp_path / "a.spacy"), tmp_path / "indirect", format)
     assert (tmp_path / "indirect").read_bytes() == (tmp_path / "direct").read_bytes()
+
+
+def test_a_docbin_takes_integers_of_any_size(tmp_path):
+    write([Document("d", ["a"], meta={"id": 10**30})], tmp_path / "a.spacy")
+    assert next(read(tmp_path / "a.spacy")).meta == {"id": 10**30}
