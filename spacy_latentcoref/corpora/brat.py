@@ -83,7 +83,8 @@ def _clean(text: str) -> str:
 
 def _annotations(source: Source, text: str) -> tuple[dict[str, _Span], list[tuple[int, list[str]]]]:
     spans: dict[str, _Span] = {}
-    links, last = [], None
+    links: list[tuple[int, list[str]]] = []
+    last = None
     for number, raw in source.lines():
         line = raw.strip()
         source.check_size(len(spans) + len(links), number)

@@ -161,11 +161,11 @@ def _mark_mentions(
     sentence_end = [end for start, end in document.sentences() for _ in range(start, end)]
     names = fields.split("-")
     mentions = []
-    for chain, (start, end) in bracketed_mentions(document, report, may_touch=True):
+    for index, (start, end) in bracketed_mentions(document, report, may_touch=True):
         if end > sentence_end[start]:  # which CorefUD's scorer refuses
             report.add("mentions that cross a sentence's end", document.label)
         else:
-            mentions.append((f"d{number}e{chain + 1}", (start, end)))
+            mentions.append((f"d{number}e{index + 1}", (start, end)))
     mentions.sort(key=lambda pair: outer_first(pair[1]))
     brackets = [""] * len(document.words)
     for chain, (start, end) in reversed(mentions):

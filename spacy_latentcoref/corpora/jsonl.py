@@ -105,7 +105,7 @@ def _document(record: Record, default_name: str) -> Document:
 
 def _mentions(cluster: Any, record: Record) -> list[list[int]]:
     """Pairs of offsets, or the objects that `latentcoref resolve` writes."""
-    mentions = cluster.get("mentions") if isinstance(cluster, dict) else cluster
+    mentions: Any = cluster.get("mentions") if isinstance(cluster, dict) else cluster
     if isinstance(mentions, list):
         mentions = [
             [item.get(f"{key}_char", item.get(key)) for key in ("start", "end")]

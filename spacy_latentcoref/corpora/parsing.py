@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from spacy.language import Language
@@ -29,7 +29,10 @@ _COLUMNS_OF_LAYER = {
     "sentence_starts": ["SENT_START"],
     "entities": ["ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"],
 }
-_COLUMNS = ["NORM", *(column for columns in _COLUMNS_OF_LAYER.values() for column in columns)]
+_COLUMNS: list[Any] = [
+    "NORM",
+    *(column for columns in _COLUMNS_OF_LAYER.values() for column in columns),
+]
 # Components that would overwrite a layer, and then mislead the components after them.
 _LAYER_OF_ASSIGNED = {"token.head": "heads", "doc.ents": "entities"}
 # A corpus may have these for some tokens only: OntoNotes has the lemmas of its predicates.
@@ -73,7 +76,7 @@ def _parse_tokens(document: Document, nlp: Language, *, keep: bool) -> Doc:
         for name in nlp.pipe_names
         if any(_LAYER_OF_ASSIGNED.get(key) in kept for key in nlp.get_pipe_meta(name).assigns)
     ]
-    given = doc.to_array(_COLUMNS)
+    given: Any = doc.to_array(_COLUMNS)
     table, spaces = given.copy(), document.spacing()
     for start, end in pairwise(_cuts(doc)):
         piece = Doc(nlp.vocab, words=document.words[start:end], spaces=spaces[start:end])
@@ -106,7 +109,7 @@ def _cuts(doc: Doc) -> list[int]:
     return [*cuts, len(doc)]
 
 
-def _detached(rows: np.ndarray) -> np.ndarray:
+def _detached(rows: np.ndarray) -> Any:
     """A piece's rows with no head outside it, as a cut through a huge sentence would leave."""
     rows = rows.copy()
     offsets = rows.view(np.int64)[:, _COLUMNS.index("HEAD")]

@@ -71,9 +71,9 @@ def read_records(source: Source) -> Iterator[Record]:
             message = "A \\u escape is half of a surrogate pair. Complete or remove it."
             raise source.error(message, number) from error
         except (ValueError, RecursionError) as error:
-            cause = (
-                f"{error.msg} at column {error.colno}" if hasattr(error, "colno") else "too large"
-            )  # type: ignore[union-attr]
+            cause = "a number or a nesting is too large"
+            if isinstance(error, json.JSONDecodeError):
+                cause = f"{error.msg} at column {error.colno}"
             message = f"This is not JSON ({cause}). Write one whole object on each line."
             raise source.error(message, number) from error
         if not isinstance(values, dict):

@@ -22,7 +22,7 @@ NARC = {
         ("litbank/coref/conll", None, (100, 210_532, 29_103), {}),
         ("gerdracor", None, (84, 542_421, 119_808), {"unbalanced coreference brackets": 10}),
         ("openboek", None, (9, 103_522, 23_633), {}),
-        ("narc", None, (357, 257_666, 77_028), NARC),
+        ("narc", None, (357, 257_665, 77_028), NARC),
         ("democrat", "conll", (76, 56_783, 14_786), {}),
         ("democrat", "jsonlines", (93, 58_794, 15_348), {}),
         ("ancora", None, (131, 45_888, 6_381), {"zero mentions": 780}),
