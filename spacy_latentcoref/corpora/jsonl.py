@@ -62,6 +62,12 @@ def _document(record: Record, default_name: str) -> Document:
     written = record.take("text", str, '"Mia lost her key."', required=True)
     name = record.take("id", str | int, '"name"')
     name = default_name if name is None else composed(str(name))
+    resolved = record.values.get("coref")
+    if isinstance(resolved, dict) and "clusters" in resolved:
+        # `latentcoref resolve` adds its output to the keys of its input.
+        if record.values.get("clusters"):
+            source.lose("clusters beside predicted ones", line)
+        record.values["clusters"] = record.values.pop("coref")["clusters"]
     listed = record.take("clusters", list, _CLUSTERS, required=True)
     clusters = [_mentions(cluster, record) for cluster in listed]
     layers = {key: record.take(key, *form) for key, form in _LAYERS.items()}

@@ -89,13 +89,13 @@ def _document(record: Record, default_name: str) -> Document:
         source.defect("ranges outside their document", message, line)
         return False
 
-    # e2e-coref writes its output beside the clusters of its input, which are empty for new text.
+    # e2e-coref writes its output beside the clusters of its input.
     predicted = record.take("predicted_clusters", *_CLUSTERS)
     clusters = record.take("clusters", *_CLUSTERS, required=predicted is None)
-    if clusters and predicted:
-        source.lose("predicted_clusters beside clusters", line)
+    if clusters and predicted is not None:
+        source.lose("clusters beside predicted ones", line)
     chains = Chains(source)
-    for number, cluster in enumerate(clusters or predicted or []):
+    for number, cluster in enumerate(clusters if predicted is None else predicted):
         for first, last in cluster:
             if is_inside(first, last):
                 chains.add(number, (first, last + 1), line)

@@ -53,10 +53,14 @@ def test_the_tokenizer_is_a_choice(load, strings):
         load("a.jsonl", text, tokenizer="qq")
 
 
-def test_clusters_as_the_resolver_exports_them(load, strings):
+def test_predictions_are_read_instead_of_the_clusters_beside_them(load, strings):
     mentions = [{"start_char": 0, "end_char": 3}, {"start_char": 9, "end_char": 12}]
-    text = json.dumps({"text": "Mia lost her key", "clusters": [{"id": 1, "mentions": mentions}]})
-    assert strings(load("a.jsonl", text)[0]) == [["Mia", "her"]]
+    resolved = record("Mia lost her key", [4, 8], coref={"clusters": [{"mentions": mentions}]})
+    e2e = '{"sentences": [["a"]], "clusters": [[[0, 0]]], "predicted_clusters": []}'
+    report = Report()
+    assert strings(load("a.jsonl", resolved, report=report)[0]) == [["Mia", "her"]]
+    assert load("a.jsonl", e2e, report=report)[0].clusters == []
+    assert report.counts == {"clusters beside predicted ones": 2}
 
 
 @pytest.mark.parametrize(
