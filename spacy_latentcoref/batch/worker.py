@@ -65,10 +65,11 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
 
 
 def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
+    from spacy_latentcoref.batch.line_ends import plain_line_ends
     from spacy_latentcoref.batch.long import PIECE_LENGTH
 
     texts = {
-        i: item.text
+        i: plain_line_ends(item.text)
         for i, item in enumerate(chunk)
         if isinstance(item, Record) and len(item.text) <= min(PIECE_LENGTH, nlp.max_length)
     }
@@ -81,10 +82,13 @@ def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
 def _finish(
     job: Job, nlp: "Language", record: Record, doc: "Doc | None", on_piece: OnPiece
 ) -> Outcome:
+    from spacy_latentcoref.batch.line_ends import plain_line_ends, restore_line_ends
     from spacy_latentcoref.batch.long import resolve_long
 
     try:
-        doc = resolve_long(nlp, record.text, progress=on_piece) if doc is None else doc
+        if doc is None:
+            doc = resolve_long(nlp, plain_line_ends(record.text), progress=on_piece)
+        doc = restore_line_ends(doc, record.text)
         return Result(record.source.index, record.line, render(job, record, doc))
     except LatentCorefError as error:
         return record.rejected(str(error))

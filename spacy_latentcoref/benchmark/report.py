@@ -41,12 +41,12 @@ def _unused(figures: Figures) -> Iterator[str]:
 
 def _timing(figures: Figures, stages: bool = True) -> Iterator[str]:
     pipeline = figures["pipeline_cpu_seconds"]
-    spread = " (runs: {:.1%} to {:.1%})".format(*figures.get("ratio_range", (0, 0)))
+    low, high = figures.get("ratio_range", (0, 0))
     yield _row("pipeline", f"{pipeline:8.3f} s  {figures['tokens']:,} tokens")
     yield _row(
         "resolver",
         f"{figures['resolver_cpu_seconds']:8.3f} s  {figures['ratio']:6.1%} of the pipeline"
-        + (spread if "ratio_range" in figures else "")
+        + (f" (runs: {low:.1%} to {high:.1%})" if low < high else "")
         + f", {figures['resolver_tokens_per_second']:,.0f} tokens a second",
     )
     for stage, seconds in figures["stage_cpu_seconds"].items() if stages else ():
