@@ -14,7 +14,7 @@ def all_pairs() -> Callable:
 
 
 @registry.misc("latentcoref.BoundedAntecedents.v1")
-def bounded_antecedents(pronoun_window: int = 40, window: int = 14, indexed: int = 5) -> Callable:
+def bounded_antecedents(pronoun_window: int = 40, window: int = 18, indexed: int = 5) -> Callable:
     from spacy_latentcoref.features.antecedents import Bounded
 
     if min(pronoun_window, window, indexed) < 0:
@@ -27,6 +27,27 @@ def paper_features(bits: int = 22) -> Any:
     from spacy_latentcoref.features.paper import PaperFeatures
 
     return PaperFeatures(bits)
+
+
+@registry.misc("latentcoref.SoonFeatures.v1")
+def soon_features() -> Any:
+    from spacy_latentcoref.features.soon import BASELINE, SoonFeatures
+
+    return SoonFeatures(BASELINE)
+
+
+@registry.misc("latentcoref.ArabicFeatures.v1")
+def arabic_features() -> Any:
+    from spacy_latentcoref.features.soon import ARABIC, SoonFeatures
+
+    return SoonFeatures(ARABIC)
+
+
+@registry.misc("latentcoref.ChineseFeatures.v1")
+def chinese_features() -> Any:
+    from spacy_latentcoref.features.soon import CHINESE, SoonFeatures
+
+    return SoonFeatures(CHINESE)
 
 
 @registry.misc("latentcoref.RichFeatures.v1")
