@@ -4,7 +4,19 @@ import numpy as np
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.hashing import bucket
-from spacy_latentcoref.features.mentions import HE, IT, N_FORMS, SHE, THESE, THEY, WE, YOU, I
+from spacy_latentcoref.features.mentions import (
+    EVEN_FORM,
+    EVEN_GENDER,
+    HE,
+    IT,
+    N_FORMS,
+    SHE,
+    THESE,
+    THEY,
+    WE,
+    YOU,
+    I,
+)
 from spacy_latentcoref.features.relations import Record
 from spacy_latentcoref.features.wording import word_bits
 from spacy_latentcoref.jit import jit
@@ -104,6 +116,10 @@ def describe_hyperedge(
         content = 1 + (b.animacy if a.type == PRONOUN else 3 + relations.string_match(a, b))
         content += 10 * min(bucket(a.sentence - b.sentence) // 3, 2)
     leaning = 0 if entity.masculine == entity.feminine else 1 + (entity.feminine > entity.masculine)
+    viewer = a.gender if 0 < a.gender <= FEMININE else leaning
+    genders, gender = entity.genders, EVEN_GENDER[a.gender]
+    if viewer == FEMININE:
+        genders = (genders & 4) | (genders & 1) << 1 | (genders & 2) >> 1
     wording = 0
     if a.type == NAME or a.type == NOMINAL:
         wording = 1 + relations.contains_word(entity.heads, a.head_lemma)
@@ -115,16 +131,18 @@ def describe_hyperedge(
         min(bucket(a.sentence - entity.last_subject), 6),
         min(bucket((entity.salience >> min(a.sentence - last.sentence, 16)) // 6), 8),
         entity.types + 16 * (i == entity.last),
-        entity.genders * 4 + (a.gender if a.gender <= NEUTER and a.gender_strength >= 2 else 0),
-        leaning * 5 + a.gender,
+        genders * 4 + (gender if gender <= NEUTER and a.gender_strength >= 2 else 0),
+        relations.seen_from(leaning, viewer) * 5 + gender,
         entity.numbers * 4 + a.number,
         entity.persons * 4 + a.person,
         _name_relation(a, entity),
         wording,
         bound * 4 + min(a.pronoun_kind, 3),
-        relations.agreement(a.referent, entity.referent) + 3 * (entity.referent != 0),
-        first.form,
-        last.form,
+        relations.agreement(a.referent, entity.referent)
+        + 3 * (entity.referent != 0)
+        + 6 * a.turn_kind,
+        EVEN_FORM[first.form],
+        EVEN_FORM[last.form],
         content,
         (first.sentence == 0) + 2 * (last.turn == a.turn) + 4 * min(last.function, 7),
     )

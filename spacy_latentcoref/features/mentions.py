@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from spacy.symbols import ADP, AUX, PERSON
+from spacy.symbols import ADP, AUX
 from spacy.tokens import Doc
 
 from spacy_latentcoref.dialogue import turns as dialogue
+from spacy_latentcoref.features.gender import ANIMATE as ANIMATE
+from spacy_latentcoref.features.gender import INANIMATE as INANIMATE
+from spacy_latentcoref.features.gender import add_gender
 from spacy_latentcoref.features.hints import Hints
 from spacy_latentcoref.features.wording import COLUMNS, describe_wording
-from spacy_latentcoref.languages import lexicon as words
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import Profile
@@ -21,11 +23,13 @@ from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.symbols import SymbolTable
 from spacy_latentcoref.syntax.tokens import Tokens
 
-ANIMATE, INANIMATE = 1, 2
 # `form`: 0 name, 1 to 5 nouns by definiteness, 6 verb, 7 any other pronoun, and from 8 the
 # pronouns by person, number and gender.
 N_FORMS = 20
 (I, WE, YOU, HE, SHE, IT, THEY, THIS, THESE, OTHER_THIRD, OTHER_DEICTIC) = range(8, 19)  # noqa: E741
+# The rich features treat "he" and "she" alike, so that neither is resolved better than the other.
+EVEN_FORM = np.where(np.arange(N_FORMS) == SHE, HE, np.arange(N_FORMS))
+EVEN_GENDER = np.array([0, values.MASCULINE, values.MASCULINE, values.NEUTER, values.COMMON])
 # `function`: subject, object, indirect object, oblique, possessor, predicate, apposition, other.
 _FUNCTIONS = np.full(32, 7)
 for _function, _roles in enumerate(
@@ -67,7 +71,7 @@ RECORD = np.dtype(
             *"start end head sentence".split(),
             *"type form person number gender definiteness pronoun_kind citation".split(),
             *"coordinated animacy gender_strength title entity_class".split(),
-            *"head_word head_lemma head_row vector supersense synset hypernym".split(),
+            *"first_word head_word head_lemma head_row vector supersense synset hypernym".split(),
             *"role function governor governor_lemma predicate_vector".split(),
             # `referent` is a key for the person that I, you or a speaker's name stands for.
             *"turn turn_kind speaker referent named_by is_label".split(),
@@ -140,8 +144,9 @@ def describe(
         "start": spans.start,
         "end": spans.end,
         "head": head,
-        "sentence": tokens.sentence[head],
+        "sentence": tokens.sentence[spans.start],
         "entity_class": _ENTITY_CLASSES(tokens.entity_type[head]),
+        "first_word": tokens.lower[spans.start],
         "head_word": tokens.lower[head],
         "head_lemma": lemma[head],
         "head_row": head_row,
@@ -160,7 +165,7 @@ def describe(
     columns["alias"], columns["hinted_gender"] = hints.match(tokens, spans)
     for hinted in ("alias", "hinted_gender"):
         columns[hinted] *= columns["coordinated"] == 0
-    _add_gender(columns, tokens, rows, profile, lexicon)
+    add_gender(columns, tokens, rows, profile, lexicon)
     _add_speakers(columns, doc, tokens)
     columns["form"] = _forms(columns)
 
@@ -182,55 +187,6 @@ def predicates(tokens: Tokens, governor: np.ndarray) -> np.ndarray:
     found = np.flatnonzero(tokens.role == roles.PREDICATE)
     complement[tokens.head[found]] = found
     return np.where(tokens.pos[governor] == AUX, complement[governor], governor)
-
-
-def _add_gender(
-    columns: dict[str, np.ndarray],
-    tokens: Tokens,
-    rows: np.ndarray,
-    profile: Profile,
-    lexicon: Lexicon,
-) -> None:
-    """The best guess at gender, number and animacy, from the surest source that has one."""
-    kind, row, title = columns["type"], columns["head_row"], columns["title"]
-    name, pronoun = kind == NAME, kind == PRONOUN
-    entity = tokens.entity_type[columns["head"]]
-    counted, strength = lexicon.gender[row, 0].astype(np.int64), lexicon.gender_strength[row, 0]
-
-    first = rows[columns["name_start"]]
-    first_gender = lexicon.gender[first, words.FIRST_WORD]
-    is_given_name = (first_gender == words.MASCULINE) | (first_gender == words.FEMININE)
-    by_first = name & (columns["first_name"] != 0) & is_given_name
-    by_first &= (entity == PERSON) | (lexicon.personhood[row] >= 3) | (row == 0)
-    counted = np.where(by_first, first_gender, counted)
-    strength = np.where(by_first, lexicon.gender_strength[first, words.FIRST_WORD], strength)
-
-    natural = lexicon.natural_gender[row] * (kind == NOMINAL)
-    stated = np.where(title, title, np.where(natural == words.EITHER, values.COMMON, natural))
-    stated[(stated == values.COMMON) & by_first] = 0
-    hinted = columns["hinted_gender"]
-    stated = np.where(hinted, hinted * (hinted != words.PLURAL), stated)
-    gender = np.where(stated, stated, counted * (counted != words.PLURAL))
-    columns["gender_strength"] = np.where(stated | pronoun, 3, strength)
-
-    joined = columns["coordinated"] > 0
-    person = (gender == values.MASCULINE) | (gender == values.FEMININE) | (gender == values.COMMON)
-    person |= (columns["entity_class"] == 1) & (strength < 3)
-    person |= (lexicon.semantic_class[row] == words.PERSON) & ~name
-    thing = (row > 0) | (columns["entity_class"] > 1)
-    animacy = np.where(person, ANIMATE, INANIMATE * thing)
-    speaking = (columns["person"] == 1) | (columns["person"] == 2)
-    columns["animacy"] = np.where(pronoun, ANIMATE * speaking, animacy)
-
-    keeps_own = pronoun | joined
-    if profile.grammatical_gender:
-        keeps_own |= (stated == 0) | ~name
-    columns["gender"] = np.where(keeps_own, columns["gender"], gender)
-    number = columns["number"]
-    number[(number == 0) & ~pronoun & (counted > 0)] = values.SINGULAR
-    plural = (counted == words.PLURAL) & (strength > 1) & name & ~by_first & (stated == 0)
-    number[plural | (hinted == words.PLURAL)] = values.PLURAL
-    number[(hinted > 0) & (hinted != words.PLURAL)] = values.SINGULAR
 
 
 def _add_speakers(columns: dict[str, np.ndarray], doc: Doc, tokens: Tokens) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from spacy_latentcoref.features.wording import word_bits
 from spacy_latentcoref.jit import jit
-from spacy_latentcoref.languages.profile import COMMON, NEUTER
+from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, NEUTER
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.syntax import roles
 
@@ -86,6 +86,13 @@ def gender_agreement(a: int, b: int) -> int:
 
 
 @jit
+def seen_from(gender: int, viewer: int) -> int:
+    """A gender, with masculine and feminine swapped if the viewer's is feminine."""
+    swap = viewer == FEMININE and gender in (MASCULINE, FEMININE)
+    return MASCULINE + FEMININE - gender if swap else gender
+
+
+@jit
 def equation(later: Record, earlier: Record) -> int:
     """1 for an apposition, 2 for a subject and its predicate, 3 for conjuncts, else 0."""
     if later.role == roles.APPOSITION and later.governor == earlier.head:
@@ -105,3 +112,22 @@ def steps_up(word: int, ancestor: int, head: np.ndarray) -> int:
         if word == ancestor:
             return steps
     return 0
+
+
+@jit
+def meeting(first: int, second: int, head: np.ndarray) -> tuple[int, int, int, int]:
+    """Where two words' paths to the root meet: for each, the arcs up to there (8 if they do not
+    meet that soon) and the word before the meeting point."""
+    word = top = first
+    for up in range(8):
+        other = other_top = second
+        for down in range(8):
+            if other == word:
+                return up, down, top, other_top
+            if head[other] == other:
+                break
+            other_top, other = other, head[other]
+        if head[word] == word:
+            break
+        top, word = word, head[word]
+    return 8, 8, first, second

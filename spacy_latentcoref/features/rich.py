@@ -5,9 +5,19 @@ import numpy as np
 from spacy_latentcoref.features import relations, rich_mentions
 from spacy_latentcoref.features.base import Features, FeatureSet
 from spacy_latentcoref.features.hashing import bucket, hash_columns
-from spacy_latentcoref.features.mentions import N_FORMS, Mentions
+from spacy_latentcoref.features.mentions import (
+    ANIMATE,
+    EVEN_FORM,
+    EVEN_GENDER,
+    HE,
+    INANIMATE,
+    IT,
+    N_FORMS,
+    Mentions,
+)
 from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages.lexicon import DIMENSIONS, VECTOR_LENGTH
+from spacy_latentcoref.languages.profile import FEMININE
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 
@@ -18,9 +28,10 @@ _SIZES = np.array(
         *(32, 32, 32, 8, 16, 8, 12),
         *(50, 32, 18, 48, 64),
         *(64, 24, 24, 16),
-        *(16, 48, 48, 8, 16),
-        *(24, 24, 12),
-        *(12, 12, 12, 16),
+        *(16, 48, 48, 8, 16, 24),
+        *(100, 66, 66, 64, 33, 8),
+        *(24, 12, 12),
+        *(12, 12, 12),
     ]
 )
 _OFFSETS = np.concatenate([[0], _SIZES.cumsum()])
@@ -45,8 +56,8 @@ class RichFeatures(FeatureSet):
 
     def for_arcs(self, mentions: Mentions, arcs: Arcs) -> Features:
         ids = np.empty((len(arcs), len(_SIZES)), dtype=np.int32)
-        vectors, head = mentions.lexicon.vectors, mentions.tokens.head
-        _relate(mentions.table, head, vectors, arcs.anaphor, arcs.antecedent, ids)
+        vectors, head, role = mentions.lexicon.vectors, mentions.tokens.head, mentions.tokens.role
+        _relate(mentions.table, head, role, vectors, arcs.anaphor, arcs.antecedent, ids)
         return Features.of_ids(ids)
 
 
@@ -65,6 +76,7 @@ def _similarity(vectors: np.ndarray, first: int, second: int) -> int:
 def _relate(
     table: np.ndarray,
     head: np.ndarray,
+    role: np.ndarray,
     vectors: np.ndarray,
     anaphor: np.ndarray,
     antecedent: np.ndarray,
@@ -87,9 +99,20 @@ def _relate(
         gender = relations.gender_agreement(a.gender, b.gender)
         number = relations.agreement(a.number, b.number)
         agrees = int(gender != 2 and number != 2 and max(a.person, b.person) % 3 == 0)
+        if EVEN_FORM[a.form] == HE and b.animacy == INANIMATE and b.gender_strength < 3:
+            agrees = int(b.type == NAME and b.entity_class <= 1 and agrees == 1)
+        if (a.form == IT and b.animacy == ANIMATE) or a.end <= b.end:
+            agrees = 0
         agrees = 1 if a.form == b.form and pronoun else agrees
+        viewer = a.gender if 0 < a.gender <= FEMININE else b.gender
         sentences = a.sentence - b.sentence
         below = above = inside = 0
+        up = down = 9
+        over_anaphor = over_antecedent = 32
+        if sentences == 0 and either:
+            up, down, top, other_top = relations.meeting(a.head, b.head, head)
+            if up < 8:
+                over_anaphor, over_antecedent = role[top], role[other_top]
         if sentences == 0:
             below = relations.steps_up(a.head, b.governor, head)
             above = relations.steps_up(b.head, a.governor, head)
@@ -115,7 +138,7 @@ def _relate(
             2 * bucket(sentences) + pronoun,
             2 * bucket(j - i) + pronoun,
             bucket((a.start - b.end) // 2),
-            a.form * N_FORMS + b.form,
+            EVEN_FORM[a.form] * N_FORMS + EVEN_FORM[b.form],
             (match * 4 + a.type) * 4 + b.type,
             # Wording.
             setting * 8 + relations.set_relation(a.words, b.words),
@@ -126,7 +149,7 @@ def _relate(
             setting * 2 + relations.is_acronym(a, b),
             names if setting == 3 else 11,
             # Agreement.
-            (a.gender * 5 + b.gender) * 2 + either,
+            (EVEN_GENDER[a.gender] * 5 + relations.seen_from(b.gender, viewer)) * 2 + either,
             (a.number * 4 + b.number) * 2 + either,
             (a.animacy * 3 + b.animacy) * 2 + either,
             (gender * 4 + min(a.gender_strength, b.gender_strength)) * 4 + setting,
@@ -148,6 +171,12 @@ def _relate(
             (min(sentences, 2) * 2 + (a.function == b.function)) * 4
             + same_predicate * 2
             + (b.function == 0),
+            up * 10 + down,
+            over_anaphor * 2 + (down <= 1),
+            over_antecedent * 2 + (up <= 1),
+            (min(sentences, 3) * 8 + b.function) * 2 + pronoun,
+            binder * 8 + b.function if same_governor else 32,
+            (a.first_word == b.first_word) * 4 + setting,
             # Competition.
             (min(agreeing, 5) * 2 + agrees) * 2 + pronoun,
             (min(subjects, 2) * 2 + agrees) * 2 + (b.function == 0),

@@ -4,15 +4,20 @@ import numpy as np
 from spacy import symbols as tags
 
 from spacy_latentcoref.features.hashing import buckets, pair
-from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.features.mentions import EVEN_FORM, EVEN_GENDER, Mentions
 from spacy_latentcoref.languages import lexicon as words
+from spacy_latentcoref.languages.profile import GENDER, MASCULINE, get_profile
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.syntax.symbols import SymbolTable
 
 _CLOSED = np.zeros(256, dtype=bool)
 _CLOSED[
     [tags.ADP, tags.AUX, tags.CCONJ, tags.DET, tags.PART, tags.PRON, tags.PUNCT, tags.SCONJ]
 ] = 1
+
+
+_BRACKETS = SymbolTable({"(": 1, "[": 1, ")": -1, "]": -1})
 
 
 def _bits(*members: int) -> int:
@@ -44,7 +49,7 @@ def unlexicalised(mentions: Mentions) -> list[np.ndarray]:
     """Columns that mean the same in every language."""
     table, tokens = mentions.table, mentions.tokens
     head, governor, start = table["head"], table["governor"], table["start"]
-    kind, form = table["type"], table["form"]
+    kind, form = table["type"], EVEN_FORM[table["form"]]
     before, after = mentions.once("neighbours", Mentions.neighbours)
     pos = np.append(tokens.pos, 0)
     dependents = np.zeros(len(tokens), dtype=np.int64)
@@ -54,17 +59,20 @@ def unlexicalised(mentions: Mentions) -> list[np.ndarray]:
     place = repeats(table["sentence"])[0]
     # Mentions are sorted by start, so one is nested if an earlier one reaches as far.
     reach = np.maximum.accumulate(np.append(0, table["end"][:-1]))
+    opened = _BRACKETS(tokens.orth).cumsum()
+    # Counted within the sentence, so that one stray bracket does no lasting harm.
+    brackets = opened - np.append(0, opened)[tokens.sentence.searchsorted(tokens.sentence)]
     return [
         form,
         pair(form, table["function"]),
         pair(form, table["pronoun_kind"]),
         pair(kind, table["definiteness"]),
-        pair(table["gender"], table["gender_strength"]),
+        pair(EVEN_GENDER[table["gender"]], table["gender_strength"]),
         pair(table["number"], table["coordinated"]),
         pair(kind, table["animacy"]),
         pair(kind, table["entity_class"]),
         table["role"],
-        table["title"],
+        EVEN_GENDER[table["title"]],
         pair(table["turn_kind"], form),
         pair(table["is_label"], table["referent"] != 0),
         buckets(table["end"] - start),
@@ -89,6 +97,8 @@ def unlexicalised(mentions: Mentions) -> list[np.ndarray]:
         reach >= table["end"],
         mentions.spans.kind,
         np.clip(np.floor(mentions.margins * 3), -6, 6).astype(np.int64),
+        pair(kind, tokens.role[tokens.head[governor]] == roles.ROOT),
+        np.minimum(brackets[head], 2),
         pair(kind, mentions.domain),
         pair(form, mentions.domain),
     ]
@@ -99,7 +109,12 @@ def lexicalised(mentions: Mentions) -> list[np.ndarray]:
     table, tokens, lexicon = mentions.table, mentions.tokens, mentions.lexicon
     head, governor, row = table["head"], table["governor"], table["head_row"]
     before, after = mentions.once("neighbours", Mentions.neighbours)
-    word = np.append(np.where(_CLOSED[tokens.pos & 255], tokens.lower, tokens.tag), 0)
+    profile = get_profile(mentions.doc.lang_)
+    gender = profile.pronoun_features[profile.pronoun_row(tokens.lower), GENDER]
+    closed = _CLOSED[tokens.pos & 255]
+    if not profile.grammatical_gender:
+        closed &= EVEN_GENDER[gender] != MASCULINE
+    word = np.append(np.where(closed, tokens.lower, tokens.tag), 0)
     pronoun, name = table["type"] == PRONOUN, table["type"] == NAME
     first_row = mentions.token_rows[table["name_start"]] * name
     content_row = row * ~pronoun
@@ -118,12 +133,13 @@ def lexicalised(mentions: Mentions) -> list[np.ndarray]:
         tokens.entity_type[head],
         table["supersense"] * (table["type"] == NOMINAL),
         pair(name, lexicon.personhood[content_row]),
-        lexicon.natural_gender[content_row],
-        lexicon.gender[content_row, words.ALONE] * 4
+        EVEN_GENDER[lexicon.natural_gender[content_row]],
+        EVEN_GENDER[lexicon.gender[content_row, words.ALONE]] * 4
         + lexicon.gender_strength[content_row, words.ALONE],
-        lexicon.gender[first_row, words.FIRST_WORD] * 4
+        EVEN_GENDER[lexicon.gender[first_row, words.FIRST_WORD]] * 4
         + lexicon.gender_strength[first_row, words.FIRST_WORD],
-        pair(table["form"], table["governor_lemma"])
+        lexicon.gender_strength[row * name, words.LAST_WORD] * 8 + lexicon.personhood[first_row],
+        pair(EVEN_FORM[table["form"]], table["governor_lemma"])
         * (pronoun & _CLOSED[tokens.pos[governor] & 255]),
     ]
 
@@ -132,6 +148,9 @@ def word_vectors(mentions: Mentions) -> np.ndarray:
     """The vectors of the head, the predicate, and the word before the head."""
     table, lexicon = mentions.table, mentions.lexicon
     modifier = lexicon.vector_row[mentions.token_rows[table["head"] - 1]]
-    rows = [table["vector"], table["predicate_vector"], modifier * (table["head"] > table["start"])]
+    # A name's or pronoun's vector would bring in its gender, and teach the names of the corpus.
+    own = table["vector"] * ((table["type"] == NOMINAL) | (table["entity_class"] > 1))
+    modifier *= (table["head"] > table["start"]) & (table["type"] == NOMINAL)
+    rows = [own, table["predicate_vector"], modifier]
     vectors = lexicon.vectors[np.stack(rows, axis=1)].reshape(len(table), 3 * words.DIMENSIONS)
     return vectors * np.float32(3 / words.VECTOR_LENGTH)
