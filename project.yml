@@ -1,0 +1,147 @@
+title: Coreference resolution for spaCy with latent structures
+description: >-
+  From corpora in assets/ to a pipeline that spacy.load opens. docs/training.md is the manual.
+
+# To set one, note the dot: spacy project run train . --vars.variant ranking_latent
+vars:
+  corpus: ontogum  # or sample, litbank, ontogum-commercial, ontonotes
+  language: en  # with ontonotes, also zh or ar
+  variant: default  # a file in configs/, or the path of your own .cfg
+  cost: ""  # the first paper's lambda; empty: as in the config
+  epochs: ""  # empty: as in the config
+  train_on_dev: false  # train on train plus dev
+  seed: 0
+  model: ""  # the spaCy pipeline that parses; empty: the language's usual one
+  code: ""  # a Python file that registers your own functions
+  name: ""  # of the folder in training/; empty: CORPUS-VARIANT
+  split: test  # what evaluate scores: dev or test
+  version: 0.1.0  # of the package
+  force: false  # redo steps that are up to date
+
+  assets: assets  # the folder of the corpora
+  ontonotes: assets/conll-2012
+  ontonotes_trees: auto  # the shared task's predicted trees, or gold
+  corpora: gum,litbank,litbank-splits,gap,bergsma-lin,gendered-words  # what fetch gets, or all
+  host: https://github.com  # of the git repositories
+  archives: https://codeload.github.com  # of their archives
+
+  # Passes the variables to the workflow's steps.
+  selection: >-
+    corpus=${vars.corpus} language=${vars.language} 'variant=${vars.variant}' cost=${vars.cost}
+    epochs=${vars.epochs} train_on_dev=${vars.train_on_dev} seed=${vars.seed}
+    'model=${vars.model}' 'code=${vars.code}' 'name=${vars.name}' split=${vars.split}
+    version=${vars.version} force=${vars.force} 'assets=${vars.assets}'
+    'ontonotes=${vars.ontonotes}' ontonotes_trees=${vars.ontonotes_trees}
+
+# Archives of pinned commits. The first step that needs one unpacks it and checks every file.
+assets:
+  - dest: ${vars.assets}/downloads/gum-72ce5ac.tar.gz
+    url: ${vars.archives}/amir-zeldes/gum/tar.gz/72ce5ac14978a324c2fd18d49484e65292cbe316
+    description: GUM with OntoGUM (annotations CC BY 4.0; the texts' licences vary by genre)
+  - dest: ${vars.assets}/downloads/litbank-3e50db0.tar.gz
+    url: ${vars.archives}/dbamman/litbank/tar.gz/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8
+    description: LitBank, and its whole novels (CC BY 4.0)
+  - dest: ${vars.assets}/downloads/lrec2020-coref-e30de53.tar.gz
+    url: ${vars.archives}/dbamman/lrec2020-coref/tar.gz/e30de53743d36d1ea2c9e7292c69477fa332713c
+    description: LitBank's ten folds
+  - dest: ${vars.assets}/downloads/gap-coreference-83135f2.tar.gz
+    url: ${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80
+    description: GAP (Apache 2.0)
+  - dest: ${vars.assets}/downloads/baleen-e02e750.tar.gz
+    url: ${vars.archives}/dstl/baleen/tar.gz/e02e750eeed1c820bed6d187b83c5e71c176b349
+    description: Bergsma and Lin's gender and number counts, in Baleen (CC BY 3.0)
+  - dest: ${vars.assets}/downloads/gendered_words-5a75616.tar.gz
+    url: ${vars.archives}/ecmonsen/gendered_words/tar.gz/5a75616c917bed7f32415526bce7c781c2be5296
+    description: The gender of English person nouns (CC BY 3.0 US)
+  - dest: ${vars.assets}/downloads/WordNet-3.0.tar.gz
+    url: https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz
+    description: WordNet 3.0 (WordNet licence)
+  - dest: ${vars.assets}/downloads/corefBias-0bce984.tar.gz
+    url: ${vars.archives}/uclanlp/corefBias/tar.gz/0bce984dd081bbc10b0622f326727a024c607895
+    description: WinoBias (MIT)
+    extra: true
+  - dest: ${vars.assets}/downloads/NARC-2769503.tar.gz
+    url: ${vars.archives}/ltgoslo/NARC/tar.gz/276950354ad2001b51a64e69f435f78d6644842a
+    description: NARC, Norwegian (CC0; its texts may not be republished)
+    extra: true
+  - dest: ${vars.assets}/downloads/gerdracor-coref-3e6f6bb.tar.gz
+    url: ${vars.archives}/quadrama/gerdracor-coref/tar.gz/3e6f6bbbb5388de85ba2e2b125b8ceebbb45ffb5
+    description: GerDraCor-Coref, German (CC0)
+    extra: true
+  - dest: ${vars.assets}/downloads/openboek-23f7969.tar.gz
+    url: ${vars.archives}/andreasvc/openboek/tar.gz/23f79692e336e073792cdf870341643c71335f4c
+    description: OpenBoek, Dutch (CC BY 4.0)
+    extra: true
+  - dest: ${vars.assets}/downloads/coreference_databases-e396e6f.tar.gz
+    url: ${vars.archives}/boberle/coreference_databases/tar.gz/e396e6fe353ddd6c9039294c13f1e86231cb39b1
+    description: Democrat, French (CC BY-SA)
+    extra: true
+  - dest: ${vars.assets}/downloads/givenness-hierarchy-ed2a743.tar.gz
+    url: ${vars.archives}/acoli-repo/givenness-hierarchy/tar.gz/ed2a74325920b589ac681ebfe4d10c66262e3240
+    description: AnCora in CorefUD, Spanish (CC BY 4.0)
+    extra: true
+  - dest: ${vars.assets}/downloads/qurananalysis-7faf65f.tar.gz
+    url: ${vars.archives}/karimouda/qurananalysis/tar.gz/7faf65fdedc85d6bcb3f6d29d46786c2febcd5e4
+    description: QurAna, Arabic (GPL, verbatim copies only)
+    extra: true
+
+workflows:
+  train: [convert, parse, fit]
+  all: [convert, parse, fit, evaluate, package]
+
+# Each step keeps its own record of what is up to date: see scripts/project/running.py.
+commands:
+  - name: fetch
+    help: Fetch the pinned corpora with git, which downloads only the files that are used
+    script:
+      - python -m scripts.project fetch 'assets=${vars.assets}' 'corpora=${vars.corpora}' 'host=${vars.host}'
+
+  - name: verify
+    help: Unpack what was downloaded, and check every corpus file against its checksum
+    script:
+      - python -m scripts.project verify 'assets=${vars.assets}'
+
+  - name: convert
+    help: Convert the corpus to spaCy Docs with gold clusters
+    script:
+      - python -m scripts.project convert ${vars.selection}
+
+  - name: parse
+    help: Parse the converted corpus, once
+    script:
+      - python -m scripts.project parse ${vars.selection}
+
+  - name: fit
+    help: Train the resolver on the parsed corpus, and assemble a pipeline in training/
+    script:
+      - python -m scripts.project fit ${vars.selection}
+
+  - name: evaluate
+    help: Score the trained pipeline, and write scores and predictions to metrics/
+    script:
+      - python -m scripts.project evaluate ${vars.selection}
+
+  - name: package
+    help: Build a wheel of the trained pipeline in packages/
+    script:
+      - python -m scripts.project package ${vars.selection}
+
+  - name: lexicon
+    help: Compile gender and number counts, WordNet and word vectors into the package
+    script:
+      - python -m scripts.project lexicon 'assets=${vars.assets}' force=${vars.force}
+
+  - name: parse-shipped
+    help: Convert and parse the corpora of the packaged English weights
+    script:
+      - python -m scripts.project parse-shipped 'assets=${vars.assets}' force=${vars.force}
+
+  - name: weights
+    help: Rebuild the packaged English weights, lexicon included
+    script:
+      - python -m scripts.project weights 'assets=${vars.assets}' force=${vars.force}
+
+  - name: weights-accurate
+    help: Rebuild the packaged weights en_accurate
+    script:
+      - python -m scripts.project weights-accurate 'assets=${vars.assets}' force=${vars.force}

@@ -1,0 +1,1 @@
+"""The steps behind project.yml: `python -m scripts.project STEP [VARIABLE=VALUE ...]`."""

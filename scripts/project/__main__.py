@@ -1,0 +1,68 @@
+import argparse
+import importlib
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from scripts.project.settings import Settings
+from spacy_latentcoref.cli import tell
+from spacy_latentcoref.errors import LatentCorefError
+
+# Each module's steps, which are its functions of the same names.
+_MODULES = {
+    "fetching": ["fetch", "verify"],
+    "workflow": ["convert", "parse", "fit", "evaluate", "package"],
+    "shipped": ["lexicon", "parse-shipped", "weights", "weights-accurate"],
+}
+STEPS = {step: module for module, steps in _MODULES.items() for step in steps}
+
+
+def _flag(text: str) -> bool:
+    return ("false", "true").index(text.lower()) == 1
+
+
+_CONVERTERS: dict[Any, tuple[Callable[[str], Any], str]] = {
+    str: (str, "text"),
+    Path: (lambda text: Path(text).expanduser(), "a path"),
+    bool: (_flag, "true or false"),
+    int: (int, "a whole number"),
+    int | None: (int, "a whole number"),
+    float | None: (float, "a number"),
+}
+
+
+def _settings(assignments: list[str]) -> Settings:
+    """An empty value leaves the default."""
+    types, values = {field.name: field.type for field in fields(Settings)}, {}
+    for name, _, text in (assignment.partition("=") for assignment in assignments):
+        if name not in types:
+            raise LatentCorefError(f"There is no variable {name}. Choose from {', '.join(types)}.")
+        convert, kind = _CONVERTERS[types[name]]
+        try:
+            if text:
+                values[name] = convert(text)
+        except ValueError:
+            raise LatentCorefError(f"The variable {name} is {text!r}. Give {kind}.") from None
+    return Settings(**values)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.project")
+    parser.add_argument("step", choices=STEPS)
+    parser.add_argument("variables", nargs="*", metavar="VARIABLE=VALUE")
+    given = parser.parse_args(arguments)
+    try:
+        settings = _settings(given.variables)
+        module = importlib.import_module(f"scripts.project.{STEPS[given.step]}")
+        getattr(module, given.step.replace("-", "_"))(settings)
+    except LatentCorefError as error:
+        tell(f"Error: {error}")
+        raise SystemExit(1) from None
+    except OSError as error:
+        tell(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        raise SystemExit(1) from None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""The corpora that the project knows: which files each split has, and how they are read."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scripts import expand_sample
+from scripts.project import ontonotes
+from scripts.project.settings import CORPORA, SAMPLE, Settings, check_choice
+from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.formats import Report, read
+from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.textfile import read_lines
+
+NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
+
+
+def _read_files(files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    for file in files:
+        yield from read(file, skip_defects=True, report=report)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    files: Callable[[Settings, str], list[Path]]  # of a split
+    assets: tuple[str, ...] = ()
+    read: Callable[[list[Path], str, Report], Iterator[Document]] = _read_files
+    has_own_trees: bool = False
+    has_singletons: bool = False
+    epochs: int | None = None  # in place of the config's
+
+    def gold(self, split: str) -> Path:
+        return CORPORA / self.name / "gold" / f"{split}.spacy"
+
+    def parsed(self, split: str) -> Path:
+        return CORPORA / self.name / split
+
+
+def _ontogum(settings: Settings, split: str) -> list[Path]:
+    gum, section, names = settings.assets / "gum", None, []
+    for _, line in read_lines(gum / "splits.md"):
+        if line.startswith("## "):
+            section = line[3:].strip()
+        # The text of the reddit documents is masked.
+        elif section == split and (match := re.search(r"\bGUM_(?!reddit)\w+", line)):
+            names.append(match[0])
+    if not names:
+        raise InputError(f"No document is listed under ## {split}. Restore it.", gum / "splits.md")
+    return [gum / "coref/ontogum/conllu" / f"{name}.conllu" for name in names]
+
+
+def _ontogum_commercial(settings: Settings, split: str) -> list[Path]:
+    return [
+        file
+        for file in _ontogum(settings, split)
+        if split != "train" or file.name.split("_")[1] not in NON_COMMERCIAL_GENRES
+    ]
+
+
+def _litbank(settings: Settings, split: str) -> list[Path]:
+    listing = settings.assets / "litbank-splits/data/litbank_tenfold_splits/0" / f"{split}.ids"
+    names = [line.strip().removesuffix(".tsv") for _, line in read_lines(listing) if line.strip()]
+    return [settings.assets / "litbank/coref/conll" / f"{name}.conll" for name in names]
+
+
+def _gap(settings: Settings, split: str) -> list[Path]:
+    part = "development" if split == "train" else "validation"
+    return [settings.assets / "gap" / f"gap-{part}.tsv"]
+
+
+def _sample(settings: Settings, split: str) -> list[Path]:
+    return [SAMPLE / "names.yml", *sorted(SAMPLE.glob("*.txt")), Path(expand_sample.__file__)]
+
+
+def _read_sample(copies: int, files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    try:
+        records = expand_sample.build(SAMPLE, copies)[split]
+    except ValueError as error:
+        raise InputError(f"{error}. Its README.md has the notation.", SAMPLE) from error
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "sample.jsonl"
+        file.write_text("".join(json.dumps(record) + "\n" for record in records))
+        yield from read(file, report=report)
+
+
+ONTOGUM = Corpus("ontogum", _ontogum, ("gum",))
+ONTOGUM_COMMERCIAL = Corpus("ontogum-commercial", _ontogum_commercial, ("gum",))
+LITBANK = Corpus("litbank", _litbank, ("litbank", "litbank-splits"), has_singletons=True)
+# The packaged weights learn from each sample text under several names. A trial run needs one.
+SAMPLE_TEXTS = Corpus("sample", _sample, read=partial(_read_sample, 4))
+SMALL_SAMPLE = Corpus("sample-small", _sample, read=partial(_read_sample, 1), epochs=2)
+# Only ever trained on beside another corpus, since it marks no whole entities.
+GAP = Corpus("gap", _gap, ("gap",))
+
+_ENGLISH = {
+    "ontogum": ONTOGUM,
+    "ontogum-commercial": ONTOGUM_COMMERCIAL,
+    "litbank": LITBANK,
+    "sample": SMALL_SAMPLE,
+}
+
+
+def chosen(settings: Settings) -> Corpus:
+    check_choice("corpus", settings.corpus, [*_ENGLISH, "ontonotes"])
+    if settings.corpus == "ontonotes":
+        check_choice("language", settings.language, list(ontonotes.LANGUAGES))
+        name = f"ontonotes-{settings.language}"
+        return Corpus(name, ontonotes.files, read=ontonotes.documents, has_own_trees=True)
+    if settings.language != "en":
+        raise LatentCorefError(
+            f"The corpus {settings.corpus} is English, but the language is {settings.language}. "
+            "For Chinese (zh) and Arabic (ar), add --vars.corpus ontonotes."
+        )
+    return _ENGLISH[settings.corpus]

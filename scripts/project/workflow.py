@@ -1,0 +1,152 @@
+"""The main workflow: convert, parse, fit, evaluate and package."""
+
+import json
+import shutil
+from contextlib import redirect_stdout
+from io import StringIO
+from pathlib import Path
+
+from spacy.cli.package import package as package_pipeline
+from spacy.util import load_config
+
+from scripts.project import corpora, prepare
+from scripts.project.running import latentcoref, update
+from scripts.project.settings import METRICS, PACKAGE, PACKAGES, TRAINING, Settings
+from spacy_latentcoref.cli import tell
+from spacy_latentcoref.errors import InputError
+from spacy_latentcoref.pipeline import recipe
+
+_PARTS = "initialize.components.latent_coref"
+
+
+def convert(settings: Settings) -> None:
+    corpus = corpora.chosen(settings)
+    # A wrong variant or pipeline should not wait for the corpus to be converted and parsed.
+    _training_options(settings)
+    prepare.pipeline_files(settings.pipeline)
+    for split in ("train", "dev"):
+        prepare.convert(settings, corpus, split)
+
+
+def parse(settings: Settings) -> None:
+    for split in ("train", "dev"):
+        prepare.parse(settings, corpora.chosen(settings), split)
+
+
+def fit(settings: Settings) -> None:
+    corpus = corpora.chosen(settings)
+    train, dev = corpus.parsed("train"), corpus.parsed("dev")
+    for path in (train, dev):
+        prepare.require_output(path, "train")
+    options = _training_options(settings)
+    if settings.train_on_dev:
+        both = corpus.parsed("train+dev")
+        shutil.rmtree(both, ignore_errors=True)
+        for path in (train, dev):
+            shutil.copytree(path, both / path.name)
+        train_pipeline(settings, both, trained(settings), options, [settings.config])
+    else:
+        options += ["--dev", dev]
+        train_pipeline(settings, train, trained(settings), options, [settings.config, dev])
+
+
+def evaluate(settings: Settings) -> None:
+    corpus, pipeline = corpora.chosen(settings), trained(settings)
+    prepare.require_output(pipeline, "train")
+    if settings.train_on_dev and settings.split == "dev":
+        tell("Warning: This pipeline was trained on dev, so its score there says little.")
+    gold = prepare.convert(settings, corpus, settings.split)
+    if settings.code:
+        from spacy.cli._util import import_code
+
+        import_code(Path(settings.code))
+    scheme = ["--keep-singletons"] * corpus.has_singletons
+    given = "annotations" if corpus.has_own_trees else "tokens"
+    predictions = METRICS / pipeline.name / f"{settings.split}.spacy"
+    latentcoref(
+        "evaluate", gold, "--model", pipeline, "--given", given, "--output", predictions, *scheme
+    )
+    scores = predictions.with_suffix(".json")
+    scores.write_text(json.dumps(json_of("score", gold, predictions, *scheme), indent=2) + "\n")
+    tell(f"Wrote the scores to {scores}, and the predictions to {predictions}.")
+
+
+def package(settings: Settings) -> None:
+    pipeline = trained(settings)
+    prepare.require_output(pipeline, "train")
+    name = "coref_" + "".join(c if c.isalnum() else "_" for c in pipeline.name.lower())
+    code = [Path(settings.code)] if settings.code else []
+    output = PACKAGES / f"{settings.language}_{name}-{settings.version}"
+
+    def make() -> None:
+        PACKAGES.mkdir(exist_ok=True)
+        package_pipeline(
+            pipeline,
+            PACKAGES,
+            code_paths=code,
+            name=name,
+            version=settings.version,
+            create_sdist=False,
+            create_wheel=True,
+            force=True,
+            silent=False,
+        )
+
+    update(output, make, [pipeline, *code], force=settings.force)
+
+
+def trained(settings: Settings) -> Path:
+    return TRAINING / (settings.name or f"{corpora.chosen(settings).name}-{settings.config.stem}")
+
+
+def train_pipeline(
+    settings: Settings, corpus: Path, output: Path, options: list, inputs: list[Path]
+) -> None:
+    """`inputs` are the files that the options name."""
+    options = ["--model", settings.pipeline, *options]
+    # The package is an input too: whoever changes a feature expects new weights.
+    inputs = [corpus, *inputs, PACKAGE, prepare.pipeline_files(settings.pipeline)]
+    inputs += [Path(settings.code)] if settings.code else []
+    update(
+        output,
+        lambda: latentcoref("train", corpus, output, *options),
+        inputs,
+        list(map(str, options)),
+        settings.force,
+    )
+
+
+def json_of(*arguments: object) -> dict:
+    with redirect_stdout(StringIO()) as output:
+        latentcoref(*arguments, "--json")
+    return json.loads(output.getvalue())
+
+
+def _training_options(settings: Settings) -> list:
+    if not settings.config.is_file():
+        raise InputError("There is no such config. Check the variable variant.", settings.config)
+    options: list = ["--config", settings.config, "--seed", settings.seed]
+    corpus = corpora.chosen(settings)
+    if epochs := settings.epochs or corpus.epochs:
+        options += ["--epochs", epochs]
+    if settings.code:
+        options += ["--code", settings.code]
+    if settings.cost is not None:
+        options += ["--set", _cost_override(settings)]
+    if corpus.has_own_trees:
+        options += ["--set", f'{_PARTS}.trees={{"@misc": "latentcoref.CorpusTrees.v1"}}']
+    return options
+
+
+def _cost_override(settings: Settings) -> str:
+    """A config may leave the structure to its default, and then has no block to override in."""
+    config = load_config(settings.config)
+    parts = config.get("initialize", {}).get("components", {}).get("latent_coref", {})
+    if "structure" not in parts:
+        default = recipe.DEFAULT["structure"]
+        block = default | {"cost": default["cost"] | {"weight": settings.cost}}
+        return f"{_PARTS}.structure={json.dumps(block)}"
+    if "weight" not in parts["structure"].get("cost", {}):
+        message = "This variant has no cost with a weight. Leave the variable cost out."
+        raise InputError(message, settings.config)
+    return f"{_PARTS}.structure.cost.weight={settings.cost}"
