@@ -1,0 +1,1 @@
+"""What the Makefile runs. `environment` and `pipelines` need only the standard library."""
