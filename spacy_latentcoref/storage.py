@@ -5,7 +5,6 @@ import json
 import os
 import uuid
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,22 +12,12 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from spacy_latentcoref.errors import WeightsError
 
 FORMAT = 1
 _INDEX = "index.json"
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    KeyError,
-    TypeError,
-    ValueError,
-    AttributeError,
-    RuntimeError,
-    OSError,
-)
 
 
 @contextmanager
@@ -72,7 +61,7 @@ class Bundle:
                 index = json.loads(archive.read(_INDEX))
                 if index["format"] <= FORMAT:
                     return cls._read_arrays(archive, index, "")
-        except _DAMAGE as error:
+        except Exception as error:  # zipfile, its codecs, json and NumPy each raise their own
             raise damaged(source, error) from error
         raise WeightsError(
             f"The weights in {source} have format {index['format']}, and this release reads up to "
@@ -104,14 +93,14 @@ class Bundle:
     @classmethod
     def _read_arrays(cls, archive: zipfile.ZipFile, index: dict[str, Any], prefix: str) -> "Bundle":
         arrays = {
-            name: np.load(io.BytesIO(archive.read(f"{prefix}{name}.npy")), allow_pickle=False)
+            name: read_array(io.BytesIO(archive.read(f"{prefix}{name}.npy")), allow_pickle=False)
             for name in index["arrays"]
         }
         parts = {
             name: cls._read_arrays(archive, part, f"{prefix}{name}/")
             for name, part in index["parts"].items()
         }
-        return cls(index["meta"], arrays, parts)
+        return cls({**index["meta"]}, arrays, parts)
 
 
 def damaged(source: str, cause: object) -> WeightsError:

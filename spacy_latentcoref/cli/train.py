@@ -1,5 +1,6 @@
 """`latentcoref train`: from a corpus to a pipeline that `spacy.load` opens."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +10,7 @@ import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli.loading import DEFAULT_MODEL, load_spacy
-from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -52,14 +53,13 @@ def train(
     encoding: options.Encoding = None,
 ) -> None:
     """Train a resolver on your own corpus, from nothing or from trained weights."""
-    from spacy.cli._util import import_code
-
     from spacy_latentcoref.cli import tell
     from spacy_latentcoref.training import loop
     from spacy_latentcoref.training.saving import check_output, save_pipeline
 
     check_output(output)
-    import_code(code)
+    if code is not None:
+        _import_code(code)
     parser = load_spacy(model)
     chosen = {
         "nlp.lang": parser.lang,
@@ -69,7 +69,7 @@ def train(
     }
     overrides = {key: value for key, value in chosen.items() if value is not None}
     overrides |= _overrides(settings or [])
-    _load_config(config, overrides)
+    loop.prepare(_load_config(config, overrides))
 
     def report(epoch: int, loss: float, score: float | None) -> None:
         scored = "" if score is None else f", CoNLL F1 on dev {100 * score:.2f}"
@@ -86,6 +86,18 @@ def train(
         )
     save_pipeline(loop.assemble(parser, trained), output)
     tell(f"Wrote the pipeline {output}. Open it with spacy.load.")
+
+
+def _import_code(path: Path) -> None:
+    from spacy.util import import_file
+
+    try:
+        import_file("python_code", path)
+    except Exception as error:  # whatever the user's file raises
+        raise LatentCorefError(
+            f"Cannot import {path} ({type(error).__name__}: {error}). Give --code a Python file "
+            "that runs."
+        ) from error
 
 
 def _overrides(settings: list[str]) -> dict[str, Any]:
@@ -127,9 +139,14 @@ def _parsed(
     from spacy_latentcoref.corpora.parsing import parse_documents
     from spacy_latentcoref.corpora.report import Report
 
+    parsers = [n for n in parser.pipe_names if "token.dep" in parser.get_pipe_meta(n).assigns]
     if path.suffix == ".spacy" or (path.is_dir() and any(path.rglob("*.spacy"))):
         first = next(filter(len, read_docs(path, parser.vocab)), None)
-        if first is None or first.has_annotation("DEP") or keys.CONSTITUENTS in first.spans:
+        if first is None or (keys.CONSTITUENTS in first.spans and not parsers):
+            return path
+        if first.has_annotation("DEP"):
+            for name in parsers:
+                _check_scheme(path, first, getattr(parser.get_pipe(name), "labels", ()))
             return path
     tell(f"Parsing {path}.")
     report = Report()
@@ -140,12 +157,23 @@ def _parsed(
         encoding=encoding,
         tokenizer=parser.tokenizer,
     )
-    can_parse = any("token.dep" in parser.get_pipe_meta(name).assigns for name in parser.pipe_names)
-    mode: Any = "tokens" if can_parse else "keep_annotations"
+    mode: Any = "tokens" if parsers else "keep_annotations"
     write_docs(parse_documents(documents, parser, mode, report), scratch)
     for line in report.lines():
         tell(line)
     return scratch
+
+
+def _check_scheme(path: Path, doc: "Doc", labels: Iterable[str]) -> None:
+    foreign = {token.dep_ for token in doc if not token.is_space} - {*labels, "", "dep", "ROOT"}
+    if labels and foreign:
+        warnings.warn(
+            f"{path} has dependency labels that --model never gives ({', '.join(sorted(foreign))}), "
+            "so the resolver learns from other parses than it will see. Unless you mean that, "
+            "parse the corpus again with `latentcoref parse`.",
+            LatentCorefWarning,
+            stacklevel=2,
+        )
 
 
 def _progress(batches: Iterable[list["Doc"]], epoch: int) -> Iterator[list["Doc"]]:

@@ -28,5 +28,7 @@ def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
     ruled_out |= (alias[j] * alias[i] > 0) & (alias[j] != alias[i])
     demanded = linking & (alias[j] > 0) & (alias[j] == alias[i])
     settled = arcs.any_of_anaphor(demanded)
+    # Only the closest, since rivals in the same entity would take from the link's probability.
+    demanded &= np.arange(len(arcs)) == arcs.first_flagged(demanded)[arcs.owner]
     scored.scores[linking & (ruled_out | settled) & ~demanded] = -np.inf
     scored.scores[settled & ~linking] = _LAST_RESORT

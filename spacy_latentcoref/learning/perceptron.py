@@ -44,11 +44,18 @@ class Perceptron:
                 instance.mentions, inputs.arcs, instance.labels, score
             ):
                 order = self.random.permutation(len(problem.substructures) - 1)
-                mistakes += self.learn(problem, inputs.of_arcs.ids, inputs.arcs.antecedent, order)
+                mistakes += self.learn(
+                    problem, inputs.of_arcs.ids, inputs.arcs.antecedent, order, instance.weight
+                )
         return float(mistakes)
 
     def learn(
-        self, problem: Problem, ids: np.ndarray, antecedent: np.ndarray, order: np.ndarray
+        self,
+        problem: Problem,
+        ids: np.ndarray,
+        antecedent: np.ndarray,
+        order: np.ndarray,
+        rate: float = 1.0,
     ) -> int:
         """Visit the substructures in this order, and give the number of updates."""
         updates = _learn(
@@ -65,6 +72,7 @@ class Perceptron:
             self.weights,
             self.timed,
             self.steps,
+            float(rate),
         )
         self.steps += len(order)
         return updates
@@ -90,6 +98,7 @@ def _learn(
     weights: np.ndarray,
     timed: np.ndarray,
     steps: int,
+    rate: float,
 ) -> int:
     gold = np.empty(len(offsets), np.int64)
     predicted = np.empty(len(offsets), np.int64)
@@ -119,7 +128,7 @@ def _learn(
         for decision in range(low, high):
             if gold[decision] < 0 or gold[decision] == predicted[decision]:
                 continue
-            for option, sign in ((gold[decision], 1), (predicted[decision], -1)):
+            for option, sign in ((gold[decision], rate), (predicted[decision], -rate)):
                 arc = options[option]
                 width = ids.shape[1] if antecedent[arc] != DUMMY else 0
                 for k in range(width + entity_ids.shape[1]):

@@ -26,6 +26,14 @@ DEFAULT: Blocks = {
     },
     "scorer": {"@architectures": "latentcoref.NetworkScorer.v1"},
 }
+_FITS: dict[str, Callable[[Any], bool]] = {
+    "trees": callable,
+    "detector": lambda part: hasattr(part, "margins"),
+    "antecedents": callable,
+    "features": lambda part: isinstance(part, FeatureSet),
+    "structure": lambda part: isinstance(part, Structure),
+    "scorer": lambda part: isinstance(part, Model) and "learner" in part.attrs,
+}
 
 
 @dataclass
@@ -46,7 +54,14 @@ def complete(blocks: Mapping[str, Any]) -> Blocks:
 
 def build(recipe: Blocks, source: str) -> Parts:
     _check(recipe, source)
-    return Parts(**registry.resolve(recipe, validate=False))
+    parts = Parts(**registry.resolve(recipe, validate=False))
+    for name, fits in _FITS.items():
+        if not fits(getattr(parts, name)):
+            raise WeightsError(
+                f"In {source}, {recipe[name]} cannot be the resolver's {name}. docs/extending.md "
+                "lists the choices for each part."
+            )
+    return parts
 
 
 def _check(block: Mapping[str, Any], source: str) -> None:
@@ -63,7 +78,7 @@ def _check(block: Mapping[str, Any], source: str) -> None:
             )
         ):
             raise WeightsError(
-                f'The weights in {source} were trained with "{value}", which is not a registered '
-                "part of a resolver. Import the code that registers it first (with spaCy's "
-                "commands, --code), or upgrade spacy-latentcoref."
+                f'The resolver in {source} needs "{value}", which is not a registered part of a '
+                "resolver. Import the code that registers it first (with spaCy's commands, "
+                "--code), or upgrade spacy-latentcoref."
             )

@@ -46,6 +46,8 @@ class LatentCoref(Pipe):
         self.hints, self.trees, self.scorer = hints, trees, scorer
         self._resolver: CorefModel | None = None
         self._trainer: Trainer | None = None
+        # In training: the components that parse a Doc which comes unparsed.
+        self._earlier: Sequence[Callable[[Doc], Doc]] = ()
 
     @property
     def resolver(self) -> CorefModel:
@@ -74,9 +76,10 @@ class LatentCoref(Pipe):
         for batch in minibatch(stream, min(batch_size, features.batch_size)):
             try:
                 self.set_annotations(batch, self.predict(batch))
-                yield from batch
             except Exception as error:
                 self.get_error_handler()(self.name, self, batch, error)
+            else:
+                yield from batch
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Prediction]]:
         with self.resolver.parts.features.prepared(docs):
@@ -124,7 +127,7 @@ class LatentCoref(Pipe):
         The parts come from `[initialize.components.NAME]`. Weights must record how to rebuild
         them, so it is their blocks in the config that count.
         """
-        from spacy_latentcoref.training.examples import docs_of, has_gold
+        from spacy_latentcoref.training import examples
         from spacy_latentcoref.training.trainer import Trainer
 
         arguments = locals()
@@ -136,18 +139,21 @@ class LatentCoref(Pipe):
                 f"Give {' and '.join(missing)} as a config block, under "
                 f"[initialize.components.{self.name}], so that the weights can record it."
             )
-        if not any(has_gold(example.reference, self.prefix) for example in get_examples()):
-            # A bare `nlp.initialize()` or `spacy assemble` comes with one dummy Doc.
-            if not given and sum(1 for _ in get_examples()) <= 1:
+        if max_mentions < 0 or seed < 0:
+            raise LatentCorefError(
+                f"[initialize.components.{self.name}] has max_mentions = {max_mentions} and "
+                f"seed = {seed}. Give 0 or more."
+            )
+        if not any(examples.has_gold(each.reference, self.prefix) for each in get_examples()):
+            # The weights stay, unless the config asks for parts that only training can give.
+            if (self._resolver or not given) and examples.is_placeholder(get_examples()):
                 return
             raise LatentCorefError(
                 f'No training Doc has gold clusters in doc.spans["{self.prefix}_1"] and so on. '
                 "Convert the corpus with `latentcoref parse`, or set the component's prefix."
             )
-
-        def docs() -> Iterator[Doc]:
-            return docs_of(get_examples(), self.prefix, nlp, self.name)
-
+        self._earlier = examples.components_before(nlp, self.name) if nlp else ()
+        docs = examples.docs_of(get_examples(), self.prefix, self._earlier)
         if self.pretrained is not None:
             if given:
                 raise LatentCorefError(
@@ -157,7 +163,7 @@ class LatentCoref(Pipe):
                 )
             self._resolver = self._trainer = None
             self._trainer = Trainer(self.resolver, self.prefix, seed, max_mentions)
-            self._trainer.adapt_mentions(docs())
+            self._trainer.adapt_mentions(docs)
             return
         if "trees" not in given and nlp and self.trees is not None:
             blocks = {**blocks, "trees": config["components"][self.name]["trees"]}
@@ -169,7 +175,7 @@ class LatentCoref(Pipe):
             weights.lexicon_for(self.language, lexicon),
         )
         trainer = Trainer(resolver, self.prefix, seed, max_mentions)
-        trainer.fit_mentions(docs(), detector_split)
+        trainer.fit_mentions(docs, detector_split)
         self._resolver, self._trainer = resolver, trainer
 
     def update(
@@ -187,7 +193,7 @@ class LatentCoref(Pipe):
         if self._trainer is None:
             self._trainer = Trainer(self.resolver, self.prefix)
         losses = {} if losses is None else losses
-        loss = self._trainer.update(docs_of(examples, self.prefix))
+        loss = self._trainer.update(docs_of(examples, self.prefix, self._earlier))
         losses[self.name] = losses.get(self.name, 0.0) + loss
         return losses
 
@@ -203,7 +209,8 @@ class LatentCoref(Pipe):
         return self.resolver.to_bundle().to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "LatentCoref":
-        self._load(Bundle.from_bytes(data), "the given bytes")
+        source = "the given bytes"
+        self._load(weights.with_shared(Bundle.from_bytes(data, source), source), source)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.languages.lexicon import Lexicon
-from spacy_latentcoref.storage import Bundle
+from spacy_latentcoref.storage import Bundle, damaged
 
 PACKAGED = Path(__file__).parents[1] / "weights"
 RESOLVER = "resolver.npz"
@@ -26,10 +26,18 @@ def find(pretrained: str | None, language: str) -> Path:
             '`latentcoref train` and give their folder as "pretrained".'
         )
     path = Path(pretrained).expanduser()
-    # A component's folder, or a whole pipeline's.
-    for file in (path, path / RESOLVER, *sorted(path.glob(f"*/{RESOLVER}"))):
+    for file in (path, path / RESOLVER):
         if file.is_file():
             return file
+    # Not a component's folder, so perhaps a whole pipeline's.
+    files = sorted(path.glob(f"*/{RESOLVER}"))
+    if len(files) == 1:
+        return files[0]
+    if files:
+        folders = ", ".join(str(file.parent) for file in files)
+        raise WeightsError(
+            f'pretrained="{pretrained}" has several resolvers. Give one of {folders}.'
+        )
     raise WeightsError(
         f'pretrained="{pretrained}" is neither packaged weights ({", ".join(names)}) nor a folder '
         f"with a {RESOLVER}. Check the name or the path."
@@ -37,11 +45,19 @@ def find(pretrained: str | None, language: str) -> Path:
 
 
 def read(path: Path) -> Bundle:
-    """Packaged weights keep the parts that they share in files of their own."""
-    bundle = Bundle.read(path)
-    if path.parent.parent == PACKAGED:
-        for part, name in bundle.meta.get("shared", {}).items():
-            bundle.parts[part] = Bundle.read(PACKAGED / name / f"{part}.npz")
+    return with_shared(Bundle.read(path), str(path))
+
+
+def with_shared(bundle: Bundle, source: str) -> Bundle:
+    """Packaged weights, and so copies of them, keep the parts that they share in other files."""
+    shared = bundle.meta.get("shared", {})
+    if not isinstance(shared, dict):
+        raise damaged(source, f"the shared parts are {shared!r}")
+    for part, name in shared.items():
+        file = PACKAGED / str(name) / f"{part}.npz"
+        if file not in PACKAGED.glob("*/*.npz"):
+            raise damaged(source, f"the package has no {part} named {name!r}")
+        bundle.parts[part] = Bundle.read(file)
     return bundle
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, WRONG, Arcs
+from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, WRONG, Arcs
 
 
 @dataclass
@@ -36,7 +36,7 @@ def resampled_pairs(arcs: Arcs, labels: np.ndarray) -> Decisions:
 
     A pair chooses between the label "-", for which the featureless dummy arc stands, and "+".
     """
-    is_pair = arcs.antecedent != DUMMY
+    is_pair = (arcs.antecedent != DUMMY) & (labels != UNKNOWN)
     closest = arcs.first_flagged(is_pair & (labels == RIGHT))[arcs.owner]
     dummy = arcs.dummies[arcs.owner]
     pairs = np.flatnonzero(is_pair & ((closest == dummy) | (np.arange(len(arcs)) <= closest)))

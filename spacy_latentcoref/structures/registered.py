@@ -5,6 +5,8 @@ from typing import Any
 
 from spacy.util import registry
 
+from spacy_latentcoref.errors import LatentCorefError
+
 
 def _register_part(name: str, function: str) -> None:
     def make() -> Callable:
@@ -29,6 +31,11 @@ _register_part("ClosestFirst", "closest_first")
 def pair_cost(weight: float = 100.0, false_new: float = 2.0) -> Callable:
     from spacy_latentcoref.structures.parts import PairCost
 
+    if not (0 <= weight < float("inf") and 0 <= false_new < float("inf")):
+        raise LatentCorefError(
+            f"latentcoref.PairCost.v1 has weight {weight} and false_new {false_new}. "
+            "Give numbers of 0 or more."
+        )
     return PairCost(weight, false_new)
 
 
@@ -84,5 +91,5 @@ def entity_mention(cost: Callable | None = None, width: int = 6) -> Any:
     from spacy_latentcoref.structures.entity import EntityMention
 
     if width < 1:
-        raise ValueError(f"latentcoref.EntityMention.v1 has width {width}. Give 1 or more.")
+        raise LatentCorefError(f"latentcoref.EntityMention.v1 has width {width}. Give 1 or more.")
     return EntityMention(**vars(structure(cost=cost)), width=width)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.structures.arcs import N_ALTERNATIVES, UNKNOWN, Arcs, Links, ScoredArcs
 from spacy_latentcoref.structures.parts import Decisions
 
@@ -55,15 +56,26 @@ class Structure:
 
     def problem(self, arcs: Arcs, labels: np.ndarray) -> Problem:
         decisions = self.search_space(arcs, labels)
-        cost = np.where(labels == UNKNOWN, -np.inf, self.cost(arcs, labels))
+        # Any part may be a user's own, and the compiled learners index without bounds checks.
+        options = np.ascontiguousarray(decisions.options, dtype=np.int64)
+        if options.ndim != 1 or ((options < 0) | (options >= len(arcs))).any():
+            raise _unfit("search space", "options that are indices of arcs")
+        offsets = _offsets(decisions.offsets, len(options), "search space")
+        if (offsets[1:] == offsets[:-1]).any():
+            raise _unfit("search space", "each decision at least one option")
+        right = _one_each(decisions.right, len(options), bool, "search space")
+        permitted = _one_each(self.constraint(decisions), len(options), bool, "constraint")
+        cost = _one_each(self.cost(arcs, labels), len(arcs), np.float32, "cost")
+        cost = np.where(labels == UNKNOWN, -np.inf, cost)[options]
         return Problem(
-            np.ascontiguousarray(decisions.options, dtype=np.int64),
-            np.ascontiguousarray(decisions.offsets, dtype=np.int64),
-            np.ascontiguousarray(self.substructures(decisions), dtype=np.int64),
-            decisions.right,
-            self.constraint(decisions),
-            cost[decisions.options].astype(np.float32),
-            np.zeros((len(decisions.options), 0), dtype=np.int32),
+            options,
+            offsets,
+            _offsets(self.substructures(decisions), len(decisions), "split into substructures"),
+            right,
+            permitted & right,
+            # A pair's label "-" can be right where the dummy arc that stands for it is not.
+            np.where(right, 0, cost).astype(np.float32),
+            np.zeros((len(options), 0), dtype=np.int32),
         )
 
     def decode(
@@ -75,7 +87,9 @@ class Structure:
             rows = slice(arcs.first, arcs.first + arcs.n_anaphors)
             biased = run.scores.copy()
             biased[arcs.dummies] += run.dummy_bias
-            chosen = self.clustering(arcs, biased)
+            chosen = _one_each(self.clustering(arcs, biased), arcs.n_anaphors, int, "clustering")
+            if ((chosen < arcs.dummies) | (chosen >= arcs.offsets[1:])).any():
+                raise _unfit("clustering", "each anaphor one of its own arcs")
             links.antecedent[rows] = arcs.antecedent[chosen]
             links.scores[rows, 0] = run.scores[arcs.dummies]
             links.scores[rows, 1] = run.scores[chosen]
@@ -88,3 +102,21 @@ class Structure:
                 links.scores[rows, 2 + rank] = best
                 rest[rival] = -np.inf
         return links
+
+
+def _one_each(values: np.ndarray, count: int, dtype: type, part: str) -> np.ndarray:
+    if np.shape(values) != (count,):
+        raise _unfit(part, f"an array of shape ({count},) here, not {np.shape(values)}")
+    return np.ascontiguousarray(values, dtype=dtype)
+
+
+def _offsets(values: np.ndarray, total: int, part: str) -> np.ndarray:
+    offsets = np.ascontiguousarray(values, dtype=np.int64)
+    ends = offsets[:1].tolist(), offsets[-1:].tolist()
+    if ends != ([0], [total]) or (offsets[1:] < offsets[:-1]).any():
+        raise _unfit(part, f"offsets that rise from 0 to {total} here")
+    return offsets
+
+
+def _unfit(part: str, wanted: str) -> LatentCorefError:
+    return LatentCorefError(f"The structure's {part} must give {wanted}. See docs/extending.md.")

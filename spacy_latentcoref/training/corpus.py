@@ -53,7 +53,7 @@ class Corpus:
 
     def _shards(self) -> list[tuple[Path, Use]]:
         shards = []
-        for name, settings in {"": {"path": self.path}, **self.extra}.items():
+        for name, settings in [("", {"path": self.path}), *self.extra.items()]:
             path = Path(settings["path"]) if settings.get("path") else None
             if path is None or not path.exists():
                 raise LatentCorefError(
@@ -61,10 +61,21 @@ class Corpus:
                     "`latentcoref parse`, and give its path (for spacy train, as --paths.train "
                     "and --paths.dev)."
                 )
-            use = Use(**{key: value for key, value in settings.items() if key != "path"})
             files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
-            shards += [(file, use) for file in files]
+            shards += [(file, _use(name, settings)) for file in files]
         return shards
+
+
+def _use(name: str, settings: dict[str, Any]) -> Use:
+    given = {key: value for key, value in settings.items() if key != "path"}
+    known = asdict(Use())
+    for key, value in given.items():
+        if key not in known or not isinstance(value, int | type(known[key])) or not value >= 0:
+            raise LatentCorefError(
+                f"The extra corpus {name} has {key} = {value!r}. Beside its path it takes a weight "
+                "of 0 or more, a whole number as its domain, and partial = true or false."
+            )
+    return Use(**given)
 
 
 def _read(shards: list[tuple[Path, Use]], vocab: Vocab) -> Iterator[Doc]:

@@ -1,18 +1,22 @@
 """Training from a spaCy config, on a corpus that is streamed rather than held in memory."""
 
+import configparser
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from spacy.language import Language
+from spacy.schemas import validate_init_settings
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import load_model_from_config, registry
 from thinc.api import Config
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline import weights
 from spacy_latentcoref.pipeline.resolver import LatentCoref
 from spacy_latentcoref.training.corpus import Corpus
+from spacy_latentcoref.training.examples import docs_of, has_gold
 from spacy_latentcoref.training.tuning import Development
 
 NAME = "latent_coref"
@@ -31,26 +35,24 @@ def train(
     With a development corpus, `report` gets its CoNLL score after each epoch, and at the end the
     confidence is calibrated on it.
     """
-    nlp = load_model_from_config(config, auto_fill=True)
+    nlp, corpus, dev = prepare(config)
     settings = nlp.config.interpolate()
-    if NAME not in nlp.pipe_names or settings["training"]["max_epochs"] < 1:
-        raise LatentCorefError(
-            f'The config needs "{NAME}" in nlp.pipeline and a training.max_epochs of 1 or more. '
-            "Start from one of the project's files in configs/."
-        )
     component: Any = nlp.get_pipe(NAME)
-    assert isinstance(component, LatentCoref)
-    corpus, dev = (_corpus(settings["corpora"][name]) for name in ("train", "dev"))
-    nlp.initialize(lambda: (Example(doc, doc) for doc in corpus.docs(nlp.vocab)))
+    if dev.path and not any(has_gold(doc, component.prefix) for doc in dev.docs(nlp.vocab)):
+        raise LatentCorefError(
+            "The development corpus has no gold clusters. Give an annotated one, or none."
+        )
+    nlp.initialize(lambda: _examples(corpus.docs(nlp.vocab)))
     development = None
     if dev.path:
-        development = Development(component.resolver, dev.docs(nlp.vocab), component.prefix)
+        docs = docs_of(_examples(dev.docs(nlp.vocab)), component.prefix)
+        development = Development(component.resolver, docs, component.prefix)
 
     shuffler = random.Random(settings["system"]["seed"])
     for epoch in range(1, settings["training"]["max_epochs"] + 1):
         losses: dict[str, float] = {}
         for batch in progress(corpus.batches(nlp.vocab, shuffler), epoch):
-            component.update([Example(doc, doc) for doc in batch], losses=losses)
+            component.update(_examples(batch), losses=losses)
         component.publish()
         report(epoch, losses.get(NAME, 0.0), development.conll() if development else None)
     if development:
@@ -58,6 +60,35 @@ def train(
             development.tune_bias()
         development.calibrate()
     return nlp
+
+
+def prepare(config: Config) -> tuple[Language, Corpus, Corpus]:
+    """The untrained pipeline and its two corpora. Any fault in the config shows here."""
+    try:
+        nlp = load_model_from_config(config, auto_fill=True)
+        settings = nlp.config.interpolate()
+        epochs = settings["training"]["max_epochs"]
+        if nlp.component_names != [NAME] or not isinstance(epochs, int) or epochs < 1:
+            raise LatentCorefError(
+                f'The config needs nlp.pipeline = ["{NAME}"] and a training.max_epochs of 1 or '
+                "more. Start from one of the project's files in configs/, or train other "
+                "components with `spacy train`."
+            )
+        component = nlp.get_pipe(NAME)
+        assert isinstance(component, LatentCoref)
+        if component.pretrained is not None:
+            weights.find(component.pretrained, component.language)
+        blocks = registry.resolve(settings["initialize"]["components"].get(NAME, {}))
+        validate_init_settings(component.initialize, blocks, section="components", name=NAME)
+        return nlp, _corpus(settings["corpora"]["train"]), _corpus(settings["corpora"]["dev"])
+    except LatentCorefError:
+        raise
+    except (ValueError, TypeError, KeyError, configparser.Error) as error:
+        raise LatentCorefError(f"Cannot use the config: {str(error).strip()}") from error
+
+
+def _examples(docs: Iterable[Doc]) -> Iterator[Example]:
+    return (Example(doc, doc) for doc in docs)
 
 
 def _corpus(block: dict[str, Any]) -> Corpus:

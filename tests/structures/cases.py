@@ -1,0 +1,46 @@
+"""Small random problems, and plain readings of the arrays."""
+
+from itertools import pairwise
+
+import numpy as np
+from hypothesis import strategies as st
+from spacy.util import registry
+
+from spacy_latentcoref import factories  # noqa: F401
+from spacy_latentcoref.features.antecedents import AllPairs
+from spacy_latentcoref.features.mentions import N_FORMS, RECORD
+from spacy_latentcoref.structures.arcs import Arcs
+
+generators = st.integers(0, 10_000).map(np.random.default_rng)
+
+
+def part(name, **settings):
+    return registry.misc.get(f"latentcoref.{name}.v1")(**settings)
+
+
+def all_arcs(n):
+    return next(AllPairs()(np.zeros(n), whole=True))
+
+
+def arcs_by_anaphor(arcs):
+    return [range(low, high) for low, high in pairwise(arcs.offsets)]
+
+
+def cut(arcs, first, last):
+    """The arcs of some anaphors as a run of their own, and where they are among all arcs."""
+    rows = slice(arcs.offsets[first], arcs.offsets[last])
+    return Arcs(first, arcs.offsets[first : last + 1] - rows.start, arcs.antecedent[rows]), rows
+
+
+def random_records(random, n):
+    table = np.zeros(n, dtype=RECORD)
+    table["start"] = table["head"] = 2 * np.arange(n)
+    table["end"] = table["start"] + random.integers(1, 5, n)
+    table["sentence"] = np.sort(random.integers(0, 1 + n // 2, n))
+    sizes = {"form": N_FORMS, "gender": 5, "function": 8, "pronoun_kind": 6, "animacy": 3}
+    sizes |= dict.fromkeys("type person number gender_strength turn turn_kind governor".split(), 4)
+    sizes |= dict.fromkeys("string short_string head_word head_lemma referent".split(), 6)
+    sizes |= dict.fromkeys("first_name last_name words name_words".split(), 8)
+    for name, size in sizes.items():
+        table[name] = random.integers(0, size, n)
+    return table
