@@ -6,20 +6,24 @@ from spacy.symbols import NUM
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.base import Features, FeatureSet
 from spacy_latentcoref.features.hashing import bucket, mix
-from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.features.mentions import ANIMATE, Mentions
+from spacy_latentcoref.features.soon import animacy_of
 from spacy_latentcoref.jit import jit
-from spacy_latentcoref.languages.lexicon import LOCATION, NUMERIC, PERSON, TIME
+from spacy_latentcoref.languages.lexicon import GROUP, LOCATION, NUMERIC, PERSON, TIME
 from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 
-_N_RELATIONS = 8
+_N_RELATIONS = 7
+_LONGEST = 12  # longer mentions are too rare for a weight each
+_CLASS_OF_ENTITY = np.array([0, PERSON, GROUP, LOCATION, LOCATION, TIME, 0, 0])
 
 
 class PaperFeatures(FeatureSet):
     """Each property of the anaphor, the antecedent and both, and each relation between them;
     all of these alone, and conjoined with the mention type of the anaphor, antecedent and both.
 
-    Beside the paper's own, a detector's margin is one more property.
+    The mention type is `form`: a name, a noun by its determiner, or a pronoun's citation form.
+    The only addition to the paper's list is the detector's margin, as one more property.
     """
 
     def __init__(self, bits: int) -> None:
@@ -36,19 +40,14 @@ def _properties(mentions: Mentions) -> np.ndarray:
     table, tokens = mentions.table, mentions.tokens
     before, after = mentions.neighbours()
     words = np.append(tokens.lower, 0)
-    semantic = mentions.lexicon.semantic_class[table["head_row"]].astype(np.int64)
-    by_entity = np.array([0, PERSON, 0, LOCATION, LOCATION, TIME, 0, 0])[table["entity_class"]]
-    semantic = np.where(by_entity, by_entity, semantic)
-    semantic = np.where(table["type"] == PRONOUN, PERSON * table["animacy"], semantic)
-    semantic[tokens.pos[table["head"]] == NUM] = NUMERIC
     columns = [
         table["form"],
         table["gender"],
         table["number"],
-        semantic,
+        _semantic_classes(mentions),
         tokens.entity_type[table["head"]],
         table["function"],
-        np.minimum(table["end"] - table["start"], 12),
+        np.minimum(table["end"] - table["start"], _LONGEST),
         table["head_word"],
         words[table["start"]],
         words[table["end"] - 1],
@@ -57,6 +56,19 @@ def _properties(mentions: Mentions) -> np.ndarray:
         np.clip(np.floor(mentions.margins * 2), -4, 4).astype(np.int64),
     ]
     return np.stack(columns, axis=1)
+
+
+def _semantic_classes(mentions: Mentions) -> np.ndarray:
+    """From WordNet, unless the head is a number, a pronoun or in an entity of a known class."""
+    table = mentions.table
+    semantic = mentions.lexicon.semantic_class[table["head_row"]].astype(np.int64)
+    by_entity = _CLASS_OF_ENTITY[table["entity_class"]]
+    semantic = np.where(by_entity, by_entity, semantic)
+    semantic = np.where(
+        table["type"] == PRONOUN, PERSON * (animacy_of(mentions) == ANIMATE), semantic
+    )
+    semantic[mentions.tokens.pos[table["head"]] == NUM] = NUMERIC
+    return semantic
 
 
 @jit
@@ -79,6 +91,7 @@ def _conjoin(
             values[3 * k], values[3 * k + 1] = properties[j, k], properties[i, k]
             values[3 * k + 2] = mix(properties[j, k], properties[i, k])
         k = 3 * width
+        # Distance, modifier agreement, embedding, string, head and alias match, same speaker.
         values[k] = bucket(a.sentence - b.sentence)
         values[k + 1] = a.modifiers & ~b.words == 0
         values[k + 2] = a.end <= b.end
@@ -86,7 +99,6 @@ def _conjoin(
         values[k + 4] = a.head_word == b.head_word
         values[k + 5] = relations.is_alias(a, b) or (a.alias != 0 and a.alias == b.alias)
         values[k + 6] = a.speaker == b.speaker
-        values[k + 7] = relations.agreement(a.referent, b.referent)
         for k in range(len(values)):
             key = mix(values[k], k)
             ids[arc, 4 * k] = (key >> 20) & mask

@@ -59,18 +59,24 @@ def table_values(mentions: Mentions, arcs: Arcs) -> np.ndarray:
     return values
 
 
-def _properties(mentions: Mentions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Animacy, being first in the sentence, and the count of earlier mentions with the head."""
+def animacy_of(mentions: Mentions) -> np.ndarray:
+    """The records' animacy, and that of third person pronouns where their gender is natural."""
     table = mentions.table
     animacy = table["animacy"].copy()
     if not get_profile(mentions.doc.lang_).grammatical_gender:
         animacy[(table["form"] == HE) | (table["form"] == SHE)] = ANIMATE
         animacy[table["form"] == IT] = INANIMATE
+    return animacy
+
+
+def _properties(mentions: Mentions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Animacy, being first in the sentence, and the count of earlier mentions with the head."""
+    table = mentions.table
     order = np.argsort(table["head_word"], kind="stable")
     heads = table["head_word"][order]
     earlier = np.empty(len(table), dtype=np.int64)
     earlier[order] = np.arange(len(table)) - heads.searchsorted(heads)
-    return animacy, np.diff(table["sentence"], prepend=-1) != 0, earlier
+    return animacy_of(mentions), np.diff(table["sentence"], prepend=-1) != 0, earlier
 
 
 @jit
