@@ -1,6 +1,8 @@
 """Trains a resolver on a stream of Docs: first its mention finding, then its scorer."""
 
 import hashlib
+import heapq
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -8,7 +10,6 @@ from itertools import chain
 import numpy as np
 from spacy.tokens import Doc
 
-from spacy_latentcoref import keys
 from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.features.hints import Hints
 from spacy_latentcoref.features.mentions import Mentions
@@ -18,6 +19,7 @@ from spacy_latentcoref.mentions.detector import detect_in
 from spacy_latentcoref.mentions.folds import fit_out_of_fold
 from spacy_latentcoref.mentions.gold import is_gold
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
+from spacy_latentcoref.mentions.stored import supplied_ranges
 from spacy_latentcoref.pipeline.model import CorefModel
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.training.labels import Use, gold_entities, labels_of
@@ -87,7 +89,7 @@ class Trainer:
         if item is None or not len(item.candidates):
             return
         use, parts = Use.of(doc), self.model.parts
-        choose = keys.MENTIONS not in doc.spans
+        choose = supplied_ranges(doc) is None
         whole = self.model.describe(
             doc, item.tokens, item.candidates, item.margins, Hints(), choose=choose
         )
@@ -109,7 +111,7 @@ class Trainer:
         parts = self.model.parts
         item = Analysis.of(doc, parts.trees, parts.detector.labels)
         key = _fingerprint(item.tokens)
-        if key not in self._held_out or keys.MENTIONS in doc.spans:
+        if key not in self._held_out or supplied_ranges(doc) is not None:
             item.candidates, item.margins = detect_in(doc, item.tokens, item.forest, parts.detector)
             return item
         margins = self._held_out[key]
@@ -121,15 +123,17 @@ class Trainer:
 
 
 def _sample(docs: Iterable[Doc]) -> list[Doc]:
-    """The first Docs of the main annotation scheme."""
-    sample, size = [], 0
-    for doc in docs:
+    """A random sample, in order, of the Docs of the main annotation scheme."""
+    lots = random.Random(0)
+    heap: list[tuple[float, int, Doc]] = []
+    size = 0
+    for index, doc in enumerate(docs):
         if len(doc) and Use.of(doc).domain == 0:
-            sample.append(doc)
+            heapq.heappush(heap, (lots.random(), index, doc))
             size += len(doc)
-        if size >= _MENTION_TOKENS:
-            break
-    return sample
+        while size > _MENTION_TOKENS and len(heap) > 1:
+            size -= len(heapq.heappop(heap)[2])
+    return [doc for _, _, doc in sorted(heap, key=lambda entry: entry[1])]
 
 
 def _fingerprint(tokens: Tokens) -> bytes:
