@@ -14,6 +14,8 @@ import catalogue
 import numpy as np
 from spacy.util import registry
 
+from spacy_latentcoref.languages import registered  # noqa: F401
+from spacy_latentcoref.languages.checks import PRONOUN_KINDS, check_profile
 from spacy_latentcoref.syntax.symbols import SymbolTable
 
 # Property values. 0 is always "unknown".
@@ -53,6 +55,7 @@ _DETERMINERS = {
     "demonstrative": DEMONSTRATIVE,
     "quantifying": QUANTIFIED,
 }
+_GENDERS = {"masculine": MASCULINE, "feminine": FEMININE, "neuter": NEUTER, "either": COMMON}
 
 
 @cache
@@ -71,39 +74,61 @@ def word_features(morphology: str) -> tuple[int, ...]:
 
 
 class Profile:
-    """Made from a mapping with any of the keys that `en.json` shows."""
+    """Made from a mapping with any of the keys that docs/new-language.md lists."""
 
-    def __init__(self, data: Mapping[str, Any]) -> None:
+    def __init__(self, data: Mapping[str, Any], source: str = "The language profile") -> None:
+        check_profile(data, source)
         self.data = data
         self.head_last: bool = data.get("head", "last") == "last"
         self.candidate_labels: tuple[str, ...] = tuple(data.get("candidate_labels", ["NP"]))
+        # A profile that does not say which phrases are mentions leaves their bounds to training.
+        self.open_bounds = "candidate_labels" not in data
         # False where gender belongs to the referent rather than to the noun.
         self.grammatical_gender: bool = data.get("grammatical_gender", True)
+        self.plural_has_gender: bool = data.get("plural_has_gender", True)
+        # True where nouns that the tagger calls masculine or feminine take one pronoun.
+        self.common_gender: bool = data.get("common_gender", False)
+        self.close_appositions: bool = data.get("close_appositions", False)
+        self.ignored = str.maketrans("", "", data.get("ignored_characters", ""))
+        self.prefixes, self.suffixes = (
+            {affix: word_features(features) for affix, features in data.get(key, {}).items()}
+            for key in ("prefixes", "suffixes")
+        )
 
         forms: dict[str, int] = {}
+        possessives: dict[str, int] = {}
+        polite: dict[str, int] = {}
         rows = [word_features("")]
         for citation, pronoun in enumerate(data.get("pronouns", []), 1):
-            for kind, name in enumerate(("personal", "possessive", "reflexive", "deictic"), 1):
-                forms |= dict.fromkeys(pronoun.get(name, "").split(), len(rows))
-                rows.append((*word_features(pronoun["features"])[:PRONOUN_KIND], kind, citation))
-        self.pronoun_row = SymbolTable(forms)
+            agreement = word_features(pronoun.get("features", ""))[:PRONOUN_KIND]
+            for kind, name in enumerate(PRONOUN_KINDS, PERSONAL):
+                table = possessives if kind == POSSESSIVE else forms
+                words = pronoun.get(name, "").split()
+                if pronoun.get("polite"):
+                    polite |= dict.fromkeys(words, len(rows))
+                else:
+                    table |= dict.fromkeys(map(str.lower, words), len(rows))
+                rows.append((*agreement, kind, citation))
+        # Each gives a row of `pronoun_features`. The second is for a form in a possessor's place.
+        self.pronoun_row = SymbolTable(possessives | forms)
+        self.possessive_row = SymbolTable(possessives)
+        self.polite_row = SymbolTable(polite)
+        self.has_polite_forms = bool(polite)
         self.pronoun_features = np.array(rows, dtype=np.int64)
-        self.determiner = SymbolTable(
-            {
-                word: _DETERMINERS[name]
-                for name, words in data.get("determiners", {}).items()
-                for word in words.split()
-            }
+
+        self.determiner = _classes(data.get("determiners", {}), _DETERMINERS)
+        self.title = _classes(data.get("titles", {}), _GENDERS)
+        self.word_gender = _classes(data.get("genders", {}), _GENDERS)
+        self.never_mention, self.homograph = (
+            SymbolTable(dict.fromkeys(data.get(key, "").lower().split(), 1))
+            for key in ("never_mentions", "homographs")
         )
-        genders = {"masculine": MASCULINE, "feminine": FEMININE, "either": COMMON}
-        self.title = SymbolTable(
-            {
-                word: genders[name]
-                for name, words in data.get("titles", {}).items()
-                for word in words.split()
-            }
-        )
-        self.never_mention = SymbolTable(dict.fromkeys(data.get("never_mentions", "").split(), 1))
+
+
+def _classes(words_of: Mapping[str, str], values: Mapping[str, int]) -> SymbolTable:
+    return SymbolTable(
+        {word: values[name] for name, words in words_of.items() for word in words.lower().split()}
+    )
 
 
 def get_profile(lang: str) -> Profile:
@@ -115,12 +140,12 @@ def get_profile(lang: str) -> Profile:
 
 @cache
 def _look_up(lang: str, name: str, is_registered: bool) -> Profile:
-    return _registered(registry.misc.get(name)) if name in registry.misc else _packaged(lang)
+    return _registered(registry.misc.get(name), name) if name in registry.misc else _packaged(lang)
 
 
 @cache
-def _registered(make_data: Any) -> Profile:
-    return Profile(make_data())
+def _registered(make_data: Any, name: str) -> Profile:
+    return Profile(make_data(), f'The profile "{name}"')
 
 
 @cache

@@ -7,7 +7,8 @@ import numpy as np
 from spacy.symbols import DET, NUM, PERSON, PRON, PROPN
 
 from spacy_latentcoref.jit import jit
-from spacy_latentcoref.languages.profile import Profile
+from spacy_latentcoref.languages.profile import DEFINITE, Profile
+from spacy_latentcoref.languages.words import pronoun_rows
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.symbols import SymbolTable, symbols
@@ -17,6 +18,14 @@ from spacy_latentcoref.syntax.tokens import ENTITY_BEGIN, ENTITY_INSIDE, Tokens
 PHRASE, PRONOUN, ENTITY, MODIFIER = 1, 2, 4, 8
 _NUMERIC_ENTITIES = SymbolTable(
     dict.fromkeys(["CARDINAL", "ORDINAL", "PERCENT", "QUANTITY", "MONEY"], 1)
+)
+_QUOTES = SymbolTable(dict.fromkeys('"“”„«»「」《》', 1))
+_BEFORE_CORE = sum(
+    1 << role
+    for role in (
+        *(roles.ADVERB, roles.ADVERBIAL_CLAUSE, roles.OBLIQUE, roles.PREPOSITION, roles.CASE),
+        *(roles.PUNCTUATION, roles.OTHER),
+    )
 )
 
 
@@ -52,12 +61,16 @@ class Candidates:
 def find_candidates(
     tokens: Tokens, forest: Forest, profile: Profile, labels: Sequence[str] | None = None
 ) -> Candidates:
-    """`labels` names the phrase labels to take, and any of "pronoun", "entity" and "modifier".
+    """`labels` names the phrase labels to take, and any of "pronoun", "entity", "modifier" and
+    "core". That adds each phrase without the adverbs before it, and with the article or the
+    quotation marks next to it, and drops those that end in a postposition.
 
-    The default is the profile's phrase labels and all three of the others.
+    The default is the profile's labels, pronouns, entities and modifiers, and the cores too if
+    the profile names no labels.
     """
     if labels is None:
         labels = (*profile.candidate_labels, "pronoun", "entity", "modifier")
+        labels += ("core",) * profile.open_bounds
     wanted = (forest.label[:, None] == symbols(labels)).any(axis=1)
     nodes = np.flatnonzero(wanted)
     parts = [(forest.start[nodes], forest.end[nodes], forest.head[nodes], nodes, PHRASE)]
@@ -66,8 +79,11 @@ def find_candidates(
         unknown = np.full(len(start), -1)
         parts.append((start, end, unknown, unknown, kind))
 
+    if "core" in labels:
+        start, end, own = _other_bounds(tokens, forest, nodes, profile)
+        parts.append((start, end, forest.head[own], np.full(len(own), -1), PHRASE))
     if "pronoun" in labels:
-        listed = profile.pronoun_row(tokens.lower) > 0
+        listed = pronoun_rows(tokens, profile) > 0
         possessive = (tokens.role == roles.POSSESSOR) & (tokens.pos == DET)
         listed &= tokens.role != roles.DETERMINER
         start = np.flatnonzero((tokens.pos == PRON) | possessive | listed)
@@ -81,7 +97,54 @@ def find_candidates(
     kind = np.repeat([part[4] for part in parts], [len(part[0]) for part in parts])
     found = _assemble(tokens, forest, start, end, head, node, kind)
     excluded = profile.never_mention(tokens.lower[found.head]) | tokens.is_space[found.head]
+    if "core" in labels:
+        excluded |= (tokens.role[found.end - 1] == roles.CASE) & (found.head < found.end - 1)
     return found.take(excluded == 0)
+
+
+def _other_bounds(
+    tokens: Tokens, forest: Forest, nodes: np.ndarray, profile: Profile
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The starts, ends and nodes of the phrases as other annotation schemes delimit them."""
+    core = _core_starts(
+        nodes, forest.start, forest.head, forest.first_child, forest.next_sibling, tokens.role
+    )
+    core += (tokens.role[core] == roles.CASE) & (core < forest.head[nodes])
+    end = forest.end[nodes]
+    # The padding is what lies before the first word and after the last.
+    lower = np.append(tokens.lower, 0)
+    # An article that the parser missed, or that is inside a preposition, as in German "im Haus".
+    article = profile.determiner(lower[core - 1]) == DEFINITE
+    quoted = _QUOTES(lower[core - 1]) * _QUOTES(lower[end]) > 0
+    return (
+        np.concatenate([core, core[article] - 1, core[quoted] - 1]),
+        np.concatenate([end, end[article], end[quoted] + 1]),
+        np.concatenate([nodes, nodes[article], nodes[quoted]]),
+    )
+
+
+@jit
+def _core_starts(
+    nodes: np.ndarray,
+    start: np.ndarray,
+    head: np.ndarray,
+    first_child: np.ndarray,
+    next_sibling: np.ndarray,
+    role: np.ndarray,
+) -> np.ndarray:
+    starts = np.empty(len(nodes), np.int64)
+    for i, node in enumerate(nodes):
+        child = node
+        while first_child[child] >= 0 and head[child] == head[node]:
+            child = first_child[child]
+        while (
+            head[child] != head[node]
+            and next_sibling[child] >= 0
+            and (1 << role[head[child]]) & _BEFORE_CORE
+        ):
+            child = next_sibling[child]
+        starts[i] = start[child]
+    return starts
 
 
 def _entities(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,8 @@ import numpy as np
 from spacy.symbols import AUX, DET, NOUN, PRON, PROPN, VERB
 
 from spacy_latentcoref.languages import profile as values
-from spacy_latentcoref.languages.profile import Profile, word_features
+from spacy_latentcoref.languages import words
+from spacy_latentcoref.languages.profile import Profile
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -32,29 +33,35 @@ class Properties:
 def coordinated(tokens: Tokens, candidates: Candidates) -> np.ndarray:
     """Whether each span takes in a conjunct of its head."""
     joins = (tokens.role == roles.CONJUNCT) | (tokens.role == roles.COORDINATOR)
-    words = np.flatnonzero(joins)[::-1]
-    words = words[words > tokens.head[words]]
+    later = np.flatnonzero(joins)[::-1]
+    later = later[later > tokens.head[later]]
     first = np.full(len(tokens), len(tokens))
-    first[tokens.head[words]] = words
+    first[tokens.head[later]] = later
     return first[candidates.head] < candidates.end
 
 
 def basic_properties(tokens: Tokens, candidates: Candidates, profile: Profile) -> Properties:
     head, first = candidates.head, candidates.start
     pos = tokens.pos[head]
-    both = _morphology(tokens, np.concatenate([head, first]))
+    both = words.features(tokens, np.concatenate([head, first]), profile)
     features, of_first = both[: len(head)], both[len(head) :]
-    row = profile.pronoun_row(tokens.lower[head])
+    row = words.pronoun_rows(tokens, profile)[head]
     # "US" and "IT" are spelt like pronouns.
     row[((pos == PROPN) | (pos == NOUN)) & (tokens.is_lower[head] == 0)] = 0
     listed = profile.pronoun_features[row]
     pronoun = (row > 0) | (pos == PRON) | (pos == DET)
     if profile.grammatical_gender:
-        # A listed form can be ambiguous, as German "sie" is, and the tagger saw its context.
-        features = np.where(listed > 0, listed, features)
+        features = _with_context(tokens, candidates, features, listed, profile)
     else:
         features = np.where(row[:, None] > 0, listed, features)
     person, number, gender, definiteness, kind, citation = features.T
+    if profile.common_gender:
+        gender[(pos == NOUN) & (gender > 0) & (gender != values.NEUTER)] = values.COMMON
+    if "genders" in profile.data:
+        stated = _stated_gender(tokens, candidates, profile)
+        gender[:] = np.where((stated > 0) & ~pronoun, stated, gender)
+    if not profile.plural_has_gender:
+        gender[number == values.PLURAL] = 0
 
     named = (pos == PROPN) | ((tokens.entity_type[head] != 0) & (tokens.is_lower[head] == 0))
     mention_type = np.where(named, NAME, NOMINAL)
@@ -87,8 +94,54 @@ def basic_properties(tokens: Tokens, candidates: Candidates, profile: Profile) -
     )
 
 
-def _morphology(tokens: Tokens, words: np.ndarray) -> np.ndarray:
-    keys = tokens.morph[words].tolist()
-    rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
-    table = np.array([word_features(tokens.text(key)) for key in rows], dtype=np.int64)
-    return table.reshape(-1, 6)[[rows[key] for key in keys]]
+def _with_context(
+    tokens: Tokens,
+    candidates: Candidates,
+    tagged: np.ndarray,
+    listed: np.ndarray,
+    profile: Profile,
+) -> np.ndarray:
+    """A listed form can be ambiguous, as German "sie" is. The tagger and the verb tell more."""
+    head, kind = candidates.head, tagged[:, values.PRONOUN_KIND]
+    owned = (listed[:, values.PRONOUN_KIND] == values.POSSESSIVE) & (kind != values.POSSESSIVE)
+    tagged[owned] = 0
+    features = np.where(listed > 0, listed, tagged)
+    features[kind == values.RELATIVE, values.PRONOUN_KIND] = values.RELATIVE
+
+    role = tokens.role[head]
+    subjects = (role == roles.SUBJECT) | (role == roles.PASSIVE_SUBJECT)
+    rows = np.flatnonzero(subjects & (features[:, values.NUMBER] == 0))
+    finite = np.arange(len(tokens))
+    helpers = np.flatnonzero((tokens.role == roles.AUXILIARY) | (tokens.role == roles.COPULA))[::-1]
+    finite[tokens.head[helpers]] = helpers
+    # The verb of "Anna and Peter" says nothing of Anna.
+    rows = rows[tokens.pos[head[rows]] == PRON]
+    verbs = finite[tokens.head[head[rows]]]
+    features[rows, values.NUMBER] = words.features(tokens, verbs, profile)[:, values.NUMBER]
+
+    # A surname has the gender of the given name before it.
+    given = _name_starts(tokens, candidates)
+    rows = np.flatnonzero(given < head)
+    gender = words.features(tokens, given[rows], profile)[:, values.GENDER]
+    features[rows, values.GENDER] = np.where(gender, gender, features[rows, values.GENDER])
+    return features
+
+
+def _name_starts(tokens: Tokens, candidates: Candidates) -> np.ndarray:
+    """Where the run of proper nouns begins that ends in each head; else the head."""
+    index = np.arange(len(tokens))
+    continues = (tokens.pos == PROPN) & np.roll(tokens.pos == PROPN, 1)
+    continues &= np.roll(tokens.role == roles.COMPOUND, 1)
+    starts = np.maximum.accumulate(index * ~continues)
+    return np.maximum(starts[candidates.head], candidates.start)
+
+
+def _stated_gender(tokens: Tokens, candidates: Candidates, profile: Profile) -> np.ndarray:
+    """By the profile's lists: of a noun, or of a name's given name or the noun before it."""
+    given = _name_starts(tokens, candidates)
+    forms = words.plain_forms(tokens, profile)
+    gender = profile.word_gender(forms[given])
+    before = np.maximum(given - 1, candidates.start)
+    of_title = profile.word_gender(forms[before]) * (tokens.role[before] == roles.COMPOUND)
+    of_title *= (tokens.pos[given] == PROPN) & (of_title != values.COMMON)
+    return np.where(of_title, of_title, gender)

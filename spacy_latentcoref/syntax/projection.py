@@ -11,6 +11,8 @@ from spacy.symbols import ADJ, ADP, ADV, AUX, NOUN, NUM, PRON, PROPN, VERB
 from spacy.tokens import Doc
 
 from spacy_latentcoref.jit import jit
+from spacy_latentcoref.languages.profile import get_profile
+from spacy_latentcoref.languages.schemes import harmonise
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.symbols import SymbolTable, symbols
@@ -54,6 +56,7 @@ _INSIDE_BASE = _mask(roles.COMPOUND, roles.FLAT, roles.DETERMINER, roles.NUMBER,
 
 
 def dependency_trees(doc: Doc, tokens: Tokens) -> Forest:
+    harmonise(tokens, get_profile(doc.lang_))
     return project(tokens)
 
 

@@ -43,11 +43,11 @@ from functools import cache
 
 _LABELS = {
     ROOT: "root",
-    SUBJECT: "nsubj csubj sb top",
+    SUBJECT: "nsubj csubj sb top nmod:topic",
     PASSIVE_SUBJECT: "nsubjpass csubjpass nsubj:pass",
     OBJECT: "obj dobj oa oa2 og",
     INDIRECT_OBJECT: "iobj dative da obl:arg",
-    OBLIQUE: "obl pobj npadvmod nmod:prep nmod:tmod nmod:npmod nmod:unmarked",
+    OBLIQUE: "obl pobj npadvmod nmod:prep nmod:tmod nmod:npmod nmod:unmarked nmod:range",
     POSSESSOR: "poss nmod:poss det:poss nmod:assmod ag",
     DETERMINER: "det predet preconj cc:preconj",
     COMPOUND: "compound nn pnc nmod:desc",
