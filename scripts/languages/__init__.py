@@ -31,6 +31,10 @@ Training reads the packaged lexicon of de, nl and nb. To rebuild one, and to shi
     python -m scripts.languages lexicon de spacy_latentcoref/weights/de/lexicon.npz
     python scripts/ship_weights.py training/de de
 
+For the second paper's experiments on the corpus's own trees (de and nl):
+
+    python -m scripts.languages prepare-trees de assets corpus
+
 To start the profile of a new language from a parsed or tagged corpus:
 
     python -m scripts.languages induce-profile train.spacy profile.json

@@ -31,6 +31,12 @@ def prepare(lang: str, assets: Path, root: Root) -> None:
 
 
 @app.command()
+def prepare_trees(lang: str, assets: Path, root: Path) -> None:
+    """Split the German or Dutch corpus, keeping its own trees, for scripts.experiments."""
+    corpora.prepare_trees(lang, assets, root)
+
+
+@app.command()
 def train_neutral(root: Root, output: Path, config: Path = neutral.CONFIG) -> None:
     """Train the language-neutral weights."""
     check_output(output)

@@ -25,6 +25,8 @@ from spacy_latentcoref.evaluation.metrics import scored_clusters
 SPLITS = Path(__file__).resolve().parents[2] / "assets" / "splits"
 # Of each language in the language-neutral corpus, so that none outweighs the others.
 _NEUTRAL_TOKENS = {"train": 72_000, "dev": 10_000}
+# The experiments hold their corpus in memory, and train a dozen resolvers on it.
+_TREE_TOKENS = 80_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ CORPORA = {
     ),
 }
 SHIPPED = ("de", "nl", "nb")
+WITH_TREES = ("de", "nl")
 
 
 def check_language(lang: str, choices: Iterable[str]) -> None:
@@ -94,6 +97,19 @@ def prepare(lang: str, assets: Path, root: Path) -> None:
         path = _texts_path(root, lang)
         write_docs(texts.training_docs(lang, parser()), path)
         tell(f"Wrote {path}.")
+
+
+def prepare_trees(lang: str, assets: Path, root: Path) -> None:
+    """The splits with the corpus's own sentences, tags and trees, and nothing from a pipeline."""
+    check_language(lang, WITH_TREES)
+    blank = load_spacy(f"blank:{lang}")
+    for split in CORPORA[lang].splits:
+        path, report = root / lang / "trees" / f"{split}.spacy", Report()
+        documents = _documents(lang, split, assets, blank, report)
+        docs = list(parse_documents(documents, blank, "keep_annotations", report))
+        write_docs(_drawn(docs, _TREE_TOKENS), path)
+        for line in (*report.lines(), f"Wrote {path}."):
+            tell(line)
 
 
 def _documents(

@@ -5,7 +5,7 @@ role. Only the arrays change, never the Doc.
 """
 
 import numpy as np
-from spacy.symbols import ADP, CCONJ, DET, NOUN, NUM, PRON, PROPN
+from spacy.symbols import ADP, CCONJ, DET, NOUN, NUM, PART, PRON, PROPN
 
 from spacy_latentcoref.languages.profile import Profile
 from spacy_latentcoref.syntax import roles
@@ -17,9 +17,10 @@ _KERNEL, _MODIFIER, _CONJUNCT, _COMPOUND = map(symbol, ("nk", "mo", "cj", "compo
 
 
 def harmonise(tokens: Tokens, profile: Profile) -> None:
-    """Rewrite `role`, and where a head moves also `head` and `dep`."""
+    """Rewrite `role` and `pos`, and where a head moves also `head` and `dep`."""
     _split_tiger_labels(tokens)
-    _mark_possessors(tokens)
+    _suffixes_as_nouns(tokens)
+    _mark_possessors(tokens, profile)
     if profile.close_appositions:
         _flatten_close_appositions(tokens)
     _head_names_last(tokens)
@@ -48,7 +49,14 @@ def _split_tiger_labels(tokens: Tokens) -> None:
     head[last] = head[head[last]]
 
 
-def _mark_possessors(tokens: Tokens) -> None:
+def _suffixes_as_nouns(tokens: Tokens) -> None:
+    """Chinese treebanks head a word such as 电视机 by its suffix, which they call a particle."""
+    heads = tokens.head[tokens.role == roles.COMPOUND]
+    heads = heads[(tokens.pos[heads] == PART) & (tokens.head[heads - 1] == heads)]
+    tokens.pos[heads[tokens.role[heads] != roles.CASE]] = NOUN
+
+
+def _mark_possessors(tokens: Tokens, profile: Profile) -> None:
     pos, head, role = tokens.pos, tokens.head, tokens.role
     modifier = role == roles.NOUN_MODIFIER
     words = np.flatnonzero(modifier | (role == roles.DETERMINER))
@@ -60,10 +68,12 @@ def _mark_possessors(tokens: Tokens) -> None:
         elif "Case=Gen" in features:
             own = words[morphs == key]
             role[own[modifier[own] & (own < head[own])]] = roles.POSSESSOR
-    # A pronoun that modifies a noun from behind, as Arabic's clitics do, or with a particle (他的).
-    bare = modifier & (pos == PRON) & (pos[head] == NOUN)
+    # A pronoun that modifies a noun from behind, as Arabic's clitics do, or with a particle (他的),
+    # or in a form that the profile lists as possessive (其).
+    bare = (modifier | (role == roles.DETERMINER)) & (pos == PRON) & (pos[head] == NOUN)
     if bare.any():
-        marked = np.arange(len(tokens)) > head
+        marked = modifier & (np.arange(len(tokens)) > head)
+        marked[bare] |= profile.possessive_row(tokens.lower[bare]) > 0
         markers = np.flatnonzero(role == roles.CASE)
         marked[head[markers]] = pos[markers] != ADP
         role[bare & marked] = roles.POSSESSOR

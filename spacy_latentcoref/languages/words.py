@@ -5,7 +5,7 @@ from spacy.symbols import DET, NOUN, PRON, PROPN
 
 from spacy_latentcoref.languages.profile import Profile, word_features
 from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.syntax.symbols import symbol, symbols
+from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
 
 _COMMA = symbol(",")
@@ -13,17 +13,9 @@ _COMMA = symbol(",")
 _SHORTEST_STEM = 2
 
 
-def plain_forms(tokens: Tokens, profile: Profile) -> np.ndarray:
-    """Each token in lower case, without the characters that the profile ignores."""
-    if not profile.ignored:
-        return tokens.lower
-    keys, rows = np.unique(tokens.lower, return_inverse=True)
-    return symbols(tokens.text(key).translate(profile.ignored) for key in keys.tolist())[rows]
-
-
 def pronoun_rows(tokens: Tokens, profile: Profile) -> np.ndarray:
     """Each token's row in `profile.pronoun_features`; 0 if it is no listed pronoun."""
-    forms = plain_forms(tokens, profile)
+    forms = tokens.lower
     rows = profile.pronoun_row(forms)
     possessors = np.flatnonzero((tokens.role == roles.POSSESSOR) & (rows > 0))
     own = profile.possessive_row(forms[possessors])
@@ -56,7 +48,7 @@ def features(tokens: Tokens, words: np.ndarray, profile: Profile) -> np.ndarray:
 
 def _by_affixes(word: str, profile: Profile) -> list[int]:
     """Of several affixes that set one feature, the longest counts."""
-    word, row = word.translate(profile.ignored), [0] * 6
+    row = [0] * 6
     for size in range(1, len(word) - _SHORTEST_STEM + 1):
         for found in (profile.prefixes.get(word[:size]), profile.suffixes.get(word[-size:])):
             if found:

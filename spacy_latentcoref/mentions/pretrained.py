@@ -43,7 +43,7 @@ def load_detector(lang: str, pretrained: str | Path | None = None) -> KernelDete
 
 def detector_for(lang: str, bundle: Bundle, source: str) -> KernelDetector:
     detector = KernelDetector.from_bundle(bundle, source)
-    if detector.language != lang:
+    if detector.language not in ("xx", lang):
         raise WeightsError(
             f"The mention detector in {source} is for the language {detector.language!r}, and this "
             f"pipeline's is {lang!r}. Use a pipeline of that language, or train a detector."

@@ -139,7 +139,7 @@ def _name_starts(tokens: Tokens, candidates: Candidates) -> np.ndarray:
 def _stated_gender(tokens: Tokens, candidates: Candidates, profile: Profile) -> np.ndarray:
     """By the profile's lists: of a noun, or of a name's given name or the noun before it."""
     given = _name_starts(tokens, candidates)
-    forms = words.plain_forms(tokens, profile)
+    forms = tokens.lower
     gender = profile.word_gender(forms[given])
     before = np.maximum(given - 1, candidates.start)
     of_title = profile.word_gender(forms[before]) * (tokens.role[before] == roles.COMPOUND)

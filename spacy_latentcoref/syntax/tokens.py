@@ -7,8 +7,9 @@ from spacy import attrs
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
+from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.roles import role_of
-from spacy_latentcoref.syntax.symbols import unsigned
+from spacy_latentcoref.syntax.symbols import symbols, unsigned
 
 _COLUMNS = {
     "orth": attrs.ORTH,
@@ -40,7 +41,7 @@ class Tokens:
 
     strings: StringStore
     orth: np.ndarray
-    lower: np.ndarray
+    lower: np.ndarray  # without the characters that the language's profile ignores
     lemma: np.ndarray
     shape: np.ndarray
     tag: np.ndarray
@@ -74,7 +75,20 @@ class Tokens:
         starts[:1] = False
         columns["sentence"] = starts.cumsum(dtype=np.int64)
         strings = doc.vocab.strings
+        if ignored := get_profile(doc.lang_).ignored:
+            columns["lower"] = _translated(columns["lower"], strings, ignored)
         labels = columns["dep"].tolist()
         roles = {label: role_of(strings[unsigned(label)]) for label in set(labels)}
         role = np.array([roles[label] for label in labels], dtype=np.int64)
         return cls(strings, role=role, **columns)
+
+
+def _translated(
+    words: np.ndarray, strings: StringStore, table: dict[int, int | None]
+) -> np.ndarray:
+    keys, rows = np.unique(words, return_inverse=True)
+    texts = [strings[unsigned(key)] for key in keys.tolist()]
+    plain = [text.translate(table) or text for text in texts]
+    for text in plain:
+        strings.add(text)
+    return symbols(plain)[rows]
