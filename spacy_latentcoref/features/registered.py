@@ -5,6 +5,12 @@ from typing import Any
 
 from spacy.util import registry
 
+from spacy_latentcoref.arguments import check_flag, check_whole
+
+# Arrays of these sizes are made at once, so a slip of the finger would exhaust the memory.
+_MOST_ANTECEDENTS = 1_000_000
+_MOST_PAPER_BITS, _MOST_RICH_BITS = 28, 22
+
 
 @registry.misc("latentcoref.AllPairs.v1")
 def all_pairs() -> Callable:
@@ -17,8 +23,8 @@ def all_pairs() -> Callable:
 def bounded_antecedents(pronoun_window: int = 40, window: int = 18, indexed: int = 5) -> Callable:
     from spacy_latentcoref.features.antecedents import Bounded
 
-    if min(pronoun_window, window, indexed) < 0:
-        raise ValueError("latentcoref.BoundedAntecedents.v1 takes no negative settings.")
+    settings = {"pronoun_window": pronoun_window, "window": window, "indexed": indexed}
+    check_whole("BoundedAntecedents", 0, _MOST_ANTECEDENTS, **settings)
     return Bounded(pronoun_window, window, indexed)
 
 
@@ -26,6 +32,7 @@ def bounded_antecedents(pronoun_window: int = 40, window: int = 18, indexed: int
 def paper_features(bits: int = 22) -> Any:
     from spacy_latentcoref.features.paper import PaperFeatures
 
+    check_whole("PaperFeatures", 1, _MOST_PAPER_BITS, bits=bits)
     return PaperFeatures(bits)
 
 
@@ -54,4 +61,6 @@ def chinese_features() -> Any:
 def rich_features(lexical: bool = True, bits: int = 13) -> Any:
     from spacy_latentcoref.features.rich import RichFeatures
 
+    check_whole("RichFeatures", 1, _MOST_RICH_BITS, bits=bits)
+    check_flag("RichFeatures", lexical=lexical)
     return RichFeatures(lexical, bits)

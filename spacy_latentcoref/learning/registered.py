@@ -3,6 +3,10 @@
 from spacy.util import registry
 from thinc.api import Model
 
+from spacy_latentcoref.arguments import check_number, check_whole
+
+_WIDEST = 4096
+
 
 @registry.architectures("latentcoref.LinearScorer.v1")
 def linear_scorer() -> Model:
@@ -23,6 +27,11 @@ def network_scorer(
 ) -> Model:
     from spacy_latentcoref.learning.network import build_network
 
+    name = "NetworkScorer"
+    check_whole(name, 1, _WIDEST, mention_width=mention_width, arc_width=arc_width)
+    check_whole(name, 1, _WIDEST, context_width=context_width)
+    check_number(name, dropout=dropout, feature_dropout=feature_dropout, below=1)
+    check_number(name, learn_rate=learn_rate, weight_decay=weight_decay)
     return build_network(
         mention_width,
         arc_width,

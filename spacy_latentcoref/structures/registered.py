@@ -5,7 +5,9 @@ from typing import Any
 
 from spacy.util import registry
 
-from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.arguments import check_number, check_whole
+
+_WIDEST = 10_000
 
 
 def _register_part(name: str, function: str) -> None:
@@ -31,11 +33,7 @@ _register_part("ClosestFirst", "closest_first")
 def pair_cost(weight: float = 100.0, false_new: float = 2.0) -> Callable:
     from spacy_latentcoref.structures.parts import PairCost
 
-    if not (0 <= weight < float("inf") and 0 <= false_new < float("inf")):
-        raise LatentCorefError(
-            f"latentcoref.PairCost.v1 has weight {weight} and false_new {false_new}. "
-            "Give numbers of 0 or more."
-        )
+    check_number("PairCost", weight=weight, false_new=false_new)
     return PairCost(weight, false_new)
 
 
@@ -90,6 +88,5 @@ def antecedent_tree(cost: Callable | None = None) -> Any:
 def entity_mention(cost: Callable | None = None, width: int = 6) -> Any:
     from spacy_latentcoref.structures.entity import EntityMention
 
-    if width < 1:
-        raise LatentCorefError(f"latentcoref.EntityMention.v1 has width {width}. Give 1 or more.")
+    check_whole("EntityMention", 1, _WIDEST, width=width)
     return EntityMention(**vars(structure(cost=cost)), width=width)
