@@ -32,7 +32,7 @@ def restore_line_ends(doc: Doc, text: str) -> Doc:
     words = [text[move(token.idx) : move(token.idx + len(token))] for token in doc]
     restored = Doc(doc.vocab, words=words, spaces=[bool(token.whitespace_) for token in doc])
     restored.from_array(_LAYERS, doc.to_array(_LAYERS))  # type: ignore[arg-type]
-    restored.cats = doc.cats
+    restored.cats, restored.tensor = doc.cats, doc.tensor
     for name, group in doc.spans.items():
         spans = [
             Span(restored, s.start, s.end, s.label, kb_id=s.kb_id, span_id=s.id) for s in group

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
+from spacy_latentcoref.batch.line_ends import plain_line_ends, restore_line_ends
 from spacy_latentcoref.errors import LatentCorefError
 
 PIECE_LENGTH = 30_000
@@ -32,20 +33,23 @@ def resolve_long(
     """Like `nlp(text)`, for a text of any length, in memory that a book does not exhaust.
 
     The parser sees pieces of at most `piece_length` characters, and the resolver sees one Doc
-    whose text is `text`. A text that needs no cut gives exactly `nlp(text)`. After each piece,
-    `progress` is called with the number of characters parsed and the number in all.
+    whose text is `text`. Windows and old Mac line ends give the clusters of Unix ones, and a text
+    with Unix ones that needs no cut gives exactly `nlp(text)`. After each piece, `progress` is
+    called with the number of characters parsed and the number in all.
     """
     names = whole_text_components(nlp)
     if not names:
         raise LatentCorefError(
             'The pipeline has no coreference component. Call `nlp.add_pipe("latent_coref")` first.'
         )
-    if len(text) <= min(piece_length, nlp.max_length):
-        return nlp(text)
-    doc = parse_in_pieces(nlp, text, piece_length, progress)
-    for name in names:
-        doc = nlp.get_pipe(name)(doc)
-    return doc
+    plain = plain_line_ends(text)
+    if len(plain) <= min(piece_length, nlp.max_length):
+        doc = nlp(plain)
+    else:
+        doc = parse_in_pieces(nlp, plain, piece_length, progress)
+        for name in names:
+            doc = nlp.get_pipe(name)(doc)
+    return restore_line_ends(doc, text)
 
 
 def whole_text_components(nlp: Language) -> list[str]:

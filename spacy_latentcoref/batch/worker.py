@@ -82,13 +82,14 @@ def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
 def _finish(
     job: Job, nlp: "Language", record: Record, doc: "Doc | None", on_piece: OnPiece
 ) -> Outcome:
-    from spacy_latentcoref.batch.line_ends import plain_line_ends, restore_line_ends
+    from spacy_latentcoref.batch.line_ends import restore_line_ends
     from spacy_latentcoref.batch.long import resolve_long
 
     try:
         if doc is None:
-            doc = resolve_long(nlp, plain_line_ends(record.text), progress=on_piece)
-        doc = restore_line_ends(doc, record.text)
+            doc = resolve_long(nlp, record.text, progress=on_piece)
+        else:
+            doc = restore_line_ends(doc, record.text)
         return Result(record.source.index, record.line, render(job, record, doc))
     except LatentCorefError as error:
         return record.rejected(str(error))

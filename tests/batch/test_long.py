@@ -49,7 +49,22 @@ def test_one_cluster_spans_all_pieces_past_max_length(nlp, monkeypatch):
 
 
 def test_a_short_text_gives_what_the_pipeline_gives(nlp):
-    assert clusters(resolve_long(nlp, PARAGRAPH)) == clusters(nlp(PARAGRAPH)) != {}
+    text = PARAGRAPH.replace("\r", "")
+    assert resolve_long(nlp, text).to_bytes() == nlp(text).to_bytes()
+    assert clusters(nlp(text))
+
+
+@pytest.mark.parametrize("piece_length", [100, 1000])
+def test_line_ends_change_neither_parse_nor_clusters(nlp, piece_length):
+    texts = [PARAGRAPH.replace("\r\n", end) * 3 for end in ("\n", "\r\n", "\r")]
+    docs = [resolve_long(nlp, text, piece_length=piece_length) for text in texts]
+    assert [doc.text for doc in docs] == texts
+    unix, windows, mac = (
+        (doc.to_array(["TAG", "HEAD", "DEP"]).tolist(), clusters(doc), doc.tensor.shape)
+        for doc in docs
+    )
+    assert unix == windows == mac
+    assert unix[1]
 
 
 @pytest.mark.parametrize("text", ["", " " * 90, "\n\nMia left. " * 9, "😀\0" * 50])
@@ -70,7 +85,7 @@ def test_a_later_component_sees_the_whole_text_once(nlp):
         resolve_long(nlp, PARAGRAPH * 3, piece_length=100)
     finally:
         nlp.remove_pipe("test_long_observer")
-    assert seen == [(PARAGRAPH * 3, True)]
+    assert seen == [(PARAGRAPH.replace("\r", "") * 3, True)]
 
 
 def test_misuse_is_explained(nlp):
