@@ -40,7 +40,9 @@ def has_cases(path: Path, encoding: str | None = None) -> bool:
         first = next(read_records(Source(path, encoding=encoding)))
     except (InputError, StopIteration):  # which the corpus readers explain
         return False
-    return "clusters" not in first.values and not first.values.keys().isdisjoint(CHECKS)
+    checks = first.values.keys() & CHECKS
+    # The resolver's own output has "resolved" beside its "clusters", and is a corpus.
+    return bool(checks - {"resolved"} if "clusters" in first.values else checks)
 
 
 def read_cases(path: Path, encoding: str | None = None) -> list[Case]:

@@ -42,6 +42,8 @@ def _head(span: Span) -> int:
 
 
 def _is_coordination(span: Span) -> bool:
+    if not span[0].dep:  # without a parse, a token's dependents are not defined
+        return False
     # German hangs the later conjuncts on the coordinator, so either role shows a coordination.
     return any(
         child.i < span.end and roles.role_of(child.dep_) in (roles.CONJUNCT, roles.COORDINATOR)

@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_latentcoref.errors import InputError
-from spacy_latentcoref.evaluation.behaviour import read_cases, score_cases
+from spacy_latentcoref.evaluation.behaviour import has_cases, read_cases, score_cases
 from spacy_latentcoref.evaluation.ranges import corefer
 from spacy_latentcoref.pipeline.view import CorefView
 
@@ -49,6 +49,31 @@ def at(doc, text):
 def test_the_matching_rule(clusters, name, expected):
     doc = sentence(*clusters)
     assert corefer(doc, at(doc, name), at(doc, "she")) is expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Bo", True), ("Ann", False)])
+def test_without_a_parse_the_head_is_the_last_word(name, expected):
+    doc = Doc(VOCAB, words=["Ann", "and", "Bo", "left", "they"])
+    doc = Doc(VOCAB).from_bytes(doc.to_bytes())
+    doc.spans["coref_clusters_1"] = [doc[:3], doc[4:]]
+    assert corefer(doc, at(doc, name), at(doc, "they")) is expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        (["same"], True),
+        (["resolved"], True),
+        (["clusters", "same"], True),
+        (["clusters", "different", "resolved"], True),
+        (["clusters", "resolved"], False),
+        (["clusters"], False),
+    ],
+)
+def test_cases_are_told_from_corpora_and_from_the_resolvers_output(tmp_path, keys, expected):
+    path = tmp_path / "file.jsonl"
+    path.write_text(json.dumps({"text": "Mia left.", **{key: [] for key in keys}}))
+    assert has_cases(path) is expected
 
 
 def test_gap_is_scored_over_both_names_and_by_gender(cli, tmp_path):
