@@ -96,7 +96,10 @@ def find_candidates(
     start, end, head, node = (np.concatenate([part[i] for part in parts]) for i in range(4))
     kind = np.repeat([part[4] for part in parts], [len(part[0]) for part in parts])
     found = _assemble(tokens, forest, start, end, head, node, kind)
-    excluded = profile.never_mention(tokens.lower[found.head]) | tokens.is_space[found.head]
+    # A name may be spelt like a word that is never a mention, as "the WHO" is.
+    named = (tokens.pos[found.head] == PROPN) & (tokens.entity_type[found.head] != 0)
+    excluded = profile.never_mention(tokens.lower[found.head]) * ~named
+    excluded |= tokens.is_space[found.head]
     if "core" in labels:
         excluded |= (tokens.role[found.end - 1] == roles.CASE) & (found.head < found.end - 1)
     return found.take(excluded == 0)
