@@ -4,7 +4,7 @@ description: >-
 
 # To set one, note the dot: spacy project run train . --vars.variant ranking_latent
 vars:
-  corpus: ontogum  # or sample, litbank, ontogum-commercial, ontonotes
+  corpus: ontogum  # or sample, litbank, ontonotes, ontogum-commercial, ontogum-trees
   language: en  # with ontonotes, also zh or ar
   variant: default  # a file in configs/, or the path of your own .cfg
   cost: ""  # the first paper's lambda; empty: as in the config
@@ -18,6 +18,11 @@ vars:
   version: 0.1.0  # of the package
   force: false  # redo steps that are up to date
 
+  gum_trees: true  # the papers' experiments on ontogum use GUM's own trees and dependencies
+  options: ""  # further options of an experiment or of the benchmark, as in "--values=30,100"
+  pretrained: en  # the weights that finetune-litbank starts from, and that benchmark measures
+  documents: 10,80  # how many finetune-litbank trains on
+
   assets: assets  # the folder of the corpora
   ontonotes: assets/conll-2012
   ontonotes_trees: auto  # the shared task's predicted trees, or gold
@@ -25,13 +30,16 @@ vars:
   host: https://github.com  # of the git repositories
   archives: https://codeload.github.com  # of their archives
 
-  # Passes the variables to the workflow's steps.
+  # These pass the variables to the steps.
   selection: >-
     corpus=${vars.corpus} language=${vars.language} 'variant=${vars.variant}' cost=${vars.cost}
     epochs=${vars.epochs} train_on_dev=${vars.train_on_dev} seed=${vars.seed}
     'model=${vars.model}' 'code=${vars.code}' 'name=${vars.name}' split=${vars.split}
     version=${vars.version} force=${vars.force} 'assets=${vars.assets}'
     'ontonotes=${vars.ontonotes}' ontonotes_trees=${vars.ontonotes_trees}
+  measurement: >-
+    gum_trees=${vars.gum_trees} 'options=${vars.options}' 'pretrained=${vars.pretrained}'
+    'documents=${vars.documents}'
 
 # Archives of pinned commits. The first step that needs one unpacks it and checks every file.
 assets:
@@ -145,3 +153,73 @@ commands:
     help: Rebuild the packaged weights en_accurate
     script:
       - python -m scripts.project weights-accurate 'assets=${vars.assets}' force=${vars.force}
+
+  - name: detector
+    help: Train and score the mention detector alone, as training/detector.npz
+    script:
+      - python -m scripts.project detector 'assets=${vars.assets}' split=${vars.split} force=${vars.force}
+
+  - name: finetune-litbank
+    help: Compare fine-tuning, training from nothing and no training on LitBank
+    script:
+      - python -m scripts.project finetune-litbank ${vars.selection} ${vars.measurement}
+
+  - name: quotations
+    help: Score quotation attribution on LitBank
+    script:
+      - python -m scripts.project quotations ${vars.selection} ${vars.measurement}
+
+  - name: benchmark
+    help: Measure time and memory on OntoGUM and on a whole novel
+    script:
+      - python -m scripts.project benchmark ${vars.selection} ${vars.measurement}
+
+  - name: variants
+    help: Martschat and Strube, Tables 1 to 4, with significance marks
+    script:
+      - python -m scripts.project experiment experiment=variants ${vars.selection} ${vars.measurement}
+
+  - name: lambda
+    help: Martschat and Strube, the choice of lambda on dev
+    script:
+      - python -m scripts.project experiment experiment=lambda ${vars.selection} ${vars.measurement}
+
+  - name: resources
+    help: The time and memory of training latent ranking from parsed documents
+    script:
+      - python -m scripts.project experiment experiment=resources ${vars.selection} ${vars.measurement}
+
+  - name: coverage
+    help: Uryupina and Moschitti, Table 1
+    script:
+      - python -m scripts.project experiment experiment=coverage ${vars.selection} ${vars.measurement}
+
+  - name: representations
+    help: Uryupina and Moschitti, Table 3
+    script:
+      - python -m scripts.project experiment experiment=representations ${vars.selection} ${vars.measurement}
+
+  - name: tune
+    help: Uryupina and Moschitti, Table 5
+    script:
+      - python -m scripts.project experiment experiment=tune ${vars.selection} ${vars.measurement}
+
+  - name: end-to-end
+    help: Uryupina and Moschitti, Tables 6 to 8, with the choices of tune if that has run
+    script:
+      - python -m scripts.project experiment experiment=end-to-end ${vars.selection} ${vars.measurement}
+
+  - name: simulation
+    help: Uryupina and Moschitti, Figure 3
+    script:
+      - python -m scripts.project experiment experiment=simulation ${vars.selection} ${vars.measurement}
+
+  - name: detector-gain
+    help: The end-to-end score with the mention detector and without it
+    script:
+      - python -m scripts.project experiment experiment=detector ${vars.selection} ${vars.measurement}
+
+  - name: tree-sources
+    help: The end-to-end score with each source of trees
+    script:
+      - python -m scripts.project experiment experiment=sources ${vars.selection} ${vars.measurement}

@@ -13,7 +13,10 @@ from spacy_latentcoref.errors import LatentCorefError
 _MODULES = {
     "fetching": ["fetch", "verify"],
     "workflow": ["convert", "parse", "fit", "evaluate", "package"],
-    "shipped": ["lexicon", "parse-shipped", "weights", "weights-accurate"],
+    "shipped": ["lexicon", "detector", "parse-shipped", "weights", "weights-accurate"],
+    "finetuning": ["finetune-litbank"],
+    "measuring": ["quotations", "benchmark"],
+    "papers": ["experiment"],
 }
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}
 
@@ -32,7 +35,7 @@ _CONVERTERS: dict[Any, tuple[Callable[[str], Any], str]] = {
 }
 
 
-def _settings(assignments: list[str]) -> Settings:
+def settings_from(assignments: list[str]) -> Settings:
     """An empty value leaves the default."""
     types, values = {field.name: field.type for field in fields(Settings)}, {}
     for name, _, text in (assignment.partition("=") for assignment in assignments):
@@ -53,7 +56,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("variables", nargs="*", metavar="VARIABLE=VALUE")
     given = parser.parse_args(arguments)
     try:
-        settings = _settings(given.variables)
+        settings = settings_from(given.variables)
         module = importlib.import_module(f"scripts.project.{STEPS[given.step]}")
         getattr(module, given.step.replace("-", "_"))(settings)
     except LatentCorefError as error:

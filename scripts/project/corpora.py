@@ -31,7 +31,6 @@ class Corpus:
     assets: tuple[str, ...] = ()
     read: Callable[[list[Path], str, Report], Iterator[Document]] = _read_files
     has_own_trees: bool = False
-    has_singletons: bool = False
     epochs: int | None = None  # in place of the config's
 
     def gold(self, split: str) -> Path:
@@ -62,6 +61,17 @@ def _ontogum_commercial(settings: Settings, split: str) -> list[Path]:
     ]
 
 
+def _ontogum_with_trees(settings: Settings, split: str) -> list[Path]:
+    """Each document's file, followed by that of its trees."""
+    trees = settings.assets / "gum/const"
+    return [path for f in _ontogum(settings, split) for path in (f, trees / f"{f.stem}.ptb")]
+
+
+def _read_with_trees(files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    for file, trees in zip(files[::2], files[1::2], strict=True):
+        yield from read(file, skip_defects=True, report=report, trees=trees)
+
+
 def _litbank(settings: Settings, split: str) -> list[Path]:
     listing = settings.assets / "litbank-splits/data/litbank_tenfold_splits/0" / f"{split}.ids"
     names = [line.strip().removesuffix(".tsv") for _, line in read_lines(listing) if line.strip()]
@@ -90,7 +100,10 @@ def _read_sample(copies: int, files: list[Path], split: str, report: Report) -> 
 
 ONTOGUM = Corpus("ontogum", _ontogum, ("gum",))
 ONTOGUM_COMMERCIAL = Corpus("ontogum-commercial", _ontogum_commercial, ("gum",))
-LITBANK = Corpus("litbank", _litbank, ("litbank", "litbank-splits"), has_singletons=True)
+ONTOGUM_TREES = Corpus(
+    "ontogum-trees", _ontogum_with_trees, ("gum",), _read_with_trees, has_own_trees=True
+)
+LITBANK = Corpus("litbank", _litbank, ("litbank", "litbank-splits"))
 # The packaged weights learn from each sample text under several names. A trial run needs one.
 SAMPLE_TEXTS = Corpus("sample", _sample, read=partial(_read_sample, 4))
 SMALL_SAMPLE = Corpus("sample-small", _sample, read=partial(_read_sample, 1), epochs=2)
@@ -100,6 +113,7 @@ GAP = Corpus("gap", _gap, ("gap",))
 _ENGLISH = {
     "ontogum": ONTOGUM,
     "ontogum-commercial": ONTOGUM_COMMERCIAL,
+    "ontogum-trees": ONTOGUM_TREES,
     "litbank": LITBANK,
     "sample": SMALL_SAMPLE,
 }

@@ -33,7 +33,7 @@ def convert(settings: Settings, corpus: Corpus, split: str) -> Path:
             tell(line)
 
     readers = [PACKAGE / "corpora", Path(__file__).with_name("corpora.py")]
-    update(output, make, [*files, *readers], list(map(str, files)), settings.force)
+    update(output, make, [*files, *readers], force=settings.force)
     return output
 
 

@@ -7,7 +7,11 @@ variable went back to an earlier corpus. Here each output has its own stamp besi
 import hashlib
 import json
 import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 from spacy_latentcoref.cli import app, tell
@@ -18,6 +22,20 @@ def latentcoref(*arguments: object) -> None:
     words = [str(argument) for argument in arguments]
     tell(f"$ latentcoref {shlex.join(words)}")
     if status := app(words, prog_name="latentcoref", standalone_mode=False):
+        raise SystemExit(status)
+
+
+def json_of(*arguments: object) -> dict:
+    with redirect_stdout(StringIO()) as output:
+        latentcoref(*arguments, "--json")
+    return json.loads(output.getvalue())
+
+
+def script(name: str, *arguments: object) -> None:
+    """Run one of scripts/ in a process of its own, whose time and memory it may measure."""
+    words = ["-m", f"scripts.{name}", *map(str, arguments)]
+    tell(f"$ python {shlex.join(words)}")
+    if status := subprocess.run([sys.executable, *words]).returncode:
         raise SystemExit(status)
 
 

@@ -36,7 +36,12 @@ class Settings:
     assets: Path = Path("assets")
     ontonotes: Path = Path("assets/conll-2012")
     ontonotes_trees: str = "auto"
-    corpora: str = "gum"
+    experiment: str = "variants"
+    gum_trees: bool = True
+    options: str = ""
+    pretrained: str = "en"
+    documents: str = "10,80"
+    corpora: str = "gum,litbank,litbank-splits,gap,bergsma-lin,gendered-words"
     host: str = "https://github.com"
     version: str = "0.1.0"
     force: bool = False

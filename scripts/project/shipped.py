@@ -1,10 +1,12 @@
 """Rebuilding the English weights that the package carries."""
 
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from scripts import build_lexicon, ship_weights
 from scripts.project import assets, corpora, prepare, wordnet
-from scripts.project.running import update
+from scripts.project.running import script, update
 from scripts.project.settings import CONFIGS, PACKAGE, TRAINING, Settings
 from scripts.project.workflow import train_pipeline
 
@@ -32,6 +34,17 @@ def lexicon(settings: Settings) -> None:
         force=settings.force,
         stamp=TRAINING / ".lexicon.stamp",
     )
+
+
+def detector(settings: Settings) -> None:
+    """Train and score the mention detector alone. `weights` ships the resolver's own."""
+    splits = ["train", "dev", *["test"] * (settings.split == "test")]
+    parsed = prepare.prepare(settings, [(corpora.ONTOGUM, split) for split in splits])
+    with TemporaryDirectory() as folder:
+        for shards in parsed:
+            shutil.copytree(shards, Path(folder) / f"{shards.name}.spacy")
+        test = ["--test"] * (settings.split == "test")
+        script("train_detector", folder, "--output", TRAINING / "detector.npz", *test)
 
 
 def parse_shipped(settings: Settings) -> list[Path]:

@@ -2,15 +2,13 @@
 
 import json
 import shutil
-from contextlib import redirect_stdout
-from io import StringIO
 from pathlib import Path
 
 from spacy.cli.package import package as package_pipeline
-from spacy.util import load_config
+from spacy.util import import_file, load_config
 
 from scripts.project import corpora, prepare
-from scripts.project.running import latentcoref, update
+from scripts.project.running import json_of, latentcoref, update
 from scripts.project.settings import METRICS, PACKAGE, PACKAGES, TRAINING, Settings
 from spacy_latentcoref.cli import tell
 from spacy_latentcoref.errors import InputError
@@ -57,17 +55,12 @@ def evaluate(settings: Settings) -> None:
         tell("Warning: This pipeline was trained on dev, so its score there says little.")
     gold = prepare.convert(settings, corpus, settings.split)
     if settings.code:
-        from spacy.cli._util import import_code
-
-        import_code(Path(settings.code))
-    scheme = ["--keep-singletons"] * corpus.has_singletons
+        import_file("python_code", settings.code)
     given = "annotations" if corpus.has_own_trees else "tokens"
     predictions = METRICS / pipeline.name / f"{settings.split}.spacy"
-    latentcoref(
-        "evaluate", gold, "--model", pipeline, "--given", given, "--output", predictions, *scheme
-    )
+    latentcoref("evaluate", gold, "--model", pipeline, "--given", given, "--output", predictions)
     scores = predictions.with_suffix(".json")
-    scores.write_text(json.dumps(json_of("score", gold, predictions, *scheme), indent=2) + "\n")
+    scores.write_text(json.dumps(json_of("score", gold, predictions), indent=2) + "\n")
     tell(f"Wrote the scores to {scores}, and the predictions to {predictions}.")
 
 
@@ -114,12 +107,6 @@ def train_pipeline(
         list(map(str, options)),
         settings.force,
     )
-
-
-def json_of(*arguments: object) -> dict:
-    with redirect_stdout(StringIO()) as output:
-        latentcoref(*arguments, "--json")
-    return json.loads(output.getvalue())
 
 
 def _training_options(settings: Settings) -> list:

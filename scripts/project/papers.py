@@ -1,0 +1,34 @@
+"""The papers' experiments (scripts/experiments), each on its parsed corpus."""
+
+import shlex
+
+from scripts.project import corpora, prepare
+from scripts.project.running import script
+from scripts.project.settings import METRICS, Settings
+
+_WITH_TEST = ("variants", "end-to-end", "detector", "sources")
+# These measure the package as it is used, on the pipeline's parses.
+_WITHOUT_GUM_TREES = ("resources", "detector")
+
+
+def experiment(settings: Settings) -> None:
+    name, corpus = settings.experiment, corpora.chosen(settings)
+    if corpus is corpora.ONTOGUM and settings.gum_trees and name not in _WITHOUT_GUM_TREES:
+        corpus = corpora.ONTOGUM_TREES
+    splits = ["train"] if name == "resources" else ["train", "dev"]
+    if name in _WITH_TEST and settings.split == "test":
+        splits.append("test")
+    parsed = prepare.prepare(settings, [(corpus, split) for split in splits])
+    output = METRICS / corpus.name
+    options: dict[str, object] = {"--output": output, "--lang": settings.language}
+    if name != "coverage":
+        options["--seed"] = settings.seed
+    if name in ("variants", "lambda", "detector", "sources"):
+        options["--epochs"] = settings.epochs
+    if name == "variants":
+        options["--lambda"] = settings.cost
+    if name == "end-to-end" and (output / "tune.json").is_file():
+        options["--tuned"] = output / "tune.json"
+    words = [word for option in options.items() if option[1] is not None for word in option]
+    words += ["--train-on-dev"] * (name == "variants" and settings.train_on_dev)
+    script("experiments", name, *parsed, *words, *shlex.split(settings.options))

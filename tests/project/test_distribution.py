@@ -1,0 +1,112 @@
+"""The package as users get it: from a wheel and from a git URL, outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = "spacy_latentcoref"
+# The dependencies are this environment's, so what only extras bring is made unimportable.
+RESOLVE = """
+import sys
+sys.modules.update(dict.fromkeys("torch transformers benepar dask pyarrow matplotlib udapi".split()))
+import spacy
+nlp = spacy.load("en_core_web_sm")
+nlp.add_pipe("latent_coref")
+doc = nlp("Mia said that she was tired.")
+print(doc.spans["coref_clusters_1"], doc._.coref.resolve().text)
+own = [module for name, module in sys.modules.items() if name.startswith("spacy_latentcoref")]
+assert all(module.__file__.startswith(sys.argv[1]) for module in own)
+"""
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def pip(command, *arguments):
+    run(sys.executable, "-m", "pip", command, "--no-deps", "--no-build-isolation", *arguments)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A git repository of the working tree, without what git ignores."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("needs a git checkout")
+    folder = tmp_path_factory.mktemp("repository")
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for arguments in (["init"], ["add", "."], ["commit", "--message", "test"]):
+        run(*git, "-c", "core.compression=0", *arguments, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", "--wheel-dir", folder, repository)
+    (path,) = folder.glob("*-py3-none-any.whl")
+    return path
+
+
+def test_the_wheel_has_every_file_in_under_50_megabytes(repository, wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+    files = filter(Path.is_file, (repository / PACKAGE).rglob("*"))
+    assert {name for name in names if ".dist-info/" not in name} == {
+        file.relative_to(repository).as_posix() for file in files
+    }
+    assert {f"{PACKAGE}/weights/en/{n}.npz" for n in ("resolver", "detector", "lexicon")} <= names
+    assert any(name.endswith("/LICENSE") for name in names)
+    assert wheel.stat().st_size < 50_000_000
+
+
+def test_nothing_that_the_wheel_requires_brings_torch(wheel):
+    (record,) = (path for path in zipfile.Path(wheel).iterdir() if path.name.endswith("dist-info"))
+    needed, waiting = set(), list(metadata.PathDistribution(record).requires)
+    while waiting:
+        requirement = Requirement(waiting.pop())
+        name = canonicalize_name(requirement.name)
+        if name not in needed and (
+            not requirement.marker or requirement.marker.evaluate({"extra": ""})
+        ):
+            needed.add(name)
+            waiting += metadata.requires(name) or []
+    assert {"spacy", "thinc"} <= needed
+    assert not {"torch", "transformers"} & needed
+
+
+def reuse_compiled_loops(installed):
+    """Compiling takes a minute. numba trusts its cache if the source's time and size agree."""
+    for source in (ROOT / PACKAGE).rglob("*.py"):
+        copy = installed / source.relative_to(ROOT)
+        if copy.is_file() and copy.read_bytes() == source.read_bytes():
+            shutil.copystat(source, copy)
+            (copy.parent / "__pycache__").mkdir(exist_ok=True)
+            for cached in (source.parent / "__pycache__").glob(f"{source.stem}.*.nb[ic]"):
+                shutil.copy(cached, copy.parent / "__pycache__")
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_it_resolves_text_outside_the_checkout(repository, wheel, tmp_path, origin):
+    installed = tmp_path / "installed"
+    source = wheel if origin == "wheel" else f"git+{repository.as_uri()}"
+    pip("install", "--no-compile", "--target", installed, source)
+    reuse_compiled_loops(installed)
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(installed)}}
+    printed = run(sys.executable, "-c", RESOLVE, installed, **options)
+    assert printed == "[Mia, she] Mia said that Mia was tired.\n"
+    assert (installed / "bin" / "latentcoref").is_file()
