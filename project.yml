@@ -4,8 +4,8 @@ description: >-
 
 # To set one, note the dot: spacy project run train . --vars.variant ranking_latent
 vars:
-  corpus: ontogum  # or sample, litbank, ontonotes, ontogum-commercial, ontogum-trees
-  language: en  # with ontonotes, also zh or ar
+  language: en  # or de, nl, nb, xx (language-neutral); zh and ar need OntoNotes
+  corpus: ""  # for en: ontogum (if empty), sample, litbank, ontonotes, ontogum-commercial, ontogum-trees
   variant: default  # a file in configs/, or the path of your own .cfg
   cost: ""  # the first paper's lambda; empty: as in the config
   epochs: ""  # empty: as in the config
@@ -145,9 +145,9 @@ commands:
       - python -m scripts.project parse-shipped 'assets=${vars.assets}' force=${vars.force}
 
   - name: weights
-    help: Rebuild the packaged English weights, lexicon included
+    help: Rebuild a language's packaged weights, lexicon included
     script:
-      - python -m scripts.project weights 'assets=${vars.assets}' force=${vars.force}
+      - python -m scripts.project weights language=${vars.language} 'assets=${vars.assets}' force=${vars.force}
 
   - name: weights-accurate
     help: Rebuild the packaged weights en_accurate

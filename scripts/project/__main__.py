@@ -18,6 +18,12 @@ _MODULES = {
     "measuring": ["quotations", "benchmark"],
     "papers": ["experiment"],
 }
+# The module `languages` has its own version of these.
+_BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
+_ENGLISH_ONLY = (
+    *("lexicon", "detector", "parse-shipped", "weights-accurate"),
+    *("finetune-litbank", "quotations", "benchmark"),
+)
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}
 
 
@@ -57,7 +63,11 @@ def main(arguments: list[str] | None = None) -> None:
     given = parser.parse_args(arguments)
     try:
         settings = settings_from(given.variables)
-        module = importlib.import_module(f"scripts.project.{STEPS[given.step]}")
+        if given.step in _ENGLISH_ONLY and settings.language != "en":
+            raise LatentCorefError(f"{given.step} is for English. Leave the variable language out.")
+        is_own = settings.is_open_language and given.step in _BY_LANGUAGE
+        name = "languages" if is_own else STEPS[given.step]
+        module = importlib.import_module(f"scripts.project.{name}")
         getattr(module, given.step.replace("-", "_"))(settings)
     except LatentCorefError as error:
         tell(f"Error: {error}")

@@ -120,14 +120,15 @@ _ENGLISH = {
 
 
 def chosen(settings: Settings) -> Corpus:
-    check_choice("corpus", settings.corpus, [*_ENGLISH, "ontonotes"])
-    if settings.corpus == "ontonotes":
+    given = settings.corpus or ("ontogum" if settings.language == "en" else "ontonotes")
+    check_choice("corpus", given, [*_ENGLISH, "ontonotes"])
+    if given == "ontonotes":
         check_choice("language", settings.language, list(ontonotes.LANGUAGES))
         name = f"ontonotes-{settings.language}"
         return Corpus(name, ontonotes.files, read=ontonotes.documents, has_own_trees=True)
     if settings.language != "en":
         raise LatentCorefError(
-            f"The corpus {settings.corpus} is English, but the language is {settings.language}. "
-            "For Chinese (zh) and Arabic (ar), add --vars.corpus ontonotes."
+            f"The corpus {given} is English, but the language is {settings.language}. Leave one "
+            "of these variables out."
         )
-    return _ENGLISH[settings.corpus]
+    return _ENGLISH[given]

@@ -1,7 +1,5 @@
 """The measurements of the packaged parts that the docs report."""
 
-import shlex
-
 from scripts import evaluate_quotations
 from scripts.project import assets, corpora, prepare
 from scripts.project.running import latentcoref
@@ -22,5 +20,5 @@ def benchmark(settings: Settings) -> None:
     texts = prepare.convert(settings, corpora.ONTOGUM, "test")
     options = ["--corpus", texts, "--book", settings.assets / _BOOK, "--model", settings.pipeline]
     options += [word for name in _CHARACTERS for word in ("--character", name)]
-    options += ["--pretrained", settings.pretrained, *shlex.split(settings.options)]
+    options += ["--pretrained", settings.pretrained, *settings.further_options]
     latentcoref("benchmark", *options)

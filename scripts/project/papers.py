@@ -1,8 +1,8 @@
 """The papers' experiments (scripts/experiments), each on its parsed corpus."""
 
-import shlex
+from pathlib import Path
 
-from scripts.project import corpora, prepare
+from scripts.project import corpora, languages, prepare
 from scripts.project.running import script
 from scripts.project.settings import METRICS, Settings
 
@@ -12,14 +12,12 @@ _WITHOUT_GUM_TREES = ("resources", "detector")
 
 
 def experiment(settings: Settings) -> None:
-    name, corpus = settings.experiment, corpora.chosen(settings)
-    if corpus is corpora.ONTOGUM and settings.gum_trees and name not in _WITHOUT_GUM_TREES:
-        corpus = corpora.ONTOGUM_TREES
+    name = settings.experiment
     splits = ["train"] if name == "resources" else ["train", "dev"]
     if name in _WITH_TEST and settings.split == "test":
         splits.append("test")
-    parsed = prepare.prepare(settings, [(corpus, split) for split in splits])
-    output = METRICS / corpus.name
+    corpus, parsed = _parsed(settings, splits)
+    output = METRICS / corpus
     options: dict[str, object] = {"--output": output, "--lang": settings.language}
     if name != "coverage":
         options["--seed"] = settings.seed
@@ -31,4 +29,15 @@ def experiment(settings: Settings) -> None:
         options["--tuned"] = output / "tune.json"
     words = [word for option in options.items() if option[1] is not None for word in option]
     words += ["--train-on-dev"] * (name == "variants" and settings.train_on_dev)
-    script("experiments", name, *parsed, *words, *shlex.split(settings.options))
+    script("experiments", name, *parsed, *words, *settings.further_options)
+
+
+def _parsed(settings: Settings, splits: list[str]) -> tuple[str, list[Path]]:
+    """The corpus's name, and its Docs."""
+    if settings.is_open_language:
+        return f"{settings.language}-trees", languages.with_own_trees(settings, splits)
+    corpus = corpora.chosen(settings)
+    wants_trees = settings.gum_trees and settings.experiment not in _WITHOUT_GUM_TREES
+    if corpus is corpora.ONTOGUM and wants_trees:
+        corpus = corpora.ONTOGUM_TREES
+    return corpus.name, prepare.prepare(settings, [(corpus, split) for split in splits])

@@ -1,6 +1,7 @@
 """The variables of project.yml, and the paths that follow from them."""
 
 import math
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,9 @@ CONFIGS = Path("configs")
 SAMPLE = Path("assets/sample")
 PACKAGE = Path(__file__).resolve().parents[2] / "spacy_latentcoref"
 
+NEUTRAL = "xx"
+# Beside English, the languages with an open corpus of their own.
+OPEN_LANGUAGES = ("de", "nl", "nb", NEUTRAL)
 _PIPELINES = {"en": "en_core_web_sm", "zh": "zh_core_web_sm", "ar": "blank:ar"}
 
 
@@ -22,7 +26,7 @@ _PIPELINES = {"en": "en_core_web_sm", "zh": "zh_core_web_sm", "ar": "blank:ar"}
 class Settings:
     """project.yml says what each means."""
 
-    corpus: str = "ontogum"
+    corpus: str = ""
     language: str = "en"
     variant: str = "default"
     model: str = ""
@@ -47,16 +51,27 @@ class Settings:
     force: bool = False
 
     def __post_init__(self) -> None:
+        check_choice("language", self.language, ["en", *OPEN_LANGUAGES, "zh", "ar"])
         check_choice("split", self.split, ["dev", "test"])
         check_choice("ontonotes_trees", self.ontonotes_trees, ["auto", "gold"])
         if self.cost is not None and not 0 <= self.cost < math.inf:
             raise LatentCorefError(f"The variable cost is {self.cost}. Give 0 or more.")
         if self.epochs is not None and self.epochs < 1:
             raise LatentCorefError(f"The variable epochs is {self.epochs}. Give 1 or more.")
+        if self.seed < 0:
+            raise LatentCorefError(f"The variable seed is {self.seed}. Give 0 or more.")
+        if self.corpus and self.is_open_language:
+            raise LatentCorefError(
+                f"The language {self.language} has one corpus. Leave the variable corpus out."
+            )
         if self.name and (Path(self.name).name != self.name or self.name == ".."):
             raise LatentCorefError(
                 f"The variable name is {self.name!r}. Give a plain name for a folder in training/."
             )
+
+    @property
+    def is_open_language(self) -> bool:
+        return self.language in OPEN_LANGUAGES
 
     @property
     def pipeline(self) -> str:
@@ -64,9 +79,19 @@ class Settings:
         return self.model or _PIPELINES.get(self.language, f"{self.language}_core_news_md")
 
     @property
+    def further_options(self) -> list[str]:
+        try:
+            return shlex.split(self.options)
+        except ValueError as error:
+            message = f"The variable options is {self.options!r}: {error}. Mend its quotes."
+            raise LatentCorefError(message) from None
+
+    @property
     def config(self) -> Path:
         if self.variant.endswith(".cfg"):
             return Path(self.variant)
+        if self.variant == "default" and self.language != "en":
+            return CONFIGS / "languages" / f"{self.language}.cfg"
         check_choice("variant", self.variant, sorted(path.stem for path in CONFIGS.glob("*.cfg")))
         return CONFIGS / f"{self.variant}.cfg"
 

@@ -1,36 +1,33 @@
-"""Rebuilding the English weights that the package carries."""
+"""Rebuilding the weights that the package carries."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from spacy.util import load_config
+
 from scripts import build_lexicon, ship_weights
-from scripts.project import assets, corpora, prepare, wordnet
+from scripts.project import assets, corpora, languages, prepare, wordnet
 from scripts.project.running import script, update
-from scripts.project.settings import CONFIGS, PACKAGE, TRAINING, Settings
+from scripts.project.settings import CONFIGS, CORPORA, NEUTRAL, PACKAGE, TRAINING, Settings
 from scripts.project.workflow import train_pipeline
+from spacy_latentcoref.errors import InputError, LatentCorefError
 
 _VECTORS = "en_core_web_lg"
 _COUNTS = ("bergsma-lin", "gendered-words")
-# Only texts that allow commercial use are trained on. The configs name these parts' folders.
-_PARTS = [
-    (corpora.ONTOGUM_COMMERCIAL, "train"),
-    (corpora.ONTOGUM, "dev"),
-    (corpora.LITBANK, "train"),
-    (corpora.GAP, "train"),
-    (corpora.SAMPLE_TEXTS, "train"),
-]
+_COMMERCIAL = (corpora.ONTOGUM_COMMERCIAL, corpora.LITBANK, corpora.GAP, corpora.SAMPLE_TEXTS)
 
 
 def lexicon(settings: Settings) -> None:
     assets.require(settings.assets, _COUNTS)
     nouns, vectors = wordnet.require(settings.assets), prepare.pipeline_files(_VECTORS)
-    output, script = PACKAGE / "weights/en/lexicon.npz", Path(build_lexicon.__file__)
+    output, source = PACKAGE / "weights/en/lexicon.npz", Path(build_lexicon.__file__)
     inputs = [*(settings.assets / name for name in _COUNTS), *(nouns / f for f in wordnet.FILES)]
     update(
         output,
         lambda: build_lexicon.main(settings.assets, nouns, output, _VECTORS),
-        [*inputs, vectors, script, script.with_name("lexicon"), PACKAGE / "languages/lexicon.py"],
+        [*inputs, vectors, source, source.with_name("lexicon"), PACKAGE / "languages/lexicon.py"],
         force=settings.force,
         stamp=TRAINING / ".lexicon.stamp",
     )
@@ -47,22 +44,62 @@ def detector(settings: Settings) -> None:
         script("train_detector", folder, "--output", TRAINING / "detector.npz", *test)
 
 
-def parse_shipped(settings: Settings) -> list[Path]:
-    return prepare.prepare(settings, _PARTS)
+def parse_shipped(settings: Settings) -> None:
+    prepare.prepare(settings, parts_of(CONFIGS / "shipped.cfg"))
 
 
 def weights(settings: Settings) -> None:
-    assets.require(settings.assets, [*_COUNTS, *(a for part, _ in _PARTS for a in part.assets)])
+    if settings.is_open_language:
+        return _rebuild_language(settings)
+    if settings.language != "en":
+        raise LatentCorefError(
+            f"The package has no weights for {settings.language}. Train your own on OntoNotes "
+            f"with `spacy project run train . --vars.language {settings.language}`."
+        )
+    config = CONFIGS / "shipped.cfg"
+    needed = [name for corpus, _ in parts_of(config) for name in corpus.assets]
+    assets.require(settings.assets, [*_COUNTS, *needed])
     lexicon(settings)
-    _rebuild(settings, "en", CONFIGS / "shipped.cfg")
+    _rebuild(settings, "en", config)
 
 
 def weights_accurate(settings: Settings) -> None:
     _rebuild(settings, "en_accurate", CONFIGS / "accurate.cfg")
 
 
+def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
+    """Train, dev, and the further parsed corpora that the config names under [paths]."""
+    known = {
+        corpus.parsed(split): (corpus, split)
+        for corpus in _COMMERCIAL
+        for split in ("train", "dev")
+    }
+    parts = {"train": (corpora.ONTOGUM_COMMERCIAL, "train"), "dev": (corpora.ONTOGUM, "dev")}
+    for name, path in load_config(config)["paths"].items():
+        if isinstance(path, str) and Path(path).is_relative_to(CORPORA):
+            if Path(path) in known:
+                parts[name] = known[Path(path)]
+            elif (name, Path(path)) != ("dev", corpora.ONTOGUM.parsed("dev")):
+                raise InputError(
+                    f"paths.{name} is {path}, but packaged weights learn only from texts that "
+                    f"allow commercial use. Choose from {', '.join(map(str, known))}.",
+                    config,
+                )
+    return list(parts.values())
+
+
 def _rebuild(settings: Settings, name: str, config: Path) -> None:
-    train, dev, *extra = parse_shipped(settings)
+    train, dev, *extra = prepare.prepare(settings, parts_of(config))
     options = ["--dev", dev, "--config", config]
     train_pipeline(settings, train, TRAINING / name, options, [config, dev, *extra])
     ship_weights.main(TRAINING / name, name)
+
+
+def _rebuild_language(settings: Settings) -> None:
+    language = settings.language
+    settings = replace(settings, name=language)
+    languages.parse(settings)
+    if language != NEUTRAL:
+        script("languages", "lexicon", language, PACKAGE / "weights" / language / "lexicon.npz")
+    languages.fit(settings)
+    ship_weights.main(TRAINING / language, language)

@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 
 from spacy.cli.package import package as package_pipeline
-from spacy.util import import_file, load_config
+from spacy.util import load_config
 
 from scripts.project import corpora, prepare
 from scripts.project.running import json_of, latentcoref, update
 from scripts.project.settings import METRICS, PACKAGE, PACKAGES, TRAINING, Settings
 from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.train import import_code
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.pipeline import recipe
 
@@ -20,7 +21,7 @@ _PARTS = "initialize.components.latent_coref"
 def convert(settings: Settings) -> None:
     corpus = corpora.chosen(settings)
     # A wrong variant or pipeline should not wait for the corpus to be converted and parsed.
-    _training_options(settings)
+    training_options(settings)
     prepare.pipeline_files(settings.pipeline)
     for split in ("train", "dev"):
         prepare.convert(settings, corpus, split)
@@ -33,15 +34,18 @@ def parse(settings: Settings) -> None:
 
 def fit(settings: Settings) -> None:
     corpus = corpora.chosen(settings)
-    train, dev = corpus.parsed("train"), corpus.parsed("dev")
+    fit_on(settings, corpus.parsed("train"), corpus.parsed("dev"))
+
+
+def fit_on(settings: Settings, train: Path, dev: Path) -> None:
     for path in (train, dev):
         prepare.require_output(path, "train")
-    options = _training_options(settings)
+    options = training_options(settings)
     if settings.train_on_dev:
-        both = corpus.parsed("train+dev")
+        both = train.with_name("train+dev")
         shutil.rmtree(both, ignore_errors=True)
         for path in (train, dev):
-            shutil.copytree(path, both / path.name)
+            (shutil.copytree if path.is_dir() else shutil.copy)(path, both / path.name)
         train_pipeline(settings, both, trained(settings), options, [settings.config])
     else:
         options += ["--dev", dev]
@@ -49,14 +53,18 @@ def fit(settings: Settings) -> None:
 
 
 def evaluate(settings: Settings) -> None:
-    corpus, pipeline = corpora.chosen(settings), trained(settings)
-    prepare.require_output(pipeline, "train")
+    corpus = corpora.chosen(settings)
+    prepare.require_output(trained(settings), "train")
+    gold = prepare.convert(settings, corpus, settings.split)
+    score(settings, gold, "annotations" if corpus.has_own_trees else "tokens")
+
+
+def score(settings: Settings, gold: Path, given: str) -> None:
+    pipeline = trained(settings)
     if settings.train_on_dev and settings.split == "dev":
         tell("Warning: This pipeline was trained on dev, so its score there says little.")
-    gold = prepare.convert(settings, corpus, settings.split)
     if settings.code:
-        import_file("python_code", settings.code)
-    given = "annotations" if corpus.has_own_trees else "tokens"
+        import_code(Path(settings.code))
     predictions = METRICS / pipeline.name / f"{settings.split}.spacy"
     latentcoref("evaluate", gold, "--model", pipeline, "--given", given, "--output", predictions)
     scores = predictions.with_suffix(".json")
@@ -89,7 +97,8 @@ def package(settings: Settings) -> None:
 
 
 def trained(settings: Settings) -> Path:
-    return TRAINING / (settings.name or f"{corpora.chosen(settings).name}-{settings.config.stem}")
+    corpus = settings.language if settings.is_open_language else corpora.chosen(settings).name
+    return TRAINING / (settings.name or f"{corpus}-{Path(settings.variant).stem}")
 
 
 def train_pipeline(
@@ -109,18 +118,20 @@ def train_pipeline(
     )
 
 
-def _training_options(settings: Settings) -> list:
+def training_options(settings: Settings) -> list:
     if not settings.config.is_file():
         raise InputError("There is no such config. Check the variable variant.", settings.config)
     options: list = ["--config", settings.config, "--seed", settings.seed]
-    corpus = corpora.chosen(settings)
-    if epochs := settings.epochs or corpus.epochs:
+    corpus = None if settings.is_open_language else corpora.chosen(settings)
+    if epochs := settings.epochs or (corpus and corpus.epochs):
         options += ["--epochs", epochs]
     if settings.code:
+        if not Path(settings.code).is_file():
+            raise InputError("There is no such file. Check the variable code.", settings.code)
         options += ["--code", settings.code]
     if settings.cost is not None:
         options += ["--set", _cost_override(settings)]
-    if corpus.has_own_trees:
+    if corpus and corpus.has_own_trees:
         options += ["--set", f'{_PARTS}.trees={{"@misc": "latentcoref.CorpusTrees.v1"}}']
     return options
 

@@ -59,7 +59,7 @@ def train(
 
     check_output(output)
     if code is not None:
-        _import_code(code)
+        import_code(code)
     parser = load_spacy(model)
     chosen = {
         "nlp.lang": parser.lang,
@@ -88,7 +88,7 @@ def train(
     tell(f"Wrote the pipeline {output}. Open it with spacy.load.")
 
 
-def _import_code(path: Path) -> None:
+def import_code(path: Path) -> None:
     from spacy.util import import_file
 
     try:

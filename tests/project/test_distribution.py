@@ -17,7 +17,8 @@ PACKAGE = "spacy_latentcoref"
 # The dependencies are this environment's, so what only extras bring is made unimportable.
 RESOLVE = """
 import sys
-sys.modules.update(dict.fromkeys("torch transformers benepar dask pyarrow matplotlib udapi".split()))
+extras = "torch transformers benepar dask pyarrow matplotlib udapi".split()
+sys.modules.update(dict.fromkeys(extras))
 import spacy
 nlp = spacy.load("en_core_web_sm")
 nlp.add_pipe("latent_coref")

@@ -57,17 +57,22 @@ def lay(root, language, sizes=(6, 1, 2)):
 @pytest.mark.parametrize("language", CODES)
 def test_trains_and_scores_with_its_own_trees(project, step, language):
     code = CODES[language]
-    if code == "zh" and not spacy.util.is_package("zh_core_web_sm"):
-        pytest.skip("needs zh_core_web_sm")
     root = lay(project / "my corpora" / "conll-2012", language)
     variables = ["corpus=ontonotes", f"ontonotes={root}", f"language={code}"]
+    variables += {"en": ["variant=ranking_latent"], "zh": ["model=blank:zh"], "ar": []}[code]
     for name in ("convert", "parse", "fit", "evaluate"):
-        step(name, *variables, "variant=ranking_latent", "epochs=2")
-    name = f"ontonotes-{code}-ranking_latent"
+        step(name, *variables, "epochs=2")
+    name = f"ontonotes-{code}-{'ranking_latent' if code == 'en' else 'default'}"
     meta = weights.read(weights.find(f"training/{name}", code)).meta
     assert meta["recipe"]["trees"] == {"@misc": "latentcoref.CorpusTrees.v1"}
     assert json.loads(Path(f"metrics/{name}/test.json").read_text())["conll"] > 0.9
     assert len(list(read(f"metrics/{name}/test.spacy"))) == 4
+    if code == "en":
+        trees = {"components.latent_coref.trees": {"@misc": "latentcoref.DependencyTrees.v1"}}
+        doc = spacy.load(f"training/{name}", config=trees)("Omar saw rain. He saw snow.")
+        assert {mention.text for mention in doc.spans["coref_clusters_1"]} >= {"Omar", "He"}
+    else:
+        assert language.title() in meta["recipe"]["features"]["@misc"]
 
 
 @pytest.mark.parametrize(("trees", "label"), [("auto", "UCP"), ("gold", "VP")])

@@ -13,7 +13,7 @@ import spacy
 from weasel.util import load_project_config
 
 from scripts.project import __main__ as command_line
-from scripts.project import corpora, running
+from scripts.project import corpora, running, shipped
 from scripts.project.settings import Settings
 from spacy_latentcoref.pipeline import weights
 
@@ -114,7 +114,18 @@ def test_missing_corpora_give_one_message(project):
         ("convert corpus=sample name=../assets", "plain name"),
         ("parse corpus=sample", "Run `spacy project run convert` first"),
         ("evaluate corpus=sample", "Run `spacy project run train` first"),
-        ("weights", "bergsma-lin, gendered-words, gum, litbank, litbank-splits, gap"),
+        ("weights", "assets: bergsma-lin, gendered-words, gum, gap."),
+        ("weights language=zh", "has no weights for zh"),
+        ("weights language=xx", "assets: gum, gerdracor, openboek, narc."),
+        ("convert language=de", "--vars.corpora gerdracor"),
+        ("convert language=zh", "--vars.ontonotes PATH"),
+        ("convert language=fr", "Choose from en, de"),
+        ("convert language=de corpus=litbank", "Leave the variable corpus out"),
+        ("convert language=nl model=nl_core_news_sm", "parsed with nl_core_news_md"),
+        ("convert language=xx epochs=2", "does not take the variable epochs"),
+        ("convert corpus=sample code=mine.py", "mine.py: There is no such file"),
+        ("experiment language=nb", "Choose from de, nl"),
+        ("benchmark language=de", "is for English"),
     ],
 )
 def test_mistakes_are_named_before_any_work(project, step, arguments, message):
@@ -157,6 +168,20 @@ def test_every_command_is_a_step_and_every_variable_arrives(project):
     given = dict(settings(overrides))["lambda"]
     assert (given.ontonotes, given.cost) == (Path("/données/my corpora"), 0)
     assert (given.experiment, given.options) == ("lambda", "--a=b c")
+
+
+def test_a_rebuild_prepares_only_what_its_config_names(project):
+    def parts(paths):
+        Path("own.cfg").write_text(f"[paths]\ntrain = null\ndev = null\n{paths}\n")
+        found = shipped.parts_of(Path("own.cfg"))
+        return [corpus.parsed(split).as_posix() for corpus, split in found]
+
+    main = ["corpus/ontogum-commercial/train", "corpus/ontogum/dev"]
+    assert parts('cache = "training/cache"') == main
+    assert parts('novels = "corpus/litbank/train"') == [*main, "corpus/litbank/train"]
+    for path in ("corpus/ontogum/train", "corpus/litbank/test"):
+        with pytest.raises(ValueError, match="allow commercial use"):
+            parts(f'more = "{path}"')
 
 
 def test_the_splits_of_the_open_corpora(corpus):
