@@ -3,10 +3,7 @@
 import numpy as np
 
 from spacy_latentcoref.features.mentions import HE, IT
-from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
-
-# Far below any real score, yet finite, so that a mention always has an arc left.
-_LAST_RESORT = -1e9
+from spacy_latentcoref.structures.arcs import DUMMY, LAST_RESORT, ScoredArcs
 
 
 def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
@@ -31,4 +28,4 @@ def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
     # Only the closest, since rivals in the same entity would take from the link's probability.
     demanded &= np.arange(len(arcs)) == arcs.first_flagged(demanded)[arcs.owner]
     scored.scores[linking & (ruled_out | settled) & ~demanded] = -np.inf
-    scored.scores[settled & ~linking] = _LAST_RESORT
+    scored.scores[settled & ~linking] = LAST_RESORT

@@ -28,8 +28,9 @@ ENTITY = np.dtype(
         (name, np.int64)
         for name in (
             *"size first last last_content last_subject salience".split(),
-            *"types genders numbers persons".split(),  # sets of the members' values, as bits
-            *"masculine feminine".split(),  # members that surely have this gender
+            *"types persons".split(),  # sets of the members' values, as bits
+            *"masculine feminine neuter singular plural".split(),  # members that surely are so
+            *"is_character person_words masculine_votes feminine_votes".split(),  # see `names`
             *"first_name last_name name_words heads words referent hinted_gender alias".split(),
         )
     ]
@@ -54,11 +55,12 @@ def add_member(entity: Record, index: int, mention: Record, gap: int) -> None:
         entity.last_subject = mention.sentence
     entity.types |= 1 << mention.type
     if mention.gender_strength >= 2 and 0 < mention.gender <= NEUTER:
-        entity.genders |= 1 << (mention.gender - 1)
+        entity.neuter += mention.gender == NEUTER
         entity.masculine += mention.gender == MASCULINE
         entity.feminine += mention.gender == FEMININE
     if mention.number:
-        entity.numbers |= 1 << (mention.number >= PLURAL)
+        entity.singular += mention.number < PLURAL
+        entity.plural += mention.number >= PLURAL
     if mention.type == PRONOUN:
         entity.persons |= 1 << ((mention.person or 3) - 1)
     else:
@@ -74,6 +76,13 @@ def add_member(entity: Record, index: int, mention: Record, gap: int) -> None:
     entity.referent = mention.referent or entity.referent
     entity.hinted_gender = mention.hinted_gender or entity.hinted_gender
     entity.alias = mention.alias or entity.alias
+
+
+@jit
+def _prevailing(first: int, second: int, third: int) -> int:
+    """The counts that matter, as bits. One wrong link must not open a large entity to all."""
+    floor = max(first, second, third) // 4
+    return (first > floor) + 2 * (second > floor) + 4 * (third > floor)
 
 
 @jit
@@ -117,7 +126,8 @@ def describe_hyperedge(
         content += 10 * min(bucket(a.sentence - b.sentence) // 3, 2)
     leaning = 0 if entity.masculine == entity.feminine else 1 + (entity.feminine > entity.masculine)
     viewer = a.gender if 0 < a.gender <= FEMININE else leaning
-    genders, gender = entity.genders, EVEN_GENDER[a.gender]
+    genders = _prevailing(entity.masculine, entity.feminine, entity.neuter)
+    gender = EVEN_GENDER[a.gender]
     if viewer == FEMININE:
         genders = (genders & 4) | (genders & 1) << 1 | (genders & 2) >> 1
     wording = 0
@@ -133,7 +143,7 @@ def describe_hyperedge(
         entity.types + 16 * (i == entity.last),
         genders * 4 + (gender if gender <= NEUTER and a.gender_strength >= 2 else 0),
         relations.seen_from(leaning, viewer) * 5 + gender,
-        entity.numbers * 4 + a.number,
+        _prevailing(entity.singular, entity.plural, 0) * 4 + a.number,
         entity.persons * 4 + a.person,
         _name_relation(a, entity),
         wording,

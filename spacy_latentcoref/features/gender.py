@@ -12,6 +12,8 @@ from spacy_latentcoref.syntax.tokens import Tokens
 
 ANIMATE, INANIMATE = 1, 2
 _PERSON_ENTITY = 1
+_SUBJECT, _POSSESSOR = 0, 4
+_RECURRING = 4
 Columns = dict[str, np.ndarray]
 
 
@@ -24,6 +26,8 @@ def add_gender(
 ) -> None:
     kind, row, title = columns["type"], columns["head_row"], columns["title"]
     name, pronoun = kind == NAME, kind == PRONOUN
+    if np.count_nonzero(name) >= _RECURRING:
+        columns["entity_class"][_recurring_people(columns)] = _PERSON_ENTITY
     counted, strength = _counted(columns, rows, lexicon)
 
     natural = lexicon.natural_gender[row] * (kind == NOMINAL)
@@ -55,6 +59,23 @@ def add_gender(
     plural = (counted == words.PLURAL) & (strength > 1) & name & ~person
     number[plural | (hinted == words.PLURAL)] = values.PLURAL
     number[(hinted > 0) & (hinted != words.PLURAL)] = values.SINGULAR
+
+
+def _recurring_people(columns: Columns) -> np.ndarray:
+    """The mentions of names that are a person's, whatever the entity recogniser calls some.
+
+    That is a name which it mostly calls a person; or sometimes, if the name also follows a title
+    and is often a subject or possessor, as places are not.
+    """
+    named = np.flatnonzero((columns["type"] == NAME) & (columns["titled_name"] != 0))
+    name = np.unique(columns["titled_name"][named], return_inverse=True)[1]
+    surname, function = columns["last_name"][named], columns["function"][named]
+    count = np.bincount(name)
+    called = np.bincount(name, columns["entity_class"][named] == _PERSON_ENTITY)
+    acting = np.bincount(name, (function == _SUBJECT) | (function == _POSSESSOR))
+    titled = np.bincount(name, np.isin(surname, surname[columns["title"][named] > 0]))
+    person = (2 * called > count) | ((10 * called > count) & (titled > 0) & (3 * acting > count))
+    return named[(person & (count >= _RECURRING))[name]]
 
 
 def _counted(columns: Columns, rows: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:

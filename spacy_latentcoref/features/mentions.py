@@ -161,7 +161,10 @@ def describe(
         "predicate_vector": lexicon.vector_row[rows[predicates(tokens, governor)]],
     }
     before_name = np.maximum(columns["name_start"] - 1, spans.start)
-    columns["title"] = titles[before_name] * (columns["type"] == NAME)
+    # In "Mrs. Dr. Hale" the first title has the gender.
+    title, outer = titles[before_name], titles[np.maximum(before_name - 1, spans.start)]
+    title = np.where((title == values.COMMON) & (outer > 0), outer, title)
+    columns["title"] = title * (columns["type"] == NAME)
     columns["alias"], columns["hinted_gender"] = hints.match(tokens, spans)
     for hinted in ("alias", "hinted_gender"):
         columns[hinted] *= columns["coordinated"] == 0

@@ -26,6 +26,7 @@ COLUMNS = (
     "name_end",
     "first_name",  # 0 for a name of one word
     "last_name",
+    "titled_name",  # a key for the name with its titles; 0 for a title alone
 )
 # Words this far past the head say little, and the cap keeps deep nesting linear.
 _REACH = 24
@@ -97,7 +98,9 @@ def _describe(
             right += 1
         while right - 1 > head and (mute[right - 1] or pos[right - 1] == PART):
             right -= 1
+        titled = 0
         while left < head and (is_title[left] or pos[left] == DET or mute[left]):
+            titled = mix(titled, lower[left]) if is_title[left] else titled
             left += 1
 
         string = short = lemmas = words = modifiers = names = numbers = initials = count = 0
@@ -115,7 +118,7 @@ def _describe(
             if p == NUM and i != head:
                 numbers |= bits
             if left <= i < right and (i == head or p not in (ADP, DET, PRON)):
-                names |= bits
+                names, titled = names | bits, mix(titled, lower[i])
                 if initial[i]:
                     initials, count = (initials * 131 + initial[i]) % (1 << 48), count + 1
         row = (
@@ -132,6 +135,7 @@ def _describe(
             right,
             lower[left] if right - left > 1 else 0,
             lower[right - 1],
+            0 if is_title[head] else titled,
         )
         for column in range(len(row)):
             table[column, m] = row[column]

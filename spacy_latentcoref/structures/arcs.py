@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 DUMMY = -1
+# Far below any real score, yet finite, so that a mention always has an arc left.
+LAST_RESORT = -1e9
 N_ALTERNATIVES = 3
 # What the annotation says of an arc. Corpora that label only some mentions leave arcs UNKNOWN.
 WRONG, RIGHT, UNKNOWN = range(3)

@@ -13,10 +13,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_latentcoref.features import entities
+from spacy_latentcoref.features import entities, names
+from spacy_latentcoref.features.mentions import HE, SHE
 from spacy_latentcoref.jit import jit, jit_vectorised
+from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.structures.arcs import (
     DUMMY,
+    LAST_RESORT,
     RIGHT,
     UNKNOWN,
     WRONG,
@@ -30,6 +33,7 @@ from spacy_latentcoref.structures.structure import EntityWeights, Problem, Struc
 @dataclass(frozen=True)
 class EntityMention(Structure):
     width: int  # the entities that compete for a mention
+    recurring: int  # in decoding, a name that occurs this often keeps to one entity; 0 for never
 
     def problems(
         self,
@@ -40,7 +44,7 @@ class EntityMention(Structure):
     ) -> Iterator[Problem]:
         # The arcs pick the competitors, so they also learn to rank by themselves.
         yield from super().problems(mentions, arcs, labels, score)
-        search = _Search(mentions, self.width)
+        search = _Search(mentions, self.width, 0)
         options, counts, option_labels, features = search.advance(*score(), labels)
         used = np.arange(options.shape[1]) < counts[:, None]
         options, option_labels = options[used], option_labels[used]
@@ -53,15 +57,16 @@ class EntityMention(Structure):
     def decode(
         self, mentions: np.ndarray, runs: Iterable[ScoredArcs], weights: EntityWeights
     ) -> Links:
-        search = _Search(mentions, self.width)
+        search = _Search(mentions, self.width, self.recurring)
         for run in runs:
             search.advance(run, weights, np.zeros(0, dtype=np.int8))
         return search.links
 
 
 class _Search:
-    def __init__(self, mentions: np.ndarray, width: int) -> None:
+    def __init__(self, mentions: np.ndarray, width: int, recurring: int) -> None:
         self.mentions, self.width = mentions, width
+        self.names = names.recurring_names(mentions, recurring)
         self.links = Links.empty(len(mentions))
         # An entity's record is at the index of its first mention.
         self.entities = np.zeros(len(mentions), dtype=entities.ENTITY)
@@ -78,6 +83,7 @@ class _Search:
         features = np.empty((*shape, entities.N_FEATURES), np.int32)
         _advance(
             self.mentions,
+            self.names,
             self.entities,
             self.entity_of,
             self.earlier,
@@ -121,6 +127,7 @@ def _score(
 @jit
 def _advance(
     mentions: np.ndarray,
+    name_facts: np.ndarray,
     records: np.ndarray,
     entity_of: np.ndarray,
     earlier: np.ndarray,
@@ -148,12 +155,25 @@ def _advance(
         j, low, high = first + k, offsets[k], offsets[k + 1]
         mention, own = mentions[j], options[k]
         own[0], count = low, 1
+        facts, bound = name_facts[j], -1
+        if facts[names.NAMESAKE] >= 0 and not mention.alias:
+            bound = entity_of[facts[names.NAMESAKE]]
+            bound = -1 if entities.contradicts_hints(mention, records[bound]) else bound
+        if HE <= mention.form <= SHE:
+            # A pronoun votes even where it is then ruled out, so that early errors do not last.
+            favoured = antecedent[low + scores[low:high].argmax()]
+            if favoured != DUMMY and mentions[favoured].type == NAME:
+                names.add_vote(records[entity_of[favoured]], mention)
         # The best arc into each of the best entities, in order of score.
         for arc in range(low + 1, high):
             if scores[arc] == -np.inf or (count > width and scores[arc] <= scores[own[width]]):
                 continue
             entity = entity_of[antecedent[arc]]
             if entities.contradicts_hints(mention, records[entity]):
+                continue
+            if entity != bound and (
+                bound >= 0 or names.is_someone_else(mention, facts, records[entity])
+            ):
                 continue
             place = 1
             while place < count and entity_of[antecedent[own[place]]] != entity:
@@ -212,9 +232,13 @@ def _advance(
                 link_scores[j, 2 + rival] = totals[best]
                 rival += 1
             totals[best] = -np.inf
+        if bound >= 0 and chosen[j] == DUMMY:
+            chosen[j], alternatives[j] = facts[names.NAMESAKE], DUMMY
+            link_scores[j, 0], link_scores[j, 1], link_scores[j, 2:] = LAST_RESORT, 0, -np.inf
 
         entity = entity_of[j] = j if chosen[j] == DUMMY else entity_of[chosen[j]]
         record, gap = records[entity], 0
         if record.size:
             earlier[j], gap = record.last, mention.sentence - mentions[record.last].sentence
         entities.add_member(record, j, mention, max(gap, 0))
+        names.add_name(record, mention, facts)

@@ -85,8 +85,9 @@ def antecedent_tree(cost: Callable | None = None) -> Any:
 
 
 @registry.misc("latentcoref.EntityMention.v1")
-def entity_mention(cost: Callable | None = None, width: int = 6) -> Any:
+def entity_mention(cost: Callable | None = None, width: int = 6, recurring: int = 4) -> Any:
     from spacy_latentcoref.structures.entity import EntityMention
 
     check_whole("EntityMention", 1, _WIDEST, width=width)
-    return EntityMention(**vars(structure(cost=cost)), width=width)
+    check_whole("EntityMention", 0, 1 << 30, recurring=recurring)
+    return EntityMention(**vars(structure(cost=cost)), width=width, recurring=recurring)
