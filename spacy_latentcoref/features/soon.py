@@ -18,18 +18,18 @@ from spacy_latentcoref.languages.profile import DEFINITE, DEMONSTRATIVE, PLURAL,
 from spacy_latentcoref.mentions.properties import NOMINAL, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 
-# The table's rows, in the order in which `_compare` gives them.
+# The table's rows and section 5.1's LemmataMatch, in the order in which `_compare` gives them.
 NAMES = (
     *"StringMatch MentionType GenderAgree NumberAgree NumberAgreeDual AnimacyAgree".split(),
     *"Compatible Alias DistanceSentence Appositive First_Mention DistanceMarkable".split(),
-    *"FirstSecondPerson NonProSalience SpeakerAlias".split(),
+    *"FirstSecondPerson NonProSalience SpeakerAlias LemmataMatch".split(),
 )
 _COMMON = ("StringMatch", "MentionType", "GenderAgree")
 BASELINE = (*_COMMON, "NumberAgree", "AnimacyAgree", "Alias", "DistanceSentence", "Appositive")
 ARABIC = (
     *_COMMON,
     *("NumberAgreeDual", "Compatible", "First_Mention", "DistanceMarkable"),
-    *("FirstSecondPerson", "NonProSalience"),
+    *("FirstSecondPerson", "NonProSalience", "LemmataMatch"),
 )
 CHINESE = (*_COMMON, "NumberAgree", "AnimacyAgree", "DistanceSentence", "SpeakerAlias")
 
@@ -125,6 +125,7 @@ def _compare(
         row[12] = 2 * (1 <= b.person <= 2) + (1 <= a.person <= 2)
         row[13] = 0 if b.type == PRONOUN else 1 + bucket(earlier[i])
         row[14] = _speaker_alias(a, b)
+        row[15] = a.lemmas == b.lemmas
 
 
 @jit

@@ -84,6 +84,15 @@ def test_only_the_anaphors_definiteness_is_part_of_the_mention_types(mentions):
     assert types("the doctor", "a car") != types("the doctor", "The car")
 
 
+@pytest.mark.parametrize(("lemma", "matches"), [("كتاب", 1), ("كاتب", 0)])
+def test_lemmata_match_across_inflection(lemma, matches):
+    parse = {"pos": ["NOUN", "VERB", "NOUN"], "heads": [1, 1, 1], "deps": ["nsubj", "ROOT", "obj"]}
+    words, lemmas = ["الكتاب", "يشبه", "الكتب"], ["كتاب", "أشبه", lemma]
+    doc = Doc(spacy.blank("ar").vocab, words, lemmas=lemmas, **parse)
+    found = values_of(mentions_of(doc, [(0, 1), (2, 3)]), 0, 1)
+    assert (found["StringMatch"], found["LemmataMatch"]) == (0, matches)
+
+
 def test_the_dual_is_a_plural_except_to_the_arabic_feature():
     morphs = ["Number=Dual", "", "Number=Plur"]
     parse = {"pos": ["NOUN", "VERB", "NOUN"], "heads": [1, 1, 1], "deps": ["nsubj", "ROOT", "obj"]}
@@ -99,7 +108,7 @@ def test_the_dual_is_a_plural_except_to_the_arabic_feature():
         (
             "Arabic",
             "NumberAgreeDual Compatible First_Mention DistanceMarkable FirstSecondPerson "
-            "NonProSalience",
+            "NonProSalience LemmataMatch",
         ),
         ("Chinese", "NumberAgree AnimacyAgree DistanceSentence SpeakerAlias"),
     ],
