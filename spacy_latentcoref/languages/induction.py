@@ -43,13 +43,10 @@ def induce_profile(docs: Iterable[Doc]) -> dict[str, Any]:
             "--keep-annotations`, or give it universal parts of speech."
         )
     usual = {noun: _usual(counts, 0.5) for noun, counts in nouns.items()}
-    pronouns = induce_pronouns(corpus)
-    for pronoun in pronouns:
-        pronoun["features"] = "|".join(filter(is_known_feature, pronoun["features"].split("|")))
     frequent = sorted(noun for noun in nouns if nouns[noun][""] >= _LEAST_USES and " " not in noun)
     return {
         "head": "first" if head_first > 0 else "last",
-        "pronouns": pronouns,
+        "pronouns": induce_pronouns(corpus),
         "prefixes": _affixes(usual, at_end=False),
         "suffixes": _affixes(usual, at_end=True),
         "genders": {

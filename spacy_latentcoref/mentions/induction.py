@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from spacy.symbols import PRON
 
+from spacy_latentcoref.languages.checks import is_known_feature
 from spacy_latentcoref.syntax.tokens import Tokens
 
 _AGREEMENT = ("Person", "Number", "Gender")
@@ -30,7 +31,8 @@ def induce_pronouns(corpus: Iterable[Tokens]) -> list[dict[str, str]]:
     for form in sorted(forms, key=forms.__getitem__):
         if 2 * as_pronoun[form] > uses[form] and forms[form].split() == [forms[form]]:
             usual = sorted(name for name, n in features[form].items() if 2 * n > as_pronoun[form])
-            agreement = "|".join(name for name in usual if name.startswith(_AGREEMENT))
+            known = filter(is_known_feature, usual)
+            agreement = "|".join(name for name in known if name.startswith(_AGREEMENT))
             pronouns.append({"features": agreement, _kind(usual): forms[form]})
     return pronouns
 

@@ -112,6 +112,12 @@ def test_pronouns_are_induced_by_majority():
     ]
 
 
+def test_an_induced_pronoun_gets_no_value_that_a_profile_refuses():
+    morph = "Gender=Fem,Masc|Number=Sing|Number[psor]=Plur|Person=3"
+    doc = Doc(VOCAB, words=["s/he"], pos=["PRON"], morphs=[morph])
+    assert induce_pronouns([Tokens.from_doc(doc)])[0]["features"] == "Number=Sing|Person=3"
+
+
 def test_held_out_margins_do_not_depend_on_their_own_documents_labels():
     def run(docs):
         detector = KernelDetector(c=10)
