@@ -88,9 +88,9 @@ def is_someone_else(mention: Record, facts: np.ndarray, entity: Record) -> bool:
     """Whether a recurring person's name or gender rules out joining this entity."""
     if mention.alias or not (entity.is_character or (facts[RECURS] and facts[PERSON])):
         return False
-    if facts[PERSON] and entity.person_words:
-        if not 3 <= relations.set_relation(mention.name_words, entity.person_words) <= 5:
-            return True
+    overlapping_or_apart = relations.set_relation(mention.name_words, entity.person_words) > 5
+    if facts[PERSON] and overlapping_or_apart:
+        return True
     if mention.gender_strength == 3 and (facts[PERSON] or HE <= mention.form <= SHE):
         if mention.gender == MASCULINE:
             return entity.feminine_votes > 2 * entity.masculine_votes + 2
