@@ -14,16 +14,18 @@ from spacy_latentcoref.features.relations import Record
 from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE, PLURAL
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.syntax import roles
 
-# Dates and nationalities repeat without naming one thing.
-_DATE, _NATIONALITY = 5, 6
+# The entity classes of organisations and places. Dates, numbers and nationalities repeat without
+# naming one thing, and even these are safe to bind only when they are much more frequent.
+_THINGS, _THING_FACTOR = (2, 3, 4), 5
 # The columns of `recurring_names`.
 NAMESAKE, RECURS, PERSON = range(3)
 
 
 def recurring_names(mentions: np.ndarray, least: int) -> np.ndarray:
-    """For each mention: the last one with its name if that recurs, else -1; whether its name
-    occurs `least` times; and whether most of those occurrences look like a person."""
+    """For each mention: the last one with its name if that recurs, else -1; whether it recurs,
+    which takes `least` occurrences; and whether most of them look like a person."""
     facts = np.zeros((len(mentions), 3), np.int64)
     facts[:, NAMESAKE] = -1
     named = np.flatnonzero(mentions["type"] == NAME)
@@ -31,8 +33,7 @@ def recurring_names(mentions: np.ndarray, least: int) -> np.ndarray:
         return facts
     own = mentions[named]
     plain = (own["coordinated"] == 0) & (own["definiteness"] != INDEFINITE)
-    plain &= (own["entity_class"] != _DATE) & (own["entity_class"] != _NATIONALITY)
-    plain &= own["titled_name"] != 0
+    plain &= (own["titled_name"] != 0) & (own["role"] != roles.COMPOUND)
     named, own = named[plain], own[plain]
     _, sample, name, counts = np.unique(own["titled_name"], True, True, True)
     persons = np.bincount(name, (own["animacy"] == ANIMATE) & (own["number"] < PLURAL))
@@ -40,11 +41,13 @@ def recurring_names(mentions: np.ndarray, least: int) -> np.ndarray:
     facts[named, PERSON] = is_person[name]
     if (is_person & (counts >= least)).any():
         name = _full_names(own[sample], counts * is_person, least)[name]
-        counts = np.bincount(name)
-    facts[named, RECURS] = (counts >= least)[name]
+        counts = np.bincount(name, minlength=len(is_person))
+    is_thing = np.bincount(name, np.isin(own["entity_class"], _THINGS), len(is_person))
+    recurs = np.where(is_person, counts, is_thing // _THING_FACTOR) >= least
+    facts[named, RECURS] = recurs[name]
     order = np.argsort(name, kind="stable")
     earlier, later = order[:-1], order[1:]
-    bound = (name[earlier] == name[later]) & (counts >= least)[name[later]]
+    bound = (name[earlier] == name[later]) & recurs[name[later]]
     facts[named[later[bound]], NAMESAKE] = named[earlier[bound]]
     return facts
 

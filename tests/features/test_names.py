@@ -57,9 +57,14 @@ def test_a_name_is_bound_only_once_it_recurs():
     assert decoded(["Edith"] * 4, never_link, recurring=0) == [["Edith"]] * 4
 
 
-@pytest.mark.parametrize("phrase", ["Monday:DATE", "French:NORP", "Mrs."])
-def test_dates_nationalities_and_bare_titles_are_not_bound(phrase):
-    assert len(decoded([phrase] * 5, never_link)) == 5
+@pytest.mark.parametrize("phrase", ["Monday:DATE", "French:NORP", "17:CARDINAL", "Mrs."])
+def test_dates_nationalities_numbers_and_bare_titles_are_not_bound(phrase):
+    assert len(decoded([phrase] * 20, never_link)) == 20
+
+
+def test_a_place_is_bound_only_when_it_is_frequent():
+    assert len(decoded(["Leeds:GPE"] * 19, never_link)) == 19
+    assert len(decoded(["Leeds:GPE"] * 20, never_link)) == 1
 
 
 def test_titles_tell_names_apart():
