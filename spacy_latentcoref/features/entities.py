@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from spacy_latentcoref.dialogue.turn import GIVEN
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.hashing import bucket
 from spacy_latentcoref.features.mentions import (
@@ -32,6 +33,7 @@ ENTITY = np.dtype(
             *"masculine feminine neuter singular plural".split(),  # members that surely are so
             *"is_character person_words masculine_votes feminine_votes".split(),  # see `names`
             *"first_name last_name name_words heads words referent hinted_gender alias".split(),
+            "given_speaker",  # who says its "I", where the user named the speakers
         )
     ]
 )
@@ -76,6 +78,12 @@ def add_member(entity: Record, index: int, mention: Record, gap: int) -> None:
     entity.referent = mention.referent or entity.referent
     entity.hinted_gender = mention.hinted_gender or entity.hinted_gender
     entity.alias = mention.alias or entity.alias
+    entity.given_speaker = _given_speaker(mention) or entity.given_speaker
+
+
+@jit
+def _given_speaker(mention: Record) -> int:
+    return mention.speaker if mention.form == I and mention.turn_kind == GIVEN else 0
 
 
 @jit
@@ -168,6 +176,8 @@ def describe_new_entity(mention: Record, ids: np.ndarray) -> None:
 
 @jit
 def contradicts_hints(mention: Record, entity: Record) -> bool:
+    if relations.agreement(_given_speaker(mention), entity.given_speaker) == 2:
+        return True
     if relations.agreement(mention.alias, entity.alias) == 2:
         return True
     if mention.hinted_gender and entity.hinted_gender:

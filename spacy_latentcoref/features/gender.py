@@ -28,14 +28,14 @@ def add_gender(
     name, pronoun = kind == NAME, kind == PRONOUN
     if np.count_nonzero(name) >= _RECURRING:
         columns["entity_class"][_recurring_people(columns)] = _PERSON_ENTITY
-    counted, strength = _counted(columns, rows, lexicon)
+    counted, strength, counted_plural = _counted(columns, rows, lexicon)
 
     natural = lexicon.natural_gender[row] * (kind == NOMINAL)
     stated = np.where(title, title, np.where(natural == words.EITHER, COMMON, natural))
     stated[(stated == COMMON) & name & _is_sexed(counted) & (strength > 1)] = 0
     hinted = columns["hinted_gender"]
     stated = np.where(hinted, hinted * (hinted != words.PLURAL), stated)
-    gender = np.where(stated, stated, counted * (counted != words.PLURAL))
+    gender = np.where(stated, stated, counted)
     strength = np.where(stated | pronoun, 3, strength)
     sure = _is_sexed(gender) & (strength > 1) & ~pronoun & (columns["coordinated"] == 0)
     if sure.any():
@@ -55,8 +55,8 @@ def add_gender(
         keeps_own |= (stated == 0) | ~name
     columns["gender"] = np.where(keeps_own, columns["gender"], gender)
     number = columns["number"]
-    number[(number == 0) & ~pronoun & (counted > 0)] = values.SINGULAR
-    plural = (counted == words.PLURAL) & (strength > 1) & name & ~person
+    number[(number == 0) & ~pronoun & ((counted > 0) | counted_plural)] = values.SINGULAR
+    plural = counted_plural & (strength > 1) & name & ~person
     number[plural | (hinted == words.PLURAL)] = values.PLURAL
     number[(hinted > 0) & (hinted != words.PLURAL)] = values.SINGULAR
 
@@ -78,8 +78,8 @@ def _recurring_people(columns: Columns) -> np.ndarray:
     return named[(person & (count >= _RECURRING))[name]]
 
 
-def _counted(columns: Columns, rows: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
-    """Gender and its strength by the counts of Bergsma and Lin."""
+def _counted(columns: Columns, rows: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, ...]:
+    """Gender, its strength, and whether the word is plural, by the counts of Bergsma and Lin."""
     row, name = columns["head_row"], columns["type"] == NAME
     gender = lexicon.gender[row, words.ALONE].astype(np.int64)
     strength = lexicon.gender_strength[row, words.ALONE].astype(np.int64)
@@ -98,8 +98,10 @@ def _counted(columns: Columns, rows: np.ndarray, lexicon: Lexicon) -> tuple[np.n
     by_surname = name & ~by_given & (gender == MASCULINE)
     more_often_last = strengths[:, words.LAST_WORD] > strengths[:, words.FIRST_WORD]
     by_surname |= by_given & ~several & (gender == MASCULINE) & more_often_last
-    gender = np.where(by_surname, COMMON, np.where(by_given, given, gender))
-    return gender, np.where(by_given & ~by_surname, given_strength, strength)
+    # The lexicon's PLURAL has the value of the profile's COMMON.
+    plural = (gender == words.PLURAL) & ~by_given
+    gender = np.where(by_surname, COMMON, np.where(by_given, given, gender * ~plural))
+    return gender, np.where(by_given & ~by_surname, given_strength, strength), plural
 
 
 def _spread(

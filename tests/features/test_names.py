@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from spacy_latentcoref.features import entities
 from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.features.mentions import ANIMATE
+from spacy_latentcoref.languages.profile import COMMON, SINGULAR
 from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
 from spacy_latentcoref.structures.registered import entity_mention
 from spacy_latentcoref.structures.structure import EntityWeights
@@ -95,6 +97,12 @@ def test_aliases_override_the_names():
 def test_a_name_that_is_often_mislabelled_is_still_a_person():
     table = mentions_of(["Dr. Kelso", "Kelso", *["Kelso:GPE"] * 4, *["Leeds:GPE"] * 4]).table
     assert table["entity_class"].tolist() == [1] * 6 + [3] * 4
+
+
+@pytest.mark.parametrize("surname", ["Smith", "Johnson", "Powell"])
+def test_a_lone_surname_is_one_person_of_either_gender(surname):
+    (mention,) = mentions_of([surname]).table
+    assert (mention["number"], mention["gender"], mention["animacy"]) == (SINGULAR, COMMON, ANIMATE)
 
 
 def test_the_first_of_two_titles_gives_the_gender():
