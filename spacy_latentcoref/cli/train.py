@@ -73,7 +73,7 @@ def train(
 
     def report(epoch: int, loss: float, score: float | None) -> None:
         scored = "" if score is None else f", CoNLL F1 on dev {100 * score:.2f}"
-        tell(f"Epoch {epoch}: loss {loss:,.0f}{scored}")
+        tell(f"Epoch {epoch}: loss {loss:,.1f}{scored}")
 
     with TemporaryDirectory(prefix="latentcoref-") as scratch:
         for name, path in (("train", corpus), ("dev", dev)):
