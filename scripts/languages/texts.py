@@ -12,7 +12,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from scripts.expand_sample import fill, read_brackets
+from scripts.expand_sample import Clusters, fill, read_brackets
 from spacy_latentcoref import keys
 
 FOLDER = Path(__file__).with_name("texts")
@@ -25,11 +25,15 @@ def word_lists(lang: str) -> dict[str, list[str]]:
     return {kind: words.split() for kind, words in srsly.read_yaml(FOLDER / f"{lang}.yml").items()}
 
 
-def training_docs(lang: str, parser: Language) -> Iterator[Doc]:
+def labelled_texts(lang: str) -> list[tuple[str, Clusters]]:
     lists, rng = word_lists(lang), random.Random(lang)
     sources = filter(None, (FOLDER / f"{lang}.txt").read_text("utf-8").splitlines())
     marked = [_filled(s, lists, rng, swap=copy % 2 == 1) for s in sources for copy in range(COPIES)]
-    for doc, clusters in parser.pipe(map(read_brackets, marked), as_tuples=True):
+    return list(map(read_brackets, marked))
+
+
+def training_docs(lang: str, parser: Language) -> Iterator[Doc]:
+    for doc, clusters in parser.pipe(labelled_texts(lang), as_tuples=True):
         for number, cluster in enumerate(clusters, 1):
             spans = [doc.char_span(*mention, alignment_mode="expand") for mention in cluster]
             doc.spans[f"{keys.CLUSTER_PREFIX}_{number}"] = spans
