@@ -21,6 +21,11 @@ class Calibration:
     temperature: float = 1.0
     coefficients: list[float] = field(default_factory=lambda: list(_UNFITTED))
 
+    def __post_init__(self) -> None:
+        coefficients = np.array(self.coefficients, dtype=np.float64)
+        if not self.temperature > 0 or coefficients.shape != (len(_UNFITTED),):
+            raise ValueError(f"the calibration is {self}")
+
     def inputs(self, mentions: np.ndarray, links: Links) -> np.ndarray:
         scores = links.scores / self.temperature
         against = np.logaddexp.reduce(scores[:, 2:], axis=1)

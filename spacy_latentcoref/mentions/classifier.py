@@ -172,6 +172,8 @@ class KernelDetector:
             detector.machine = Machine.from_arrays(detector.kernel, bundle.arrays)
             if detector.machine.form.shape != (len(FEATURES[detector.features]) + 1,) * 2:
                 raise ValueError("the vector weights have the wrong shape")
+            # Faults of these would otherwise show only on first use.
+            _ = detector._profile, list(detector.labels or ())
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise damaged(source, f"in the mention detector: {error!r}") from error
         return detector

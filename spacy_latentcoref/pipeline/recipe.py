@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 from spacy.util import registry
@@ -29,7 +30,7 @@ DEFAULT: Blocks = {
 _FITS: dict[str, Callable[[Any], bool]] = {
     "trees": callable,
     "detector": lambda part: hasattr(part, "margins"),
-    "antecedents": callable,
+    "antecedents": lambda part: callable(part) and "whole" in signature(part).parameters,
     "features": lambda part: isinstance(part, FeatureSet),
     "structure": lambda part: isinstance(part, Structure),
     "scorer": lambda part: isinstance(part, Model) and "learner" in part.attrs,

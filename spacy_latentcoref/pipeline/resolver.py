@@ -41,6 +41,8 @@ class LatentCoref(Pipe):
     ) -> None:
         if not 0 <= threshold <= 1:
             raise LatentCorefError(f"The threshold of {name} is {threshold}. Give 0 to 1.")
+        if not prefix:
+            raise LatentCorefError(f"The prefix of {name} is empty. Give one, or leave it out.")
         self.language, self.name, self.pretrained = language, name, pretrained
         self.prefix, self.singletons, self.threshold = prefix, singletons, threshold
         self.hints, self.trees, self.scorer = hints, trees, scorer
@@ -91,6 +93,11 @@ class LatentCoref(Pipe):
         hints = self.hints.with_doc(doc)
         if all(token.is_space for token in doc):
             return []
+        if not doc.lang_ or resolver.language not in ("xx", doc.lang_):
+            raise LatentCorefError(
+                f'The vocab of this Doc is for the language "{doc.lang_}", and {self.name} is for '
+                f'"{self.language}". Make or load the Doc with the pipeline\'s own `nlp.vocab`.'
+            )
         mentions = resolver.find_mentions(doc, hints, self.trees, clock)
         links = resolver.link(mentions, clock)
         predictions = predictions_of(
@@ -222,7 +229,12 @@ class LatentCoref(Pipe):
         return self
 
     def _load(self, bundle: Bundle, source: str) -> None:
-        resolver = CorefModel.from_bundle(bundle, source)
+        try:
+            resolver = CorefModel.from_bundle(bundle, source)
+        except WeightsError:
+            raise
+        except LatentCorefError as error:  # from a part, which does not know the file
+            raise WeightsError(f"Cannot use the weights in {source}. {error}") from error
         if resolver.language not in ("xx", self.language):
             raise WeightsError(
                 f'The weights in {source} are for the language "{resolver.language}", but the '
@@ -233,7 +245,8 @@ class LatentCoref(Pipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {name: getattr(self, name) for name in _SETTINGS}
-        return _restore, (settings, self.to_bytes() if self._resolver else None)
+        data = self.to_bytes() if self._resolver else None
+        return _restore, (settings, data, self.get_error_handler())
 
 
 _SETTINGS = (
@@ -242,6 +255,7 @@ _SETTINGS = (
 )
 
 
-def _restore(settings: dict[str, Any], data: bytes | None) -> LatentCoref:
+def _restore(settings: dict[str, Any], data: bytes | None, on_error: Callable) -> LatentCoref:
     component = LatentCoref(**settings)
+    component.set_error_handler(on_error)
     return component.from_bytes(data) if data else component

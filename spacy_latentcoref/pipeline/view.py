@@ -34,6 +34,11 @@ class CorefView:
     """Reads `doc.spans` on first use and keeps the result, so hold on to it inside a loop."""
 
     def __init__(self, doc: Doc, prefix: str | None = None) -> None:
+        if not doc.lang_:
+            raise LatentCorefError(
+                "This Doc has a bare `Vocab()`, which knows nothing of its words. Load it with "
+                '`nlp.vocab`, or with that of `spacy.blank("en")` or its own language.'
+            )
         self.doc = doc
         self._prefix = prefix
         self._source = Source(doc)

@@ -8,6 +8,7 @@ from spacy.util import registry
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.syntax import registered  # noqa: F401
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
+from spacy_latentcoref.syntax.heads import add_pos
 from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.tokens import Tokens
 
@@ -24,6 +25,14 @@ class DependencyTrees:
                 'component after a parser, as in spacy.load("en_core_web_sm"), and do not disable '
                 "that parser; or choose benepar or a corpus's trees with the `trees` setting."
             )
+        if not tokens.pos.any() and not tokens.is_space.all():
+            if not tokens.tag.any():
+                raise LatentCorefError(
+                    "This Doc has no parts of speech, which tell nouns and pronouns from other "
+                    "words. Put the component after a tagger or morphologizer, and do not disable "
+                    "it."
+                )
+            add_pos(tokens, tokens.tag)
         return dependency_trees(doc, tokens)
 
 

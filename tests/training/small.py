@@ -2,16 +2,23 @@
 
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
 import spacy
 from spacy.tokens import DocBin
 
 from scripts.expand_sample import SAMPLE, build
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
+from spacy_latentcoref.languages.lexicon import DIMENSIONS, FEMININE, MASCULINE, Lexicon
+from spacy_latentcoref.syntax.symbols import symbols
+from spacy_latentcoref.training import loop
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 PART = "initialize.components.latent_coref"
+# For tests in which the trained detector plays no part.
+ALL_NP = {"@misc": "latentcoref.AllNP.v1"}
 
 
 @cache
@@ -42,14 +49,49 @@ def write(docs, path):
     return str(path)
 
 
+@cache
+def _folder():
+    return TemporaryDirectory(prefix="latentcoref-tests-")
+
+
+@cache
+def corpus(parser, split="train"):
+    return write(gold(parser, split), Path(_folder().name) / f"{split}.spacy")
+
+
+@cache
+def _lexicon():
+    """Of four words, since packing the real one takes longer than the training."""
+    columns = {
+        "natural_gender": np.array([FEMININE, MASCULINE, FEMININE, MASCULINE]),
+        "vector_row": np.array([1, 2, 1, 2]),
+    }
+    words = symbols(["woman", "man", "sister", "brother"])
+    path = Path(_folder().name) / "lexicon.npz"
+    Lexicon.from_columns(words, columns, 127 * np.eye(2, DIMENSIONS)).to_bundle().write(path)
+    return str(path)
+
+
 def config(variant, train, **overrides):
-    """One of the project's configs, with a small table of weights and few epochs."""
+    """One of the project's configs, with small tables of weights and few epochs."""
     loaded = spacy.util.load_config(CONFIGS / f"{variant}.cfg")
-    features = loaded["initialize"]["components"]["latent_coref"].get("features", {})
-    if "PaperFeatures" in features.get("@misc", ""):
-        features["bits"] = 16
-    overrides = {"paths.train": str(train), "training.max_epochs": 3, **overrides}
+    parts = loaded["initialize"]["components"]["latent_coref"]
+    parts["lexicon"] = _lexicon()
+    features = parts.setdefault("features", {"@misc": "latentcoref.RichFeatures.v1"})
+    if "PaperFeatures" in features["@misc"]:
+        features["bits"] = 14
+    if "RichFeatures" in features["@misc"]:
+        features["bits"] = 9
+        widths = {"mention_width": 8, "arc_width": 8, "context_width": 8, "learn_rate": 0.03}
+        parts["scorer"] = {"@architectures": "latentcoref.NetworkScorer.v1", **widths}
+    overrides = {"paths.train": str(train), "training.max_epochs": 6, **overrides}
     return spacy.util.load_config_from_str(loaded.to_str(interpolate=False), overrides=overrides)
+
+
+@cache
+def tiny(parser, variant):
+    """A trained pipeline that tests share, and so leave as it is."""
+    return loop.train(config(variant, corpus(parser)))
 
 
 def conll(component, docs):
