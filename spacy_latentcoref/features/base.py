@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
+from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.features.mentions import Mentions
-from spacy_latentcoref.structures.arcs import Arcs
+from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 
 
 @dataclass
@@ -55,3 +56,16 @@ class FeatureSet:
 
     def for_arcs(self, mentions: Mentions, arcs: Arcs) -> Features:
         raise NotImplementedError
+
+    def check(self, inputs: ScorerInput) -> None:
+        """A subclass may be a user's own, and the compiled learners index without bounds checks."""
+        ids, arcs = inputs.of_arcs.ids, inputs.arcs
+        if ids.dtype == np.int32 and ids.ndim == 2 and len(ids) == len(arcs):
+            # As unsigned numbers, negative ids are too large.
+            highest = ids.view(np.uint32).max(axis=1, initial=0)
+            if (highest[arcs.antecedent != DUMMY] < self.arc_rows).all():
+                return
+        raise LatentCorefError(
+            f"{type(self).__name__} must give each arc one row of int32 ids from 0 to "
+            f"{self.arc_rows - 1}. See docs/extending.md."
+        )

@@ -103,6 +103,7 @@ class Trainer:
             inputs = ScorerInput(
                 features.for_mentions(mentions), arcs, features.for_arcs(mentions, arcs), {}
             )
+            features.check(inputs)
             labels = labels_of(mentions, entity[rows], arcs)
             yield Instance(mentions.table, inputs, labels, use.weight)
 
