@@ -75,6 +75,8 @@ def _read_with_trees(files: list[Path], split: str, report: Report) -> Iterator[
 def _litbank(settings: Settings, split: str) -> list[Path]:
     listing = settings.assets / "litbank-splits/data/litbank_tenfold_splits/0" / f"{split}.ids"
     names = [line.strip().removesuffix(".tsv") for _, line in read_lines(listing) if line.strip()]
+    if not names:
+        raise InputError("No document is listed here. Restore the file.", listing)
     return [settings.assets / "litbank/coref/conll" / f"{name}.conll" for name in names]
 
 

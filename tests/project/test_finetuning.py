@@ -35,3 +35,8 @@ def test_each_size_is_trained_from_weights_and_from_nothing(litbank, step):
 
 def test_more_documents_than_there_are_is_an_error(litbank, step):
     assert "from 1 to 12" in step("finetune-litbank", fails=True)
+
+
+def test_an_empty_list_of_documents_is_an_error(litbank, step):
+    Path("assets/litbank-splits/data/litbank_tenfold_splits/0/train.ids").write_text("\n")
+    assert "train.ids: No document is listed" in step("convert", "corpus=litbank", fails=True)
