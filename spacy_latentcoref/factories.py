@@ -6,6 +6,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_latentcoref.encoder import registered as _encoders  # noqa: F401
 from spacy_latentcoref.evaluation import registered as _scorers  # noqa: F401
 from spacy_latentcoref.features import registered as _features  # noqa: F401
 from spacy_latentcoref.keys import CLUSTER_PREFIX

@@ -1,9 +1,9 @@
 """What a feature set gives to a scorer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -11,6 +11,10 @@ from spacy.tokens import Doc
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.features.mentions import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+
+if TYPE_CHECKING:
+    from spacy_latentcoref.mentions.candidates import Candidates
+    from spacy_latentcoref.mentions.classifier import Analysis
 
 
 @dataclass
@@ -50,6 +54,25 @@ class FeatureSet:
     def prepared(self, docs: Sequence[Doc]) -> Iterator[None]:
         """Surrounds the work on a batch of Docs, for what is quicker to compute for all at once."""
         yield
+
+    def start_training(self) -> None:
+        """From now on the same Docs come again and again."""
+
+    def fit_spans(self, analyses: Iterable["Analysis"], prefix: str) -> None:
+        """Learn `revise_spans` from Docs with gold clusters, and the mentions found in them."""
+
+    def revise_spans(
+        self, mentions: Mentions, describe: Callable[["Candidates", np.ndarray], Mentions]
+    ) -> Mentions:
+        """A feature set that knows better than the parser may `describe` other spans."""
+        return mentions
+
+    def learnt(self) -> dict[str, np.ndarray]:
+        """What `fit_spans` learnt. It is stored with the weights, and given back to `restore`."""
+        return {}
+
+    def restore(self, learnt: dict[str, np.ndarray]) -> None:
+        raise ValueError(f"{type(self).__name__} learns nothing")
 
     def for_mentions(self, mentions: Mentions) -> Features:
         return Features.of_ids(np.zeros((len(mentions), 0), dtype=np.int32))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
+from functools import partial
 
 import numpy as np
 from spacy.tokens import Doc
@@ -56,6 +57,9 @@ class CorefModel:
             spans, margins = detect_in(doc, tokens, forest, self.parts.detector)
         clock("mention detection")
         mentions = self.describe(doc, tokens, spans, margins, hints, choose=not supplied)
+        if not supplied:
+            again = partial(self.describe, doc, tokens, hints=hints, choose=False)
+            mentions = self.parts.features.revise_spans(mentions, again)
         clock("mention properties")
         return mentions
 
@@ -118,6 +122,8 @@ class CorefModel:
         scorer = self.parts.scorer
         arrays = {name: _halved(scorer.get_param(name)) for name in scorer.param_names}
         parts = {"scorer": Bundle({}, arrays)}
+        if learnt := self.parts.features.learnt():
+            parts["features"] = Bundle({}, learnt)
         if len(self.lexicon) > 1:
             parts["lexicon"] = self.lexicon.to_bundle()
         if isinstance(self.parts.detector, KernelDetector):
@@ -133,6 +139,8 @@ class CorefModel:
             _check_version("feature", meta["feature_version"], parts.features.version, source)
             if isinstance(parts.detector, KernelDetector):
                 parts.detector = KernelDetector.from_bundle(bundle.parts["detector"], source)
+            if "features" in bundle.parts:
+                parts.features.restore(bundle.parts["features"].arrays)
             stored = bundle.parts.get("lexicon")
             model = cls(
                 meta["language"],

@@ -35,6 +35,7 @@ class Trainer:
         self, model: CorefModel, prefix: str, seed: int = 0, max_mentions: int = 0
     ) -> None:
         self.model, self.prefix, self.max_mentions = model, prefix, max_mentions
+        model.parts.features.start_training()
         scorer = model.parts.scorer
         self.learner: Learner = scorer.attrs["learner"](scorer, model.parameter_shapes(), seed)
         model.calibration.temperature = scorer.attrs["temperature"]
@@ -58,15 +59,24 @@ class Trainer:
             if rivals := Rivals.of(item.tokens, spans, item.margins[kept]):
                 examples.append((rivals, is_gold(item.doc, spans, self.prefix)))
         self.model.chooser = SpanChooser.fit(examples)
+        parts.features.fit_spans(self._chosen(sample), self.prefix)
 
     def adapt_mentions(self, docs: Iterable[Doc]) -> None:
         """For fine-tuning: move the choice of spans towards the new corpus's conventions."""
-        examples = []
-        for doc in _sample(docs):
+        examples, sample = [], _sample(docs)
+        for doc in sample:
             item = self._detect(doc)
             if item and (rivals := Rivals.of(item.tokens, item.candidates, item.margins)):
                 examples.append((rivals, is_gold(doc, item.candidates, self.prefix)))
         self.model.chooser = SpanChooser.fit(examples, start=self.model.chooser)
+        self.model.parts.features.fit_spans(self._chosen(sample), self.prefix)
+
+    def _chosen(self, docs: Iterable[Doc]) -> Iterator[Analysis]:
+        """With one span for each head."""
+        for item in filter(None, map(self._detect, docs)):
+            chosen = self.model.chooser(item.tokens, item.candidates, item.margins)
+            item.candidates, item.margins = item.candidates.take(chosen), item.margins[chosen]
+            yield item
 
     def update(self, docs: Iterable[Doc]) -> float:
         docs = list(docs)

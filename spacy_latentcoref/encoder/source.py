@@ -1,0 +1,132 @@
+"""Finding an encoder's files, on the Hugging Face hub or in a folder, and checking them."""
+
+import hashlib
+import importlib.util
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spacy_latentcoref.errors import LatentCorefError, WeightsError
+
+FOLDER_VARIABLE = "LATENTCOREF_ENCODER"
+_CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
+_MODULES = ("torch", "tokenizers", "safetensors", "huggingface_hub")
+SIZES = ("num_hidden_layers", "num_attention_heads", "hidden_size")
+_WORDS = "embeddings.word_embeddings.weight"
+
+
+@dataclass
+class Source:
+    place: str
+    config: dict[str, Any]
+    tokenizer: Any
+    file: Any
+    names: dict[str, str]  # each tensor's name in the file, by its plain name
+
+    @classmethod
+    def open(cls, name: str) -> "Source":
+        """`name` is a hub model or a folder. The user's variable goes before it."""
+        check_extra()
+        from safetensors import safe_open
+        from tokenizers import Tokenizer
+
+        given = os.environ.get(FOLDER_VARIABLE)
+        folder = Path(given or name).expanduser()
+        is_local = given or folder.is_dir() or folder.is_absolute() or name.startswith(".")
+        place = str(folder) if is_local else name
+        paths = _in_folder(folder, name) if is_local else _from_hub(name)
+        try:
+            config = json.loads(paths[_CONFIG].read_text(encoding="utf-8-sig"))
+            tokenizer = Tokenizer.from_str(paths[_TOKENIZER].read_text(encoding="utf-8-sig"))
+            file = safe_open(str(paths[_WEIGHTS]), "pt")
+            family = config["model_type"]
+            if family in _FAMILIES:
+                config |= {key: int(config[key]) for key in SIZES}
+        except Exception as error:  # tokenizers raises a bare Exception
+            raise damaged_encoder(place, error) from error
+        positions = config.get("position_embedding_type") or "absolute"
+        if family not in _FAMILIES or (config.get("hidden_act"), positions) != ("gelu", "absolute"):
+            raise WeightsError(
+                f'The encoder {place} is a "{family}" model that this package cannot run. Give a '
+                f"standard one of these types: {', '.join(_FAMILIES)}."
+            )
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        # "<s>" in a user's text is text.
+        tokenizer.encode_special_tokens = True
+        names = {_plain(stored): stored for stored in file.keys()}  # noqa: SIM118
+        return cls(place, config, tokenizer, file, names)
+
+    def tensor(self, name: str) -> Any:
+        return self.file.get_tensor(self.names[name]).float()
+
+    def fingerprint(self) -> str:
+        """Of the vocabulary and a row of every matrix, however the files were saved."""
+        digest = hashlib.blake2b(digest_size=8)
+        digest.update(json.dumps(sorted(self.tokenizer.get_vocab().items())).encode())
+        for name in sorted(self.names):
+            if name == _WORDS or (name.startswith("encoder.") and name.endswith("dense.weight")):
+                row = self.file.get_slice(self.names[name])[-1:]
+                digest.update(row.half().numpy().astype("<f2").tobytes())
+        return digest.hexdigest()
+
+
+def damaged_encoder(place: str, error: Exception) -> WeightsError:
+    return WeightsError(
+        f"The files of the encoder {place} are damaged ({error!r}). Download or copy them again."
+    )
+
+
+def _plain(name: str) -> str:
+    """Without the family's prefix, and with today's names for a layer norm's parameters."""
+    name = name.removeprefix("roberta.").removeprefix("bert.")
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+
+
+def check_extra() -> None:
+    if missing := [name for name in _MODULES if importlib.util.find_spec(name) is None]:
+        raise LatentCorefError(
+            f"This resolver uses a pretrained encoder, which needs {', '.join(missing)}. "
+            'Install the extra: pip install "spacy-latentcoref[accurate]".'
+        )
+
+
+def _in_folder(folder: Path, name: str) -> dict[str, Path]:
+    if missing := [file for file in _FILES if not (folder / file).is_file()]:
+        raise WeightsError(
+            f"The encoder's folder {folder} has no {', '.join(missing)}. Put the files of {name} "
+            f"there, or set {FOLDER_VARIABLE} to the folder that has them."
+        )
+    return {file: folder / file for file in _FILES}
+
+
+def _from_hub(name: str) -> dict[str, Path]:
+    """Files that were downloaded before are used without asking the hub."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from tqdm import tqdm
+
+    class Silent(tqdm):
+        def __init__(self, *args: Any, **settings: Any) -> None:
+            settings.pop("name", None)
+            super().__init__(*args, **{**settings, "disable": True})
+
+    paths = {}
+    for file in _FILES:
+        try:
+            cached = try_to_load_from_cache(name, file)
+            found = isinstance(cached, str)
+            paths[file] = Path(
+                str(cached) if found else hf_hub_download(name, file, tqdm_class=Silent)
+            )
+        except (
+            Exception
+        ) as error:  # the hub's client raises its own, its HTTP library's and OSError
+            raise WeightsError(
+                f"Cannot get {file} of the encoder {name} from the Hugging Face hub "
+                f"({type(error).__name__}). Check the name, the connection and HF_HUB_OFFLINE. Or "
+                f"copy {', '.join(_FILES)} into a folder, and set {FOLDER_VARIABLE} to it."
+            ) from error
+    return paths

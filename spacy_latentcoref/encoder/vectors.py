@@ -1,0 +1,89 @@
+"""From a Doc's encoding to the vectors of its mentions and arcs."""
+
+import numpy as np
+
+from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
+from spacy_latentcoref.jit import jit_vectorised
+from spacy_latentcoref.mentions.properties import NAME
+from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+
+# Of a long name, attention counts for this many words, up to its head.
+_NAME_WORDS = 4
+# The network's input for each stored level of attention. The faintest levels are noise.
+LEVELS = (np.maximum(np.arange(256) - 85, 0) / 40).astype(np.float32)
+
+
+def mention_width(selection: Selection, width: int) -> int:
+    return len(selection.layers) * width
+
+
+def arc_width(selection: Selection) -> int:
+    return 2 * len(selection.heads) + 1 + len(selection.layers)
+
+
+class EncodedMentions:
+    """What the vectors are made from, for one table of mentions."""
+
+    def __init__(self, table: np.ndarray, encoding: Encoding) -> None:
+        self.table, self.encoding = table, encoding
+        head, anchors = table["head"], encoding.anchors
+        name = (table["type"] == NAME) & (table["name_start"] <= head)
+        first = np.where(name, np.maximum(table["name_start"], head - _NAME_WORDS + 1), head)
+        # The anchors that stand for each mention; there may be none.
+        self.anchors = np.stack([anchors.searchsorted(first), anchors.searchsorted(head + 1)], 1)
+        heads = encoding.states[head].astype(np.float32)
+        self.directions = heads / (np.linalg.norm(heads, axis=2, keepdims=True) + np.float32(1e-6))
+
+    def for_mentions(self) -> np.ndarray:
+        states = self.encoding.states[self.table["head"]]
+        return states.reshape(len(states), -1) * np.float32(0.5)
+
+    def for_arcs(self, arcs: Arcs) -> np.ndarray:
+        attention = self.encoding.attention
+        width = 2 * attention.shape[2]
+        out = np.zeros((len(arcs), width + 1 + self.directions.shape[1]), np.float32)
+        attention = attention.reshape(len(attention), REACH, width)
+        _relate(
+            self.anchors, attention, self.directions, LEVELS, arcs.anaphor, arcs.antecedent, out
+        )
+        return out
+
+
+@jit_vectorised
+def _relate(
+    anchors: np.ndarray,
+    attention: np.ndarray,
+    directions: np.ndarray,
+    levels: np.ndarray,
+    anaphor: np.ndarray,
+    antecedent: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """The strongest attention between the mentions, whether any is known, and their cosines."""
+    reach, width = attention.shape[1:]
+    strongest = np.empty(width, np.uint8)
+    for arc in range(len(anaphor)):
+        j, i, row = anaphor[arc], antecedent[arc], out[arc]
+        if i == DUMMY:
+            continue
+        strongest[:] = 0
+        for own in range(anchors[j, 0], anchors[j, 1]):
+            for other in range(anchors[i, 0], anchors[i, 1]):
+                # In "her brother" the earlier mention has the later head.
+                if 0 < own - other <= reach:
+                    stored = attention[own, own - other - 1]
+                    for k in range(width):
+                        strongest[k] = max(strongest[k], stored[k])
+                elif 0 < other - own <= reach:
+                    stored = attention[other, other - own - 1]
+                    for k in range(width):
+                        strongest[k] = max(strongest[k], stored[k ^ 1])
+        if strongest.any():
+            for k in range(width):
+                row[k] = levels[strongest[k]]
+            row[width] = 1
+        for layer in range(directions.shape[1]):
+            a, b, dot = directions[j, layer], directions[i, layer], np.float32(0)
+            for k in range(len(a)):
+                dot += a[k] * b[k]
+            row[width + 1 + layer] = 5 * dot

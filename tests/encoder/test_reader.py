@@ -1,0 +1,117 @@
+"""The encoder's output: against transformers' own, across batches, and on odd texts."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from spacy_latentcoref.encoder.encoding import FLOOR
+from spacy_latentcoref.encoder.source import Source
+from spacy_latentcoref.encoder.windows import Passage, _cuts, windows
+from tests.encoder import minilm
+
+TEXT = "Mia Olsen lost her key, and the neighbours found it in their unmown garden."
+
+
+def same(first, second):
+    # Matrix products may round differently in batches of another size.
+    return (
+        np.allclose(first.states, second.states, atol=0.02)
+        and np.abs(first.attention.astype(int) - second.attention).max(initial=0) <= 1
+    )
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta"])
+def test_the_forward_pass_is_that_of_transformers(folder, family):
+    import torch
+
+    from spacy_latentcoref.encoder.transformer import Transformer
+
+    transformers = pytest.importorskip("transformers")
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 24}
+    config = transformers.AutoConfig.for_model(
+        family, vocab_size=30, num_hidden_layers=2, initializer_range=0.5, **sizes
+    )
+    torch.manual_seed(0)
+    reference = transformers.AutoModel.from_config(config, attn_implementation="eager").eval()
+    ids, seen = [0, 7, 9, 12, 7, 2], []
+    with torch.inference_mode():
+        wanted = reference(torch.tensor([ids]), output_attentions=True)
+        ours = Transformer(reference.state_dict().__getitem__, config.to_dict(), 2, int8=False)
+        *_, states = ours([[0, 5, 2], ids], lambda *call: seen.append(call[2]), 2)
+    assert torch.allclose(states[3:], wanted.last_hidden_state[0], atol=1e-4)
+    assert torch.allclose(seen[-1], wanted.attentions[-1][0], atol=1e-4)
+
+
+def test_attention_is_kept_both_ways_between_anchors(folder, parser):
+    import torch
+
+    doc, model = parser("She lost her key."), minilm.encoder(int8=False)
+    (encoding,) = model.predict([doc])
+    reader, seen = model.attrs["encoder"].reader, []
+    with torch.inference_mode():
+        ids = reader.tokenizer.encode(doc.text).ids
+        list(reader.transformer([ids], lambda *call: seen.append(call[2].numpy()), 1))
+    assert encoding.anchors.tolist() == [0, 2, 3]
+    she, key = 1, 4
+    wanted = np.concatenate([layer[:, [key, she], [she, key]] for layer in seen])
+    kept = (encoding.attention[2, 1] / 255 - 1) * FLOOR
+    assert np.allclose(kept, np.log(wanted).clip(-FLOOR), atol=0.03)
+    assert not encoding.attention[2, 2:].any()
+
+
+def test_int8_is_close_to_floats(encoder, parser):
+    if not encoder.attrs["encoder"].arithmetic[1]:
+        pytest.skip("needs a processor with a fast int8 product")
+    doc = parser(TEXT)
+    whole, exact = (m.predict([doc])[0].states for m in (encoder, minilm.encoder(int8=False)))
+    assert 0.99 < np.corrcoef(whole.ravel(), exact.ravel())[0, 1] < 1
+
+
+def test_a_doc_does_not_depend_on_its_batch(encoder, parser):
+    docs = [parser(text) for text in (TEXT, "", "They left.", " ", TEXT.upper())]
+    for doc, together in zip(docs, encoder.predict(docs), strict=True):
+        assert same(together, encoder.predict([doc])[0])
+
+
+def test_line_ends_play_no_part(encoder, parser):
+    unix, windows = (
+        Doc(parser.vocab, ["Mia", "left", ".", end, "She", "ran"], [1, 0, 0, 0, 1, 0])
+        for end in ("\n", "\r\n\r\n")
+    )
+    assert same(*encoder.predict([unix, windows]))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["word"] * 1300, ["7-" * 700, "it"], ["\u200b"], ["\ufeff", "[SEP]", "🙂", "\x00", "é\u0301"]],
+    ids=["long", "one long token", "no subword", "odd characters"],
+)
+def test_any_text_is_encoded(encoder, parser, words):
+    doc = Doc(parser.vocab, words, pos=["NOUN"] * len(words))
+    (encoding,) = encoder.predict([doc])
+    assert encoding.states.shape == (len(words), 1, 384)
+    assert np.isfinite(encoding.states).all()
+    assert encoding.states.any(axis=(1, 2)).all() or words == ["\u200b"]
+
+
+@given(st.integers(1, 3000), st.integers(32, 512))
+def test_windows_fit_and_own_each_subword_once(length, size):
+    cuts = list(_cuts(length, size))
+    assert (cuts[0][1], cuts[-1][2]) == (0, length)
+    assert all(first[2] == second[1] for first, second in pairwise(cuts))
+    for low, own_low, own_high, high in cuts:
+        assert 0 <= low <= own_low <= own_high <= high <= min(length, low + size - 2)
+
+
+def test_each_token_gets_its_own_subwords(folder, parser):
+    tokenizer, doc = Source.open(minilm.NAME).tokenizer, parser(" ".join([TEXT] * 4))
+    read = [
+        tokenizer.decode(window.ids[low:high].tolist())
+        for window in windows(Passage.of(doc), tokenizer, 32)
+        for low, high in window.ranges
+    ]
+    assert read == [token.lower_ for token in doc]

@@ -1,0 +1,92 @@
+"""Where the encoder comes from, and each way in which that can fail."""
+
+import importlib.util
+import json
+
+import numpy as np
+import pytest
+
+from spacy_latentcoref import LatentCorefError
+from tests.encoder import minilm
+
+
+@pytest.fixture
+def own(folder, tmp_path, monkeypatch):
+    """The user's folder, as links to the downloaded files."""
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (tmp_path / name).symlink_to((folder / name).resolve())
+    monkeypatch.setenv("LATENTCOREF_ENCODER", str(tmp_path))
+    return tmp_path
+
+
+def overwrite(path, data):
+    path.unlink()
+    path.write_bytes(data)
+
+
+def opened(**changes):
+    return minilm.encoder(**changes).attrs["encoder"].source
+
+
+def test_the_users_folder_serves_for_the_hub(encoder, own, parser, monkeypatch):
+    assert opened(name="not/asked-for").place == str(own)
+    monkeypatch.delenv("LATENTCOREF_ENCODER")
+    docs = [parser("Mia lost her key.")]
+    local = minilm.encoder(name=str(own))
+    assert np.array_equal(local.predict(docs)[0].states, encoder.predict(docs)[0].states)
+
+
+def test_a_missing_extra_is_named(monkeypatch, parser):
+    find = importlib.util.find_spec
+    monkeypatch.setattr(importlib.util, "find_spec", lambda n: None if n == "torch" else find(n))
+    with pytest.raises(LatentCorefError, match=r"needs torch.*spacy-latentcoref\[accurate\]"):
+        minilm.encoder().predict([parser("Mia left.")])
+
+
+def test_an_unreachable_hub_is_named(folder, monkeypatch):
+    def refuse(*arguments, **settings):
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    assert opened().place == minilm.NAME
+    with pytest.raises(LatentCorefError, match=r"Cannot get .* hub .*LATENTCOREF_ENCODER"):
+        opened(name="never/downloaded")
+
+
+def test_another_encoder_is_refused(own):
+    with pytest.raises(LatentCorefError, match=rf"fingerprint {minilm.BLOCK['fingerprint']}, but"):
+        opened(fingerprint="0123")
+
+
+@pytest.mark.parametrize("change", [{"layers": [7]}, {"heads": 13}, {"width": 768}])
+def test_a_config_that_does_not_fit_the_encoder_is_refused(own, change):
+    with pytest.raises(LatentCorefError, match="6 layers, 12 heads and a width of 384"):
+        opened(**change)
+
+
+@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_damaged_or_missing_file_is_named(own, name):
+    with (own / name).open("rb") as file:
+        start = file.read(200)
+    for data in (start, b"", b"[]"):
+        overwrite(own / name, data)
+        with pytest.raises(LatentCorefError, match="are damaged"):
+            opened()
+    (own / name).unlink()
+    with pytest.raises(LatentCorefError, match=f"has no {name}"):
+        opened()
+
+
+def test_another_architecture_is_refused(own):
+    overwrite(own / "config.json", json.dumps({"model_type": "t5"}).encode())
+    with pytest.raises(LatentCorefError, match='a "t5" model'):
+        opened()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"layers": []}, {"layers": [0]}, {"attention_layers": [1, 1]}, {"name": ""}],
+)
+def test_unfit_arguments_are_refused(change):
+    with pytest.raises(LatentCorefError, match=r"FrozenEncoder\.v1"):
+        minilm.encoder(**change)
