@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
+from srsly import msgpack
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -17,6 +18,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_span_groups():
+    """srsly scans all entry points for each span group that it packs or unpacks, which would be
+    most of the time of a test that stores Docs. No test adds one, so one scan is enough."""
+    with pytest.MonkeyPatch.context() as patch:
+        for codecs in (msgpack.msgpack_encoders, msgpack.msgpack_decoders):
+            patch.setattr(codecs, "get_all", codecs.get_all().copy)
+        yield
 
 
 @pytest.fixture(scope="session")

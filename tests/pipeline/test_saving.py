@@ -3,6 +3,7 @@
 import copy
 import pickle
 import shutil
+from pathlib import Path
 
 import pytest
 import spacy
@@ -13,6 +14,7 @@ from spacy_latentcoref import LatentCorefError
 from spacy_latentcoref.pipeline import weights
 from tests.pipeline.plain import MIA, TEXT, TEXTS, alone, output, words
 
+TINY = Path(__file__).parent / "stored" / "format-1" / "default.npz"
 VOCAB = spacy.blank("en").vocab
 SETTINGS = {
     "prefix": "entity",
@@ -39,10 +41,12 @@ def test_a_whole_pipeline_that_never_ran_is_saved_with_its_weights(nlp, tmp_path
 
 
 def test_every_kind_of_copy_keeps_weights_and_settings(resolve, tmp_path):
-    nlp = alone(**SETTINGS)
+    nlp = alone(pretrained=str(TINY), **SETTINGS)
     copies = {"pickled before loading": pickle.loads(pickle.dumps(nlp))}
     expected = resolve(nlp)
-    assert expected != resolve(alone(prefix="entity", singletons=True, threshold=0.6))
+    assert expected != resolve(
+        alone(pretrained=str(TINY), prefix="entity", singletons=True, threshold=0.6)
+    )
     nlp.to_disk(tmp_path)
     copies |= {
         "pickled": pickle.loads(pickle.dumps(nlp)),
@@ -57,10 +61,12 @@ def test_every_kind_of_copy_keeps_weights_and_settings(resolve, tmp_path):
 
 
 def test_a_saved_pipeline_outlives_the_folder_that_its_weights_came_from(parser, tmp_path):
-    shutil.copytree(weights.PACKAGED / "en", tmp_path / "mine")
+    (tmp_path / "mine").mkdir()
+    shutil.copy(TINY, tmp_path / "mine" / weights.RESOLVER)
     alone(pretrained=str(tmp_path / "mine")).to_disk(tmp_path / "saved")
     shutil.rmtree(tmp_path / "mine")
-    assert words(spacy.load(tmp_path / "saved")(parser(TEXT)))[0] == MIA
+    expected = output(alone(pretrained=str(TINY))(parser(TEXT)))
+    assert output(spacy.load(tmp_path / "saved")(parser(TEXT))) == expected != {}
 
 
 def _skip(name, component, docs, error):

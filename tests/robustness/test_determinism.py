@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from spacy_latentcoref.training import loop
 from tests.pipeline import plain
 from tests.pipeline.plain import alone, output
 from tests.training import small
@@ -66,7 +67,9 @@ def test_processes_on_raw_text(nlp, texts, expected, n_process):
 def test_spawned_processes_other_hash_seeds_and_more_threads(parser, docs, expected, tmp_path):
     """A new interpreter resolves and trains, and its spawned workers resolve."""
     small.write(docs, tmp_path / "docs.spacy")
-    small.config("default", small.corpus(parser)).to_disk(tmp_path / "config.cfg")
+    corpus = small.write(small.gold(parser)[:25], tmp_path / "train.spacy")
+    config = small.config("default", corpus, **{"training.max_epochs": 2})
+    config.to_disk(tmp_path / "config.cfg")
     threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "2")
     command = [sys.executable, "-m", "tests.robustness.elsewhere", tmp_path]
     environment = os.environ | threads | {"PYTHONHASHSEED": "1"}
@@ -74,5 +77,5 @@ def test_spawned_processes_other_hash_seeds_and_more_threads(parser, docs, expec
     subprocess.run(command, cwd=ROOT, env=environment, check=True, timeout=300)
     found = json.loads((tmp_path / "found.json").read_text())
     assert found["here"] == found["spawned"] == json.loads(json.dumps(expected))
-    trained = small.tiny(parser, "default").get_pipe("latent_coref")
+    trained = loop.train(config).get_pipe("latent_coref")
     assert (tmp_path / "resolver.npz").read_bytes() == trained.to_bytes()

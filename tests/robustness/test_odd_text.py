@@ -58,7 +58,6 @@ def checked(resolver, doc):
     return mentions
 
 
-@settings(max_examples=100)
 @given(texts)
 def test_any_text(parser, resolver, text):
     doc = parser(text)

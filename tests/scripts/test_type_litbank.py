@@ -7,7 +7,7 @@ ROWS = [["old (0", "Ann 0)", "left"], ["She (0)", "saw", "Rome (1)"]]
 MENTIONS = ["T1 0 0 0 1 old_Ann PER PROP", "T2 1 0 1 0 She PER PRON", "T3 1 2 1 2 Rome GPE PROP"]
 
 
-def convert(assets, mentions):
+def convert(assets, mentions, **saving):
     conll = ["#begin document (tale); part 0"]
     for sentence in ROWS:
         for i, (word, *mark) in enumerate(map(str.split, sentence)):
@@ -22,13 +22,14 @@ def convert(assets, mentions):
     }
     for name, text in files.items():
         (assets / name).parent.mkdir(parents=True, exist_ok=True)
-        (assets / name).write_text(text)
+        (assets / name).write_text(text, **saving)
     main(assets, assets / "typed.spacy", "test")
     return list(read(assets / "typed.spacy"))
 
 
-def test_each_mention_gets_its_type(tmp_path):
-    (document,) = convert(tmp_path, MENTIONS)
+@pytest.mark.parametrize("saving", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
+def test_each_mention_gets_its_type(tmp_path, saving):
+    (document,) = convert(tmp_path, MENTIONS, **saving)
     assert document.clusters == [[(0, 2), (3, 4)], [(5, 6)]]
     assert document.mention_types == {(0, 2): "person", (3, 4): "person", (5, 6): "gpe"}
 

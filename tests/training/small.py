@@ -60,7 +60,7 @@ def corpus(parser, split="train"):
 
 
 @cache
-def _lexicon():
+def lexicon():
     """Of four words, since packing the real one takes longer than the training."""
     columns = {
         "natural_gender": np.array([FEMININE, MASCULINE, FEMININE, MASCULINE]),
@@ -76,7 +76,7 @@ def config(variant, train, **overrides):
     """One of the project's configs, with small tables of weights and few epochs."""
     loaded = spacy.util.load_config(CONFIGS / f"{variant}.cfg")
     parts = loaded["initialize"]["components"]["latent_coref"]
-    parts["lexicon"] = _lexicon()
+    parts["lexicon"] = lexicon()
     features = parts.setdefault("features", {"@misc": "latentcoref.RichFeatures.v1"})
     if "PaperFeatures" in features["@misc"]:
         features["bits"] = 14
@@ -84,7 +84,7 @@ def config(variant, train, **overrides):
         features["bits"] = 9
         widths = {"mention_width": 8, "arc_width": 8, "context_width": 8, "learn_rate": 0.03}
         parts["scorer"] = {"@architectures": "latentcoref.NetworkScorer.v1", **widths}
-    overrides = {"paths.train": str(train), "training.max_epochs": 6, **overrides}
+    overrides = {"paths.train": str(train), "training.max_epochs": 4, **overrides}
     return spacy.util.load_config_from_str(loaded.to_str(interpolate=False), overrides=overrides)
 
 

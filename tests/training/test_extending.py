@@ -1,8 +1,8 @@
 """docs/extending.md, followed as it is written."""
 
+import json
 import re
 import shlex
-import shutil
 import sys
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -48,10 +48,13 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_variant_trains_loads_and_has_its_own_gold_structure_and_cost(parser, monkeypatch):
     base = (small.CONFIGS / "ranking_latent.cfg").read_text("utf-8")
+    base = base.replace(
+        f"[{small.PART}]", f"[{small.PART}]\nlexicon = {json.dumps(small.lexicon())}"
+    )
     Path("variant.cfg").write_text(
         base[: base.index(f"[{small.PART}.structure]")] + blocks("ini")[0]
     )
-    shutil.copy(small.corpus(parser), "train.spacy")
+    small.write(small.gold(parser)[:40], "train.spacy")
     result = CliRunner().invoke(app, shlex.split(blocks("sh")[0])[1:], catch_exceptions=False)
     assert result.exit_code == 0, result.output
 
@@ -78,7 +81,7 @@ def test_the_variant_trains_loads_and_has_its_own_gold_structure_and_cost(parser
 def with_own_features(parser):
     names = {}
     exec(blocks("python")[2], names)
-    config = small.config("ranking_latent", small.corpus(parser))
+    config = small.config("ranking_latent", small.corpus(parser), **{"training.max_epochs": 2})
     block = spacy.util.load_config_from_str(
         f"[initialize]\n[initialize.components]\n[{small.PART}]\n{blocks('ini')[1]}"
     )

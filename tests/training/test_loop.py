@@ -68,9 +68,10 @@ def test_no_two_variants_learn_the_same_weights(parser):
 
 @pytest.mark.parametrize("variant", ["ranking_latent", "default"])
 def test_the_same_seed_gives_the_same_bytes_and_another_seed_other_weights(parser, variant):
-    again = loop.train(small.config(variant, small.corpus(parser)))
-    assert resolver_of(again).to_bytes() == resolver_of(small.tiny(parser, variant)).to_bytes()
-    one, two = (loop.train(quick(parser, variant, **{"system.seed": seed})) for seed in (1, 2))
+    """tests/robustness repeats this in a new process, with a trained detector."""
+    configs = (quick(parser, variant, **{"system.seed": seed}) for seed in (1, 1, 2))
+    one, again, two = map(loop.train, configs)
+    assert resolver_of(again).to_bytes() == resolver_of(one).to_bytes()
     assert not np.array_equal(parameters(one), parameters(two))
 
 
@@ -104,7 +105,7 @@ def test_fine_tuning_the_packaged_weights_learns_the_new_and_keeps_the_old(nlp, 
         overrides={
             "paths.train": small.write(docs, tmp_path / "new.spacy"),
             "components.latent_coref.pretrained": "en",
-            "training.max_epochs": 25,
+            "training.max_epochs": 20,
         },
     )
     tuned = resolver_of(loop.train(config))
