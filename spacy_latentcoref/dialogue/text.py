@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_left
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from spacy_latentcoref.languages.profile import (
     get_profile,
     word_features,
 )
-from spacy_latentcoref.syntax.symbols import SymbolTable
+from spacy_latentcoref.syntax.symbols import Remembered, SymbolTable
 from spacy_latentcoref.syntax.tokens import Tokens
 
 # Flags of a token's shape. Shapes keep punctuation, so they also show a mark that the tokenizer
@@ -78,23 +78,23 @@ def conventions(lang: str) -> Conventions:
     return Conventions(SymbolTable(flags), data.get("dash_dialogue", False))
 
 
-@lru_cache(maxsize=4096)
+@Remembered
 def _flags_of(shape: str) -> int:
     return sum(flag for flag, pattern in _SHAPES.items() if re.search(pattern, shape))
 
 
-def shape_flags(tokens: Tokens) -> dict[int, int]:
-    """The flags of each shape that occurs."""
-    return {shape: _flags_of(tokens.text(shape)) for shape in set(tokens.shape.tolist())}
+def shape_flags(tokens: Tokens) -> list[int]:
+    """The flags of each token's shape."""
+    return _flags_of(tokens.shape, tokens.strings)
 
 
 class Text:
     """`shape` and `word` end in a sentinel, which stands for the index before the start too."""
 
-    def __init__(self, tokens: Tokens, lang: str, shapes: dict[int, int]) -> None:
+    def __init__(self, tokens: Tokens, lang: str, shapes: list[int]) -> None:
         self.tokens, self.size = tokens, len(tokens)
         self.lang, self.conventions = lang, conventions(lang)
-        self.shapes = np.array([*map(shapes.__getitem__, tokens.shape.tolist()), SPACE], np.int64)
+        self.shapes = np.array([*shapes, SPACE], np.int64)
         self.shape = self.shapes.data
         self.lower, self.pos, self.role = tokens.lower.data, tokens.pos.data, tokens.role.data
         self.head, self.sentence = tokens.head.data, tokens.sentence.data

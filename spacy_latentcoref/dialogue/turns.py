@@ -62,7 +62,7 @@ def find_turns(doc: Doc, tokens: Tokens) -> Turns:
         turns.append(Turn(span.start, span.end, GIVEN, _enter(names, span.label_)))
 
     shapes = shape_flags(tokens)
-    present = reduce(or_, shapes.values(), 0)
+    present = reduce(or_, set(shapes), 0)
     may_have_labels = present & (COLON | CAPITALS)
     may_have_quotations = present & (MARK | conventions(doc.lang_).dashes)
     if may_have_labels or may_have_quotations or len(turns) > 1:

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from spacy_latentcoref.features.mentions import WE, YOU, I
-from spacy_latentcoref.jit import jit
+from spacy_latentcoref.features.repeats import repeats
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 
 # Arcs are made and scored in runs of about this many, so that memory does not grow with the text.
 _RUN = 1 << 15
+_N_KEYS = 5
 
 
 class AllPairs:
@@ -35,16 +37,9 @@ class Bounded:
     indexed: int  # earlier mentions taken for each key that they share with the anaphor
 
     def __call__(self, mentions: np.ndarray, whole: bool = False) -> Iterator[Arcs]:
-        keys = _index_keys(mentions)
-        previous = _previous_with_key(keys)
-        most = 1 + max(self.pronoun_window, self.window) + (self.indexed + 1) * keys.shape[1] + 1
+        windows, previous, named_by = _index(mentions, self.pronoun_window, self.window)
+        most = 1 + max(self.pronoun_window, self.window) + (self.indexed + 1) * _N_KEYS + 1
         step = max(len(mentions) if whole else _RUN // most, 1)
-        head_owner = np.full(mentions["end"].max(initial=0) + 1, DUMMY)
-        head_owner[mentions["head"]] = np.arange(len(mentions))
-        named_by = head_owner[np.minimum(mentions["named_by"], len(head_owner) - 1)]
-        # I, we and you find their antecedents by speaker, not by nearness.
-        far = (mentions["type"] == PRONOUN) & (mentions["form"] > YOU)
-        windows = np.where(far, self.pronoun_window, self.window)
         for first in range(0, len(mentions), step):
             last = min(first + step, len(mentions))
             offsets = np.empty(last - first + 1, dtype=np.int64)
@@ -53,35 +48,43 @@ class Bounded:
             yield Arcs(first, offsets, antecedent[: offsets[-1]])
 
 
-def _index_keys(mentions: np.ndarray) -> np.ndarray:
-    """(mentions, keys), 0 for none. Keys of different columns match, as "Kim" and "Kim Novak"."""
-    pronoun, name = mentions["type"] == PRONOUN, mentions["type"] == NAME
-    form, referent = mentions["form"], mentions["referent"]
-    personal = (form >= I) & (form <= YOU)
-    keys = [
-        np.where(pronoun, form, mentions["head_word"]),
-        np.where(personal, mentions["speaker"] + form, mentions["string"] + 1)
-        * (~pronoun | personal),
-        np.where(
-            name, mentions["first_name"], (mentions["synset"] + 100) * (mentions["synset"] > 0)
-        )
-        * ~pronoun,
-        np.where(mentions["letters"], mentions["letters"], mentions["initials"]) * ~pronoun,
-        np.where(mentions["alias"], -mentions["alias"], (referent + (1 << 40)) * (referent != 0))
-        * (form != WE),
-    ]
-    return np.stack(keys, axis=1)
+@jit
+def _keys(m: Record) -> tuple[int, int, int, int, int]:
+    """0 for none. Keys of different places match, as "Kim" and "Kim Novak" do."""
+    person = 0 if m.form == WE else -m.alias or (m.referent and m.referent + (1 << 40))
+    if m.type == PRONOUN:
+        return m.form, m.speaker + m.form if I <= m.form <= YOU else 0, 0, 0, person
+    kin = m.first_name if m.type == NAME else m.synset + 100 if m.synset > 0 else 0
+    return m.head_word, m.string + 1, kin, m.letters or m.initials, person
 
 
-def _previous_with_key(keys: np.ndarray) -> np.ndarray:
-    """For each cell, the flat index of the last earlier cell with its key, or -1."""
-    flat = keys.ravel()
-    cells = np.flatnonzero(flat)
-    cells = cells[np.argsort(flat[cells], kind="stable")]
-    previous = np.full(len(flat), -1)
-    same = flat[cells[1:]] == flat[cells[:-1]]
-    previous[cells[1:][same]] = cells[:-1][same]
-    return previous.reshape(keys.shape)
+@jit
+def _index(
+    mentions: np.ndarray, pronoun_window: int, window: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each mention: its window; for each key, the flat index of the last earlier cell with
+    that key; and the mention that names its speaker or addressee. Both are -1 for none."""
+    n, reach = len(mentions), 0
+    windows, keys = np.empty(n, np.int64), np.empty(n * _N_KEYS, np.int64)
+    for j in range(n):
+        m = mentions[j]
+        # I, we and you find their antecedents by speaker, not by nearness.
+        windows[j] = pronoun_window if m.type == PRONOUN and m.form > YOU else window
+        reach = max(reach, m.head + 1)
+        for k, key in enumerate(_keys(m)):
+            keys[j * _N_KEYS + k] = key
+    same_key, previous = repeats(keys), np.empty((n, _N_KEYS), np.int64)
+    for cell in range(len(keys)):
+        previous[cell // _N_KEYS, cell % _N_KEYS] = same_key[cell].previous if keys[cell] else -1
+    owner, named_by = np.empty(reach, np.int64), np.empty(n, np.int64)
+    for word in range(reach):
+        owner[word] = DUMMY
+    for j in range(n):
+        owner[mentions[j].head] = j
+    for j in range(n):
+        word = mentions[j].named_by
+        named_by[j] = owner[word] if 0 <= word < reach else DUMMY
+    return windows, previous, named_by
 
 
 @jit

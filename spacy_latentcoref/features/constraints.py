@@ -10,7 +10,9 @@ def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
     arcs = scored.arcs
     run = mentions[arcs.first : arcs.first + arcs.n_anaphors]
     alias, hinted = mentions["alias"], mentions["hinted_gender"]
-    if not (run["alias"].any() or run["hinted_gender"].any() or hinted[arcs.antecedent].any()):
+    if not any(
+        map(np.count_nonzero, (run["alias"], run["hinted_gender"], hinted[arcs.antecedent]))
+    ):
         return
     j, i = arcs.anaphor, arcs.antecedent
     linking = i != DUMMY

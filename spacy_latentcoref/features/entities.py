@@ -18,9 +18,8 @@ from spacy_latentcoref.features.mentions import (
     YOU,
     I,
 )
-from spacy_latentcoref.features.relations import Record
 from spacy_latentcoref.features.wording import word_bits
-from spacy_latentcoref.jit import jit
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 

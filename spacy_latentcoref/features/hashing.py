@@ -1,8 +1,10 @@
 """Feature values to rows of a weight table. Stored weights depend on every constant here."""
 
+from typing import Any
+
 import numpy as np
 
-from spacy_latentcoref.jit import jit
+from spacy_latentcoref.jit import jit, jittable
 
 _SPREAD = -7046029254386353131  # 2**64 over the golden ratio, as a signed integer
 
@@ -33,13 +35,19 @@ def buckets(counts: np.ndarray) -> np.ndarray:
     return _BUCKETS[1:].searchsorted(counts, side="right")
 
 
-def pair(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
-    """The conjunction of two arrays of values."""
+@jittable
+def pair(first: Any, second: Any) -> Any:
+    """The conjunction of two values, or of two arrays of them."""
     return first * 1000003 + second
 
 
+@jit
 def hash_columns(values: np.ndarray, bits: int) -> np.ndarray:
     """Rows for a matrix of int64 values, each column being one feature."""
-    keys = (values * 1099511628211 + np.arange(1, values.shape[1] + 1) * 998244353) * _SPREAD
-    keys = (keys ^ ((keys >> 29) & 0x7FFFFFFFF)) * _SPREAD
-    return ((keys >> 32) & ((1 << bits) - 1)).astype(np.int32)
+    ids = np.empty(values.shape, np.int32)
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            key = (values[row, column] * 1099511628211 + (column + 1) * 998244353) * _SPREAD
+            key = (key ^ ((key >> 29) & 0x7FFFFFFFF)) * _SPREAD
+            ids[row, column] = (key >> 32) & ((1 << bits) - 1)
+    return ids

@@ -13,13 +13,16 @@ from spacy_latentcoref.features.gender import ANIMATE as ANIMATE
 from spacy_latentcoref.features.gender import INANIMATE as INANIMATE
 from spacy_latentcoref.features.gender import add_gender
 from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.wording import COLUMNS, describe_wording
+from spacy_latentcoref.features.wording import COLUMNS, add_wording
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import Profile
+from spacy_latentcoref.languages.words import word_records
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN, basic_properties
 from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.symbols import SymbolTable
 from spacy_latentcoref.syntax.tokens import Tokens
 
@@ -27,6 +30,8 @@ from spacy_latentcoref.syntax.tokens import Tokens
 # pronouns by person, number and gender.
 N_FORMS = 20
 (I, WE, YOU, HE, SHE, IT, THEY, THIS, THESE, OTHER_THIRD, OTHER_DEICTIC) = range(8, 19)  # noqa: E741
+_THIRD_BY_GENDER = (OTHER_THIRD, HE, SHE, IT, OTHER_THIRD)
+_DEICTIC_BY_NUMBER = (OTHER_DEICTIC, THIS, THESE, THESE)
 # The rich features treat "he" and "she" alike, so that neither is resolved better than the other.
 EVEN_FORM = np.where(np.arange(N_FORMS) == SHE, HE, np.arange(N_FORMS))
 EVEN_GENDER = np.array([0, values.MASCULINE, values.MASCULINE, values.NEUTER, values.COMMON])
@@ -107,15 +112,19 @@ class Mentions:
 
     def neighbours(self) -> tuple[np.ndarray, np.ndarray]:
         """The word before and after each mention, whitespace aside; -1 past its sentence."""
-        tokens, spans = self.tokens, self.spans
-        words = np.append(np.flatnonzero(tokens.is_space == 0), -1)
-        before = words[words[:-1].searchsorted(spans.start) - 1]
-        after = words[words[:-1].searchsorted(spans.end)]
-        sentence = self.table["sentence"]
-        return (
-            np.where(tokens.sentence[before] == sentence, before, -1),
-            np.where(tokens.sentence[after] == sentence, after, -1),
-        )
+        return _neighbours(self.spans.start, self.spans.end, token_records(self.tokens))
+
+
+@jit
+def _neighbours(
+    start: np.ndarray, end: np.ndarray, tokens: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    before, after = np.empty(len(start), np.int64), np.empty(len(start), np.int64)
+    for i in range(len(start)):
+        first, last = tokens[start[i]], tokens[end[i] - 1]
+        before[i] = first.before if tokens[first.before].sentence == first.sentence else -1
+        after[i] = last.after if tokens[last.after].sentence == first.sentence else -1
+    return before, after
 
 
 def describe(
@@ -127,102 +136,120 @@ def describe(
     lexicon: Lexicon,
     hints: Hints,
 ) -> Mentions:
-    head = spans.head
-    rows = lexicon.rows(tokens.lower)
-    head_row = rows[head]
-    titles = profile.title(tokens.lower)
-    lemma = np.where(tokens.lemma, tokens.lemma, tokens.lower)
-    governor = _governors(tokens, head)
-    # A conjunct has the function of the first in its row.
-    role = tokens.role[head]
-    role = np.where(role == roles.CONJUNCT, tokens.role[tokens.head[head]], role)
-
-    columns = vars(basic_properties(tokens, spans, profile)) | describe_wording(
-        tokens, spans, titles
-    )
-    columns |= {
-        "start": spans.start,
-        "end": spans.end,
-        "head": head,
-        "sentence": tokens.sentence[spans.start],
-        "entity_class": _ENTITY_CLASSES(tokens.entity_type[head]),
-        "first_word": tokens.lower[spans.start],
-        "head_word": tokens.lower[head],
-        "head_lemma": lemma[head],
-        "head_row": head_row,
-        "vector": lexicon.vector_row[head_row],
-        "supersense": lexicon.supersense[head_row],
-        "synset": lexicon.synset[head_row],
-        "hypernym": lexicon.hypernym[head_row],
-        "role": role,
-        "function": _FUNCTIONS[role],
-        "governor": governor,
-        "governor_lemma": lemma[governor],
-        "predicate_vector": lexicon.vector_row[rows[predicates(tokens, governor)]],
-    }
-    before_name = np.maximum(columns["name_start"] - 1, spans.start)
-    # In "Mrs. Dr. Hale" the first title has the gender.
-    title, outer = titles[before_name], titles[np.maximum(before_name - 1, spans.start)]
-    title = np.where((title == values.COMMON) & (outer > 0), outer, title)
-    columns["title"] = title * (columns["type"] == NAME)
-    columns["alias"], columns["hinted_gender"] = hints.match(tokens, spans)
-    for hinted in ("alias", "hinted_gender"):
-        columns[hinted] *= columns["coordinated"] == 0
-    add_gender(columns, tokens, rows, profile, lexicon)
-    _add_speakers(columns, doc, tokens)
-    columns["form"] = _forms(columns)
-
-    table = np.empty((len(spans), len(RECORD)), dtype=np.int64)
-    table.T[:] = [columns[name] for name in RECORD.names or ()]
-    return Mentions(table.view(RECORD)[:, 0], spans, margins, tokens, rows, lexicon, doc)
+    table = np.zeros(len(spans), RECORD)
+    table["start"], table["end"], table["head"] = spans.start, spans.end, spans.head
+    for name, column in vars(basic_properties(tokens, spans, profile)).items():
+        table[name] = column
+    table["entity_class"] = _ENTITY_CLASSES(tokens.entity_type[spans.head])
+    table["alias"], table["hinted_gender"] = hints.match(tokens, spans)
+    words, rows = word_records(tokens, profile), lexicon.rows(tokens.lower)
+    add_wording(table, tokens, words)
+    _add_context(table, token_records(tokens), words, rows, lexicon.entries)
+    add_gender(table, tokens, rows, profile, lexicon)
+    _add_speakers(table, doc, tokens)
+    _add_forms(table)
+    return Mentions(table, spans, margins, tokens, rows, lexicon, doc)
 
 
-def _governors(tokens: Tokens, head: np.ndarray) -> np.ndarray:
-    """The word that each head depends on, past a coordination and a preposition."""
-    governor = tokens.head[head]
-    governor = np.where(tokens.role[head] == roles.CONJUNCT, tokens.head[governor], governor)
-    return np.where(tokens.pos[governor] == ADP, tokens.head[governor], governor)
+@jit
+def _add_context(
+    table: np.ndarray, tokens: np.ndarray, words: np.ndarray, rows: np.ndarray, entries: np.ndarray
+) -> None:
+    """What the lexicon says of the head, its place in the sentence, and a name's title."""
+    for m in table:
+        first, head, entry = tokens[m.start], tokens[m.head], entries[rows[m.head]]
+        m.sentence, m.first_word = first.sentence, first.lower
+        m.head_word, m.head_lemma, m.head_row = head.lower, head.lemma, rows[m.head]
+        m.vector, m.supersense = entry.vector_row, entry.supersense
+        m.synset, m.hypernym = entry.synset, entry.hypernym
+
+        # A conjunct has the function of the first in its row.
+        leader = tokens[head.head] if head.role == roles.CONJUNCT else head
+        m.role, m.function = leader.role, _FUNCTIONS[leader.role]
+        m.governor = tokens[leader.head].head if tokens[leader.head].pos == ADP else leader.head
+        governor = tokens[m.governor]
+        m.governor_lemma = governor.lemma
+        # A mere copula says less than its complement.
+        predicate = governor.complement if governor.pos == AUX else m.governor
+        m.predicate_vector = entries[rows[predicate]].vector_row
+
+        if m.type == NAME:
+            title = words[max(m.name_start - 1, m.start)].title
+            # In "Mrs. Dr. Hale" the first title has the gender.
+            outer = words[max(m.name_start - 2, m.start)].title
+            m.title = outer if title == values.COMMON and outer else title
+        if m.coordinated:
+            m.alias = m.hinted_gender = 0
 
 
-def predicates(tokens: Tokens, governor: np.ndarray) -> np.ndarray:
-    """Each governor, or its complement where it is only a copula."""
-    complement = np.arange(len(tokens))
-    found = np.flatnonzero(tokens.role == roles.PREDICATE)
-    complement[tokens.head[found]] = found
-    return np.where(tokens.pos[governor] == AUX, complement[governor], governor)
+@jit
+def _add_forms(table: np.ndarray) -> None:
+    for m in table:
+        m.form = _form(m)
 
 
-def _add_speakers(columns: dict[str, np.ndarray], doc: Doc, tokens: Tokens) -> None:
+@jit
+def _form(m: Record) -> int:
+    if m.type != PRONOUN:
+        return 0 if m.type == NAME else 1 + m.definiteness if m.type == NOMINAL else 6
+    if m.pronoun_kind == values.RELATIVE or (m.pronoun_kind == 0 and m.person == 0):
+        return 7
+    if m.pronoun_kind == values.DEICTIC:
+        return _DEICTIC_BY_NUMBER[m.number]
+    if m.person == 2:
+        return YOU
+    if m.person == 1:
+        return WE if m.number >= values.PLURAL else I
+    return THEY if m.number >= values.PLURAL else _THIRD_BY_GENDER[m.gender]
+
+
+def _add_speakers(table: np.ndarray, doc: Doc, tokens: Tokens) -> None:
     turns = dialogue.find_turns(doc, tokens)
-    head, person = columns["head"], columns["person"]
-    turn = turns.of_token[head]
-    kind, speaker = turns.kind[turn], turns.speaker[turn]
-    # An unknown speaker is one person throughout the narration, or throughout one quotation.
-    speaker = np.where(speaker, speaker, 2 * turn + 1)
-    addressee = np.where(turns.addressee[turn], turns.addressee[turn], 2 * turn + 2)
-    first = (person == 1) & (columns["number"] != values.PLURAL)
-    second = person == 2
-    is_label = turns.is_label[head].astype(np.int64)
-    referent = speaker * (first | (is_label > 0)) + addressee * second * (is_label == 0)
+    _add_turns(
+        table,
+        turns.of_token,
+        turns.is_label,
+        turns.kind,
+        turns.speaker,
+        turns.addressee,
+        turns.speaker_token,
+        turns.addressee_token,
+    )
+    referent = table["referent"]
     if turns.names:
         known = SymbolTable(_speaker_words(turns.names))
-        named = known(columns["last_name"]) * (columns["type"] == NAME)
-        referent = np.where(referent, referent, named * (columns["coordinated"] == 0))
+        named = known(table["last_name"]) * (table["type"] == NAME)
+        referent[:] = np.where(referent, referent, named * (table["coordinated"] == 0))
     if len(turns.kind) > 1:
         named = np.zeros(len(tokens) + 1, dtype=np.int64)
         keys = 2 * np.arange(len(turns.kind))
         named[turns.addressee_token] = np.where(turns.addressee, turns.addressee, keys + 2)
         named[turns.speaker_token] = np.where(turns.speaker, turns.speaker, keys + 1)
-        referent = np.where(referent, referent, named[head])
-    named_by = np.where(second, turns.addressee_token[turn], -1)
-    columns |= {
-        "turn": turn,
-        "turn_kind": kind,
-        "speaker": speaker,
-        "referent": referent,
-        "named_by": np.where(person == 1, turns.speaker_token[turn], named_by),
-        "is_label": is_label,
-    }
+        referent[:] = np.where(referent, referent, named[table["head"]])
+
+
+@jit
+def _add_turns(
+    table: np.ndarray,
+    turn_of: np.ndarray,
+    is_label: np.ndarray,
+    kind: np.ndarray,
+    speaker: np.ndarray,
+    addressee: np.ndarray,
+    speaker_token: np.ndarray,
+    addressee_token: np.ndarray,
+) -> None:
+    for m in table:
+        turn = m.turn = turn_of[m.head]
+        m.turn_kind, m.is_label, m.named_by = kind[turn], is_label[m.head], -1
+        # An unknown speaker is one person throughout the narration, or throughout one quotation.
+        m.speaker = speaker[turn] or 2 * turn + 1
+        if m.is_label or (m.person == 1 and m.number != values.PLURAL):
+            m.referent = m.speaker
+        elif m.person == 2:
+            m.referent = addressee[turn] or 2 * turn + 2
+        if m.person == 1 or m.person == 2:
+            m.named_by = speaker_token[turn] if m.person == 1 else addressee_token[turn]
 
 
 def _speaker_words(names: dict[int, str]) -> dict[str, int]:
@@ -233,16 +260,3 @@ def _speaker_words(names: dict[int, str]) -> dict[str, int]:
         for word in set(spaced.replace("_", " ").lower().split()):
             owners[word] = 0 if word in owners else key
     return owners
-
-
-def _forms(columns: dict[str, np.ndarray]) -> np.ndarray:
-    kind, person, gender = columns["type"], columns["person"], columns["gender"]
-    plural = columns["number"] >= values.PLURAL
-    third = np.where(plural, THEY, np.array([OTHER_THIRD, HE, SHE, IT, OTHER_THIRD])[gender])
-    form = np.where(person == 1, np.where(plural, WE, I), np.where(person == 2, YOU, third))
-    deictic = np.array([OTHER_DEICTIC, THIS, THESE, THESE])[columns["number"]]
-    pronoun_kind = columns["pronoun_kind"]
-    form = np.where(pronoun_kind == values.DEICTIC, deictic, form)
-    form[((pronoun_kind == 0) & (person == 0)) | (pronoun_kind == values.RELATIVE)] = 7
-    other = np.where(kind == NOMINAL, 1 + columns["definiteness"], 6 * (kind != NAME))
-    return np.where(kind == PRONOUN, form, other)

@@ -10,8 +10,7 @@ import numpy as np
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.mentions import ANIMATE, HE, SHE
-from spacy_latentcoref.features.relations import Record
-from spacy_latentcoref.jit import jit
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE, PLURAL
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.syntax import roles
@@ -28,7 +27,7 @@ def recurring_names(mentions: np.ndarray, least: int) -> np.ndarray:
     which takes `least` occurrences; and whether most of them look like a person."""
     facts = np.zeros((len(mentions), 3), np.int64)
     facts[:, NAMESAKE] = -1
-    named = np.flatnonzero(mentions["type"] == NAME)
+    named = (mentions["type"] == NAME).nonzero()[0]
     if not 0 < least <= len(named):
         return facts
     own = mentions[named]

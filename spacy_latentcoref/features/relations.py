@@ -1,16 +1,12 @@
 """Relations between two mention records, each as a small integer. All feature sets share them."""
 
-from typing import Any
-
 import numpy as np
 
 from spacy_latentcoref.features.wording import word_bits
-from spacy_latentcoref.jit import jit
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, NEUTER
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.syntax import roles
-
-Record = Any  # one element of an array of `mentions.RECORD`
 
 
 @jit

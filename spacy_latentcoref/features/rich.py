@@ -46,10 +46,7 @@ class RichFeatures(FeatureSet):
         self.mention_dimensions = 3 * DIMENSIONS if lexical else 0
 
     def for_mentions(self, mentions: Mentions) -> Features:
-        columns = rich_mentions.unlexicalised(mentions)
-        if self.lexical:
-            columns += rich_mentions.lexicalised(mentions)
-        ids = np.ascontiguousarray(hash_columns(np.array(columns, dtype=np.int64).T, self.bits))
+        ids = hash_columns(rich_mentions.feature_values(mentions, self.lexical), self.bits)
         if self.lexical:
             return Features(ids, rich_mentions.word_vectors(mentions))
         return Features.of_ids(ids)

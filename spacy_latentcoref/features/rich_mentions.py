@@ -3,21 +3,25 @@
 import numpy as np
 from spacy import symbols as tags
 
-from spacy_latentcoref.features.hashing import buckets, pair
+from spacy_latentcoref.features.hashing import bucket, pair
 from spacy_latentcoref.features.mentions import EVEN_FORM, EVEN_GENDER, Mentions
-from spacy_latentcoref.languages import lexicon as words
+from spacy_latentcoref.features.repeats import repeats
+from spacy_latentcoref.jit import jit
+from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.languages.profile import GENDER, MASCULINE, get_profile
+from spacy_latentcoref.languages.words import word_records
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.syntax.symbols import SymbolTable
+from spacy_latentcoref.syntax.records import token_records
+from spacy_latentcoref.syntax.symbols import symbol
 
+_N_UNLEXICALISED, _N_LEXICALISED = 38, 19
 _CLOSED = np.zeros(256, dtype=bool)
 _CLOSED[
     [tags.ADP, tags.AUX, tags.CCONJ, tags.DET, tags.PART, tags.PRON, tags.PUNCT, tags.SCONJ]
 ] = 1
-
-
-_BRACKETS = SymbolTable({"(": 1, "[": 1, ")": -1, "]": -1})
+_OPENERS, _CLOSERS = (symbol("("), symbol("[")), (symbol(")"), symbol("]"))
+_VECTOR_SCALE = np.float32(3 / lexicon.VECTOR_LENGTH)
 
 
 def _bits(*members: int) -> int:
@@ -32,125 +36,179 @@ _CLAUSES = _bits(
 _FRAME = _bits(roles.OBJECT, roles.AUXILIARY, roles.MARKER, roles.EXPLETIVE, roles.COPULA)
 
 
-def repeats(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """How many earlier and later entries share each key, and how far back the last one is."""
-    order = np.argsort(keys, kind="stable")
-    ordered = keys[order]
-    rank = np.arange(len(keys))
-    result = np.zeros((3, len(keys)), dtype=np.int64)
-    earlier = rank - ordered.searchsorted(ordered)
-    result[0, order] = earlier
-    result[1, order] = ordered.searchsorted(ordered, side="right") - rank - 1
-    result[2, order] = (order - order[rank - 1]) * (earlier > 0)
-    return result[0], result[1], result[2]
+def feature_values(mentions: Mentions, lexical: bool) -> np.ndarray:
+    """(mentions, features)"""
+    table, tokens = mentions.table, token_records(mentions.tokens)
+    before, after = mentions.neighbours()
+    out = np.empty((len(table), _N_UNLEXICALISED + lexical * _N_LEXICALISED), np.int64)
+    kinds, domain = mentions.spans.kind, mentions.domain
+    _unlexicalised(table, tokens, before, after, kinds, mentions.margins, domain, out)
+    if lexical:
+        profile = get_profile(mentions.doc.lang_)
+        words = word_records(mentions.tokens, profile)
+        names = _word_or_tag(tokens, words, profile.pronoun_features, profile.grammatical_gender)
+        rows, entries = mentions.token_rows, mentions.lexicon.entries
+        _lexicalised(table, tokens, before, after, names, rows, entries, out)
+    return out
 
 
-def unlexicalised(mentions: Mentions) -> list[np.ndarray]:
+@jit
+def _open_brackets(tokens: np.ndarray) -> np.ndarray:
+    """Counted within the sentence, so that one stray bracket does no lasting harm."""
+    counts = np.empty(len(tokens), np.int64)
+    for i in range(len(tokens)):
+        token = tokens[i]
+        counts[i] = counts[i - 1] if i and token.sentence == tokens[i - 1].sentence else 0
+        counts[i] += int(token.orth in _OPENERS) - int(token.orth in _CLOSERS)
+    return counts
+
+
+@jit
+def _unlexicalised(
+    table: np.ndarray,
+    tokens: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    kinds: np.ndarray,
+    margins: np.ndarray,
+    domain: int,
+    out: np.ndarray,
+) -> None:
     """Columns that mean the same in every language."""
-    table, tokens = mentions.table, mentions.tokens
-    head, governor, start = table["head"], table["governor"], table["start"]
-    kind, form = table["type"], EVEN_FORM[table["form"]]
-    before, after = mentions.once("neighbours", Mentions.neighbours)
-    pos = np.append(tokens.pos, 0)
-    dependents = np.zeros(len(tokens), dtype=np.int64)
-    np.bitwise_or.at(dependents, tokens.head, 1 << tokens.role)
-    head_before, head_after, head_gap = repeats(table["head_lemma"])
-    string_before, string_after, _ = repeats(table["string"])
-    place = repeats(table["sentence"])[0]
-    # Mentions are sorted by start, so one is nested if an earlier one reaches as far.
-    reach = np.maximum.accumulate(np.append(0, table["end"][:-1]))
-    opened = _BRACKETS(tokens.orth).cumsum()
-    # Counted within the sentence, so that one stray bracket does no lasting harm.
-    brackets = opened - np.append(0, opened)[tokens.sentence.searchsorted(tokens.sentence)]
-    return [
-        form,
-        pair(form, table["function"]),
-        pair(form, table["pronoun_kind"]),
-        pair(kind, table["definiteness"]),
-        pair(EVEN_GENDER[table["gender"]], table["gender_strength"]),
-        pair(table["number"], table["coordinated"]),
-        pair(kind, table["animacy"]),
-        pair(kind, table["entity_class"]),
-        table["role"],
-        EVEN_GENDER[table["title"]],
-        pair(table["turn_kind"], form),
-        pair(table["is_label"], table["referent"] != 0),
-        buckets(table["end"] - start),
-        np.minimum(head - start, 5),
-        pair(kind, np.minimum(table["name_end"] - table["name_start"], 4)),
-        pos[head],
-        pos[before],
-        pos[after],
-        pos[start],
-        pair(pos[governor], tokens.role[governor]),
-        pair(kind, tokens.is_lower[head] + 2 * tokens.is_upper[head]),
-        dependents[head] & _BEFORE_HEAD,
-        dependents[head] & _AFTER_HEAD,
-        pair(kind == PRONOUN, dependents[governor] & _CLAUSES),
-        dependents[governor] & _FRAME,
-        pair(kind, np.minimum(head_before, 4)),
-        pair(kind, np.minimum(head_after, 4)),
-        pair(kind, buckets(head_gap) // 2),
-        pair(kind, np.minimum(string_before, 2) * 3 + np.minimum(string_after, 2)),
-        np.minimum(place, 4),
-        np.minimum(table["sentence"], 3),
-        reach >= table["end"],
-        mentions.spans.kind,
-        np.clip(np.floor(mentions.margins * 3), -6, 6).astype(np.int64),
-        pair(kind, tokens.role[tokens.head[governor]] == roles.ROOT),
-        np.minimum(brackets[head], 2),
-        pair(kind, mentions.domain),
-        pair(form, mentions.domain),
-    ]
+    lemmas, strings = np.empty(len(table), np.int64), np.empty(len(table), np.int64)
+    for i in range(len(table)):
+        lemmas[i], strings[i] = table[i].head_lemma, table[i].string
+    same_head, same_string, brackets = repeats(lemmas), repeats(strings), _open_brackets(tokens)
+    place = reach = 0
+    for i in range(len(table)):
+        m, heads, string = table[i], same_head[i], same_string[i]
+        kind, form, head, governor = m.type, EVEN_FORM[m.form], tokens[m.head], tokens[m.governor]
+        place = place + 1 if i and m.sentence == table[i - 1].sentence else 0
+        values = (
+            form,
+            pair(form, m.function),
+            pair(form, m.pronoun_kind),
+            pair(kind, m.definiteness),
+            pair(EVEN_GENDER[m.gender], m.gender_strength),
+            pair(m.number, m.coordinated),
+            pair(kind, m.animacy),
+            pair(kind, m.entity_class),
+            m.role,
+            EVEN_GENDER[m.title],
+            pair(m.turn_kind, form),
+            pair(m.is_label, m.referent != 0),
+            bucket(m.end - m.start),
+            min(m.head - m.start, 5),
+            pair(kind, min(m.name_end - m.name_start, 4)),
+            head.pos,
+            tokens[before[i]].pos if before[i] >= 0 else 0,
+            tokens[after[i]].pos if after[i] >= 0 else 0,
+            tokens[m.start].pos,
+            pair(governor.pos, governor.role),
+            pair(kind, head.is_lower + 2 * head.is_upper),
+        )
+        # numba takes no tuple of more than 30 items.
+        values_of_context = (
+            head.dependents & _BEFORE_HEAD,
+            head.dependents & _AFTER_HEAD,
+            pair(kind == PRONOUN, governor.dependents & _CLAUSES),
+            governor.dependents & _FRAME,
+            pair(kind, min(heads.earlier, 4)),
+            pair(kind, min(heads.later, 4)),
+            pair(kind, bucket(i - heads.previous) // 2 if heads.earlier else 0),
+            pair(kind, min(string.earlier, 2) * 3 + min(string.later, 2)),
+            min(place, 4),
+            min(m.sentence, 3),
+            # Mentions are sorted by start, so one is nested if an earlier one reaches as far.
+            int(reach >= m.end),
+            kinds[i],
+            int(min(max(np.floor(margins[i] * np.float32(3)), -6), 6)),
+            pair(kind, tokens[governor.head].role == roles.ROOT),
+            min(brackets[m.head], 2),
+            pair(kind, domain),
+            pair(form, domain),
+        )
+        for k, value in enumerate(values + values_of_context):
+            out[i, k] = value
+        reach = max(reach, m.end)
 
 
-def lexicalised(mentions: Mentions) -> list[np.ndarray]:
+@jit
+def _word_or_tag(
+    tokens: np.ndarray, words: np.ndarray, pronouns: np.ndarray, grammatical_gender: bool
+) -> np.ndarray:
+    """Each word of a closed class, and the tags of the rest; then a 0, for places past the text."""
+    names = np.empty(len(tokens) + 1, np.int64)
+    for i in range(len(tokens)):
+        is_sexed = EVEN_GENDER[pronouns[words[i].pronoun_row, GENDER]] == MASCULINE
+        is_shown = _CLOSED[tokens[i].pos & 255] and (grammatical_gender or not is_sexed)
+        names[i] = tokens[i].lower if is_shown else tokens[i].tag
+    names[-1] = 0
+    return names
+
+
+@jit
+def _lexicalised(
+    table: np.ndarray,
+    tokens: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    word: np.ndarray,
+    rows: np.ndarray,
+    entries: np.ndarray,
+    out: np.ndarray,
+) -> None:
     """Columns of words and of the language's own tags. Open-class words come in as vectors."""
-    table, tokens, lexicon = mentions.table, mentions.tokens, mentions.lexicon
-    head, governor, row = table["head"], table["governor"], table["head_row"]
-    before, after = mentions.once("neighbours", Mentions.neighbours)
-    profile = get_profile(mentions.doc.lang_)
-    gender = profile.pronoun_features[profile.pronoun_row(tokens.lower), GENDER]
-    closed = _CLOSED[tokens.pos & 255]
-    if not profile.grammatical_gender:
-        closed &= EVEN_GENDER[gender] != MASCULINE
-    word = np.append(np.where(closed, tokens.lower, tokens.tag), 0)
-    pronoun, name = table["type"] == PRONOUN, table["type"] == NAME
-    first_row = mentions.token_rows[table["name_start"]] * name
-    content_row = row * ~pronoun
-    return [
-        word[head],
-        word[table["start"]],
-        word[table["end"] - 1],
-        word[before],
-        word[after],
-        word[np.where(after > 0, after + 1, -1)],
-        word[np.where(before > 0, before - 1, -1)],
-        word[tokens.head[head]],
-        tokens.tag[governor],
-        tokens.dep[head],
-        tokens.dep[governor],
-        tokens.entity_type[head],
-        table["supersense"] * (table["type"] == NOMINAL),
-        pair(name, lexicon.personhood[content_row]),
-        EVEN_GENDER[lexicon.natural_gender[content_row]],
-        EVEN_GENDER[lexicon.gender[content_row, words.ALONE]] * 4
-        + lexicon.gender_strength[content_row, words.ALONE],
-        EVEN_GENDER[lexicon.gender[first_row, words.FIRST_WORD]] * 4
-        + lexicon.gender_strength[first_row, words.FIRST_WORD],
-        lexicon.gender_strength[row * name, words.LAST_WORD] * 8 + lexicon.personhood[first_row],
-        pair(EVEN_FORM[table["form"]], table["governor_lemma"])
-        * (pronoun & _CLOSED[tokens.pos[governor] & 255]),
-    ]
+    for i in range(len(table)):
+        m = table[i]
+        head, governor = tokens[m.head], tokens[m.governor]
+        pronoun, name = m.type == PRONOUN, m.type == NAME
+        content = entries[0 if pronoun else m.head_row]
+        first, last = entries[rows[m.name_start] if name else 0], entries[m.head_row if name else 0]
+        values = (
+            word[m.head],
+            word[m.start],
+            word[m.end - 1],
+            word[before[i]],
+            word[after[i]],
+            word[after[i] + 1 if after[i] > 0 else -1],
+            word[before[i] - 1 if before[i] > 0 else -1],
+            word[head.head],
+            governor.tag,
+            head.dep,
+            governor.dep,
+            head.entity_type,
+            m.supersense if m.type == NOMINAL else 0,
+            pair(name, content.personhood),
+            EVEN_GENDER[content.natural_gender],
+            EVEN_GENDER[content.gender[lexicon.ALONE]] * 4 + content.gender_strength[lexicon.ALONE],
+            EVEN_GENDER[first.gender[lexicon.FIRST_WORD]] * 4
+            + first.gender_strength[lexicon.FIRST_WORD],
+            last.gender_strength[lexicon.LAST_WORD] * 8 + first.personhood,
+            pair(EVEN_FORM[m.form], m.governor_lemma) * (pronoun and _CLOSED[governor.pos & 255]),
+        )
+        for k in range(_N_LEXICALISED):
+            out[i, _N_UNLEXICALISED + k] = values[k]
 
 
 def word_vectors(mentions: Mentions) -> np.ndarray:
     """The vectors of the head, the predicate, and the word before the head."""
-    table, lexicon = mentions.table, mentions.lexicon
-    modifier = lexicon.vector_row[mentions.token_rows[table["head"] - 1]]
-    # A name's or pronoun's vector would bring in its gender, and teach the names of the corpus.
-    own = table["vector"] * ((table["type"] == NOMINAL) | (table["entity_class"] > 1))
-    modifier *= (table["head"] > table["start"]) & (table["type"] == NOMINAL)
-    rows = [own, table["predicate_vector"], modifier]
-    vectors = lexicon.vectors[np.stack(rows, axis=1)].reshape(len(table), 3 * words.DIMENSIONS)
-    return vectors * np.float32(3 / words.VECTOR_LENGTH)
+    words = mentions.lexicon
+    return _word_vectors(mentions.table, mentions.token_rows, words.entries, words.vectors)
+
+
+@jit
+def _word_vectors(
+    table: np.ndarray, rows: np.ndarray, entries: np.ndarray, vectors: np.ndarray
+) -> np.ndarray:
+    out = np.empty((len(table), 3 * lexicon.DIMENSIONS), np.float32)
+    for i in range(len(table)):
+        m = table[i]
+        # A name's or pronoun's vector would bring in its gender, and teach the names of the corpus.
+        own = m.vector if m.type == NOMINAL or m.entity_class > 1 else 0
+        is_modified = m.type == NOMINAL and m.head > m.start
+        modifier = entries[rows[m.head - 1]].vector_row if is_modified else 0
+        for place, row in enumerate((own, m.predicate_vector, modifier)):
+            for k in range(lexicon.DIMENSIONS):
+                out[i, place * lexicon.DIMENSIONS + k] = np.float32(vectors[row, k]) * _VECTOR_SCALE
+    return out

@@ -7,9 +7,9 @@ import numpy as np
 from spacy.symbols import ADJ, ADP, DET, NOUN, NUM, PART, PRON, PROPN, VERB, X
 
 from spacy_latentcoref.features.hashing import mix
-from spacy_latentcoref.jit import jit
-from spacy_latentcoref.mentions.candidates import Candidates
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 
 COLUMNS = (
@@ -32,34 +32,17 @@ COLUMNS = (
 _REACH = 24
 
 
-def describe_wording(
-    tokens: Tokens, spans: Candidates, is_title: np.ndarray
-) -> dict[str, np.ndarray]:
-    capitalised = (tokens.is_lower | tokens.is_punct | tokens.is_space) == 0
-    initial, letters = np.zeros((2, len(tokens)), dtype=np.int64)
-    words = np.flatnonzero(capitalised & ((tokens.pos == PROPN) | (tokens.is_upper > 0)))
-    texts = [tokens.text(key) for key in tokens.lower[words].tolist()]
-    initial[words] = [ord(text[0]) for text in texts]
-    for word in np.flatnonzero(tokens.is_upper[words] & (tokens.length[words] < 16)).tolist():
-        key = 0
-        for letter in texts[word].replace(".", ""):
-            key = (key * 131 + ord(letter)) % (1 << 48)
-        letters[words[word]] = key
-    table = _describe(
-        spans.start,
-        spans.end,
-        spans.head,
-        tokens.lower,
-        np.where(tokens.lemma, tokens.lemma, tokens.lower),
-        tokens.pos,
-        tokens.role,
-        tokens.is_punct | tokens.is_space,
-        tokens.entity_iob,
-        is_title,
-        initial,
-        letters,
-    )
-    return dict(zip(COLUMNS, table, strict=True))
+def add_wording(table: np.ndarray, tokens: Tokens, words: np.ndarray) -> None:
+    """Fill the COLUMNS of the mentions' records. `words` are the `word_records`."""
+    initial, letters = np.zeros(len(tokens), np.int64), np.zeros(len(tokens), np.int64)
+    uncapitalised = tokens.is_lower | tokens.is_punct | tokens.is_space
+    for word in ((tokens.is_upper | (tokens.pos == PROPN)) > uncapitalised).nonzero()[0].tolist():
+        text, key = tokens.text(tokens.lower[word]), 0
+        if tokens.is_upper[word] and tokens.length[word] < 16:
+            for letter in text.replace(".", ""):
+                key = (key * 131 + ord(letter)) % (1 << 48)
+        initial[word], letters[word] = ord(text[0]), key
+    _describe(table, token_records(tokens), words, initial, letters)
 
 
 @jit
@@ -69,74 +52,60 @@ def word_bits(word: int) -> int:
 
 
 @jit
+def _is_mute(token: Record) -> bool:
+    return token.is_punct != 0 or token.is_space != 0
+
+
+@jit
 def _describe(
-    starts: np.ndarray,
-    ends: np.ndarray,
-    heads: np.ndarray,
-    lower: np.ndarray,
-    lemma: np.ndarray,
-    pos: np.ndarray,
-    role: np.ndarray,
-    mute: np.ndarray,
-    iob: np.ndarray,
-    is_title: np.ndarray,
+    table: np.ndarray,
+    tokens: np.ndarray,
+    words: np.ndarray,
     initial: np.ndarray,
     letters: np.ndarray,
-) -> np.ndarray:
-    table = np.empty((len(COLUMNS), len(starts)), np.int64)
-    for m in range(len(starts)):
-        head = heads[m]
-        start, end = max(starts[m], head - _REACH), min(ends[m], head + _REACH)
-        if start < head and (pos[start] == DET or role[start] == roles.DETERMINER):
+) -> None:
+    for m in table:
+        head = m.head
+        start, end = max(m.start, head - _REACH), min(m.end, head + _REACH)
+        if start < head and (tokens[start].pos == DET or tokens[start].role == roles.DETERMINER):
             start += 1
-        if end - 1 > head and (role[end - 1] == roles.CASE or pos[end - 1] == PART):
+        if end - 1 > head and (tokens[end - 1].role == roles.CASE or tokens[end - 1].pos == PART):
             end -= 1
         left, right = head, head + 1
-        while left > start and (iob[left] == 1 or pos[left - 1] == PROPN):
+        while left > start and (tokens[left].entity_iob == 1 or tokens[left - 1].pos == PROPN):
             left -= 1
-        while right < end and (iob[right] == 1 or role[right] == roles.FLAT):
+        while right < end and (tokens[right].entity_iob == 1 or tokens[right].role == roles.FLAT):
             right += 1
-        while right - 1 > head and (mute[right - 1] or pos[right - 1] == PART):
+        while right - 1 > head and (_is_mute(tokens[right - 1]) or tokens[right - 1].pos == PART):
             right -= 1
         titled = 0
-        while left < head and (is_title[left] or pos[left] == DET or mute[left]):
-            titled = mix(titled, lower[left]) if is_title[left] else titled
+        while left < head and (
+            words[left].title or tokens[left].pos == DET or _is_mute(tokens[left])
+        ):
+            titled = mix(titled, tokens[left].lower) if words[left].title else titled
             left += 1
 
-        string = short = lemmas = words = modifiers = names = numbers = initials = count = 0
+        initials = count = 0
         for i in range(start, end):
-            if mute[i] and i != head:
+            token = tokens[i]
+            if _is_mute(token) and i != head:
                 continue
-            string, lemmas = mix(string, lower[i]), mix(lemmas, lemma[i])
+            m.string, m.lemmas = mix(m.string, token.lower), mix(m.lemmas, token.lemma)
             if i <= head:
-                short = string
-            p, bits = pos[i], word_bits(lower[i])
-            if p in (NOUN, PROPN, ADJ, NUM, VERB, X) or i == head:
-                words |= bits
+                m.short_string = m.string
+            bits = word_bits(token.lower)
+            if token.pos in (NOUN, PROPN, ADJ, NUM, VERB, X) or i == head:
+                m.words |= bits
                 if i < head:
-                    modifiers |= bits
-            if p == NUM and i != head:
-                numbers |= bits
-            if left <= i < right and (i == head or p not in (ADP, DET, PRON)):
-                names, titled = names | bits, mix(titled, lower[i])
+                    m.modifiers |= bits
+            if token.pos == NUM and i != head:
+                m.numbers |= bits
+            if left <= i < right and (i == head or token.pos not in (ADP, DET, PRON)):
+                m.name_words, titled = m.name_words | bits, mix(titled, token.lower)
                 if initial[i]:
                     initials, count = (initials * 131 + initial[i]) % (1 << 48), count + 1
-        row = (
-            string,
-            short,
-            lemmas,
-            words,
-            modifiers,
-            names,
-            numbers,
-            initials if count > 1 else 0,
-            letters[head],
-            left,
-            right,
-            lower[left] if right - left > 1 else 0,
-            lower[right - 1],
-            0 if is_title[head] else titled,
-        )
-        for column in range(len(row)):
-            table[column, m] = row[column]
-    return table
+        m.initials, m.letters = initials if count > 1 else 0, letters[head]
+        m.name_start, m.name_end = left, right
+        m.first_name = tokens[left].lower if right - left > 1 else 0
+        m.last_name = tokens[right - 1].lower
+        m.titled_name = 0 if words[head].title else titled

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -33,6 +34,14 @@ _TYPES = {
     "vector_row": np.int32,
 }
 _PER_USE = ("gender", "gender_strength")
+# Signed, since numba makes a float of a sum of signed and unsigned integers.
+ENTRY = np.dtype(
+    [
+        (name, np.int8 if dtype is np.uint8 else dtype, (3,) if name in _PER_USE else ())
+        for name, dtype in _TYPES.items()
+    ],
+    align=True,
+)
 # These follow from the synset, so they are stored once for each synset.
 _PER_SYNSET = ("semantic_class", "supersense", "hypernym")
 
@@ -68,6 +77,14 @@ class Lexicon:
         wanted = short_keys(lower_symbols)
         found = self.keys.searchsorted(wanted)
         return (found + 1) * (self.keys.take(found, mode="clip") == wanted)
+
+    @cached_property
+    def entries(self) -> np.ndarray:
+        """The columns as one array of ENTRY, for compiled loops."""
+        entries = np.empty(len(self), ENTRY)
+        for name in _TYPES:
+            entries[name] = getattr(self, name)
+        return entries
 
     @classmethod
     def empty(cls) -> "Lexicon":
@@ -139,8 +156,12 @@ class Lexicon:
         # Compiled loops index these without bounds checks.
         if any(len(column) != len(lexicon) for column in table.values()):
             raise ValueError("columns of unequal length")
+        if lexicon.vectors.shape[1:] != (DIMENSIONS,):
+            raise ValueError("vectors of the wrong width")
         if lexicon.vector_row.max() >= len(lexicon.vectors):
             raise ValueError("missing vectors")
+        if lexicon.gender.max() > PLURAL:
+            raise ValueError("an unknown gender")
         return lexicon
 
     def __eq__(self, other: object) -> bool:

@@ -18,13 +18,20 @@ _KERNEL, _MODIFIER, _CONJUNCT, _COMPOUND = map(symbol, ("nk", "mo", "cj", "compo
 
 def harmonise(tokens: Tokens, profile: Profile) -> None:
     """Rewrite `role` and `pos`, and where a head moves also `head` and `dep`."""
-    _split_tiger_labels(tokens)
-    _suffixes_as_nouns(tokens)
-    _mark_possessors(tokens, profile)
+    # A short text needs few of the steps, and asking a set is much quicker than taking them.
+    if not {_KERNEL, _CONJUNCT}.isdisjoint(tokens.dep.tolist()):
+        _split_tiger_labels(tokens)
+    present = set(tokens.role.tolist())
+    if roles.COMPOUND in present:
+        _suffixes_as_nouns(tokens)
+    if roles.NOUN_MODIFIER in present or roles.DETERMINER in present:
+        _mark_possessors(tokens, profile)
     if profile.close_appositions:
         _flatten_close_appositions(tokens)
-    _head_names_last(tokens)
-    _head_coordinations_first(tokens)
+    if roles.FLAT in present or profile.close_appositions:
+        _head_names_last(tokens)
+    if roles.CONJUNCT in present:
+        _head_coordinations_first(tokens)
 
 
 def _is_noun(pos: np.ndarray) -> np.ndarray:
@@ -34,8 +41,6 @@ def _is_noun(pos: np.ndarray) -> np.ndarray:
 def _split_tiger_labels(tokens: Tokens) -> None:
     pos, head, role = tokens.pos, tokens.head, tokens.role
     kernel, conjunct = tokens.dep == _KERNEL, tokens.dep == _CONJUNCT
-    if not (kernel | conjunct).any():
-        return
     precedes = np.arange(len(tokens)) < head
     role[kernel & (pos == NUM)] = roles.NUMBER
     role[kernel & _is_noun(pos) & precedes] = roles.COMPOUND
@@ -59,7 +64,7 @@ def _suffixes_as_nouns(tokens: Tokens) -> None:
 def _mark_possessors(tokens: Tokens, profile: Profile) -> None:
     pos, head, role = tokens.pos, tokens.head, tokens.role
     modifier = role == roles.NOUN_MODIFIER
-    words = np.flatnonzero(modifier | (role == roles.DETERMINER))
+    words = (modifier | (role == roles.DETERMINER)).nonzero()[0]
     morphs = tokens.morph[words]
     for key in set(morphs.tolist()):
         features = tokens.text(key)
@@ -71,7 +76,7 @@ def _mark_possessors(tokens: Tokens, profile: Profile) -> None:
     # A pronoun that modifies a noun from behind, as Arabic's clitics do, or with a particle (他的),
     # or in a form that the profile lists as possessive (其).
     bare = (modifier | (role == roles.DETERMINER)) & (pos == PRON) & (pos[head] == NOUN)
-    if bare.any():
+    if np.count_nonzero(bare):
         marked = modifier & (np.arange(len(tokens)) > head)
         marked[bare] |= profile.possessive_row(tokens.lower[bare]) > 0
         markers = np.flatnonzero(role == roles.CASE)

@@ -1,25 +1,57 @@
 """What a profile and the tags together say of single words."""
 
+from functools import lru_cache
+
 import numpy as np
 from spacy.symbols import DET, NOUN, PRON, PROPN
 
 from spacy_latentcoref.languages.profile import Profile, word_features
 from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.syntax.symbols import symbol
+from spacy_latentcoref.syntax.symbols import Remembered, symbol
 from spacy_latentcoref.syntax.tokens import Tokens
 
 _COMMA = symbol(",")
 # An affix counts only with this much of a stem beside it.
 _SHORTEST_STEM = 2
+_LISTS = "pronoun_row possessive_row determiner title word_gender never_mention homograph".split()
+WORD = np.dtype(
+    [
+        *((name, np.int32) for name in _LISTS),  # what each of the profile's tables says
+        ("pronoun", np.int32),  # its row of `pronoun_features` in this context; 0 for none
+        ("tagged", np.int32, 6),  # `word_features`: by morphology, and else by a noun's affixes
+    ]
+)
+_features_of = Remembered(lambda morphology: bytes(word_features(morphology)))
 
 
-def pronoun_rows(tokens: Tokens, profile: Profile) -> np.ndarray:
-    """Each token's row in `profile.pronoun_features`; 0 if it is no listed pronoun."""
-    forms = tokens.lower
-    rows = profile.pronoun_row(forms)
-    possessors = np.flatnonzero((tokens.role == roles.POSSESSOR) & (rows > 0))
-    own = profile.possessive_row(forms[possessors])
-    rows[possessors] = np.where(own, own, rows[possessors])
+def word_records(tokens: Tokens, profile: Profile) -> np.ndarray:
+    """One WORD for each token."""
+    return tokens.once(_records, profile)
+
+
+def _records(tokens: Tokens, profile: Profile) -> np.ndarray:
+    keys, listed = _listed_words(profile)
+    rows = keys.searchsorted(tokens.lower)
+    rows[keys[rows] != tokens.lower] = -1
+    words = listed.take(rows)
+    words["pronoun"] = _pronoun_rows(tokens, words, profile)
+    words["tagged"] = _features(tokens, profile)
+    return words
+
+
+@lru_cache(maxsize=32)
+def _listed_words(profile: Profile) -> tuple[np.ndarray, np.ndarray]:
+    """The profile's tables as one, for a single search. The last row is the sentinel's, all 0."""
+    keys = np.sort(np.concatenate([getattr(profile, name).keys for name in _LISTS]))
+    listed = np.zeros(len(keys), WORD)
+    for name in _LISTS:
+        listed[name] = getattr(profile, name)(keys)
+    return keys, listed
+
+
+def _pronoun_rows(tokens: Tokens, words: np.ndarray, profile: Profile) -> np.ndarray:
+    own = words["possessive_row"] * (tokens.role == roles.POSSESSOR)
+    rows = np.where(own, own, words["pronoun_row"])
     if profile.has_polite_forms:
         # A capital letter says nothing where a sentence or a quotation opens.
         opens = np.diff(tokens.sentence, prepend=-1) != 0
@@ -27,21 +59,18 @@ def pronoun_rows(tokens: Tokens, profile: Profile) -> np.ndarray:
         polite = profile.polite_row(tokens.orth) * ~opens
         rows = np.where(polite, polite, rows)
     if "homographs" in profile.data:
-        rows[(profile.homograph(forms) > 0) & (tokens.pos != PRON) & (tokens.pos != DET)] = 0
+        rows[(words["homograph"] > 0) & (tokens.pos != PRON) & (tokens.pos != DET)] = 0
     return rows
 
 
-def features(tokens: Tokens, words: np.ndarray, profile: Profile) -> np.ndarray:
-    """(words, the columns of `word_features`): by morphology, and else by a noun's affixes."""
-    keys = tokens.morph[words].tolist()
-    rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
-    table = np.array([word_features(tokens.text(key)) for key in rows], dtype=np.int64)
-    table = table.reshape(-1, 6)[[rows[key] for key in keys]]
+def _features(tokens: Tokens, profile: Profile) -> np.ndarray:
+    rows = bytearray().join(_features_of(tokens.morph, tokens.strings))
+    table = np.frombuffer(rows, np.uint8).reshape(-1, 6)
     if profile.prefixes or profile.suffixes:
-        nouns = np.flatnonzero((tokens.pos[words] == NOUN) | (tokens.pos[words] == PROPN))
-        forms, which = np.unique(tokens.lower[words[nouns]], return_inverse=True)
+        nouns = np.flatnonzero((tokens.pos == NOUN) | (tokens.pos == PROPN))
+        forms, which = np.unique(tokens.lower[nouns], return_inverse=True)
         guesses = [_by_affixes(tokens.text(form), profile) for form in forms.tolist()]
-        guessed = np.array(guesses, dtype=np.int64).reshape(-1, 6)[which]
+        guessed = np.array(guesses, dtype=np.uint8).reshape(-1, 6)[which]
         table[nouns] = np.where(table[nouns], table[nouns], guessed)
     return table
 

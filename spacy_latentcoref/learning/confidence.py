@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
-from spacy_latentcoref.structures.arcs import Links
+from spacy_latentcoref.structures.arcs import N_ALTERNATIVES, Links
 
 # Scores this far apart are all as good as certain.
 _SURE = 12.0
 # A longer span is more often cut in the wrong place.
 _LONG_SPAN = 5
+_DUMMY_AND_RIVALS = np.array([0, *range(2, 2 + N_ALTERNATIVES)])
 _UNFITTED = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
@@ -48,7 +49,7 @@ class Calibration:
         """The probability of each link, and of its rivals, which share the rest with the dummy."""
         logit = (self.inputs(mentions, links) * self.coefficients).sum(axis=1)
         probability = 1 / (1 + np.exp(-logit))
-        others = np.delete(links.scores, 1, axis=1) / self.temperature
+        others = links.scores.take(_DUMMY_AND_RIVALS, axis=1) / self.temperature
         shares = np.exp(others - np.logaddexp.reduce(others, axis=1)[:, None])
         return probability, shares[:, 1:] * (1 - probability[:, None])
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.symbols import AUX, DET, NOUN, PRON, PROPN, VERB
 
+from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages import profile as values
-from spacy_latentcoref.languages import words
 from spacy_latentcoref.languages.profile import Profile
+from spacy_latentcoref.languages.words import word_records
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 
 NAME, NOMINAL, PRONOUN, VERBAL = range(4)
@@ -32,116 +34,121 @@ class Properties:
 
 def coordinated(tokens: Tokens, candidates: Candidates) -> np.ndarray:
     """Whether each span takes in a conjunct of its head."""
-    joins = (tokens.role == roles.CONJUNCT) | (tokens.role == roles.COORDINATOR)
-    later = np.flatnonzero(joins)[::-1]
-    later = later[later > tokens.head[later]]
-    first = np.full(len(tokens), len(tokens))
-    first[tokens.head[later]] = later
-    return first[candidates.head] < candidates.end
+    return token_records(tokens)["conjunct"][candidates.head] < candidates.end
 
 
 def basic_properties(tokens: Tokens, candidates: Candidates, profile: Profile) -> Properties:
-    head, first = candidates.head, candidates.start
-    pos = tokens.pos[head]
-    both = words.features(tokens, np.concatenate([head, first]), profile)
-    features, of_first = both[: len(head)], both[len(head) :]
-    row = words.pronoun_rows(tokens, profile)[head]
-    # "US" and "IT" are spelt like pronouns.
-    row[((pos == PROPN) | (pos == NOUN)) & (tokens.is_lower[head] == 0)] = 0
-    listed = profile.pronoun_features[row]
-    pronoun = (row > 0) | (pos == PRON) | (pos == DET)
-    if profile.grammatical_gender:
-        features = _with_context(tokens, candidates, features, listed, profile)
-    else:
-        features = np.where(row[:, None] > 0, listed, features)
-    person, number, gender, definiteness, kind, citation = features.T
-    if profile.common_gender:
-        gender[(pos == NOUN) & (gender > 0) & (gender != values.NEUTER)] = values.COMMON
-    if "genders" in profile.data:
-        stated = _stated_gender(tokens, candidates, profile)
-        gender[:] = np.where((stated > 0) & ~pronoun, stated, gender)
-    if not profile.plural_has_gender:
-        gender[number == values.PLURAL] = 0
-
-    named = (pos == PROPN) | ((tokens.entity_type[head] != 0) & (tokens.is_lower[head] == 0))
-    mention_type = np.where(named, NAME, NOMINAL)
-    mention_type[((pos == VERB) | (pos == AUX)) & (candidates.end - first == 1) & ~named] = VERBAL
-    mention_type[pronoun] = PRONOUN
-
-    article = profile.determiner(tokens.lower[first])
-    article = np.where(article, article, of_first[:, values.DEFINITENESS])
-    article[(of_first[:, values.PRONOUN_KIND] == values.DEICTIC) & (article == 0)] = (
-        values.DEMONSTRATIVE
+    table = _properties(
+        token_records(tokens),
+        word_records(tokens, profile),
+        candidates.start,
+        candidates.end,
+        candidates.head,
+        profile.pronoun_features,
+        profile.grammatical_gender,
+        profile.common_gender,
+        profile.plural_has_gender,
     )
-    possessed = np.zeros(len(tokens), dtype=bool)
-    possessed[tokens.head[tokens.role == roles.POSSESSOR]] = True
-    definiteness = np.where(article, article, definiteness)
-    definiteness[possessed[head] & (article == 0)] = values.DEFINITE
-
-    joined = coordinated(tokens, candidates)
-    number[joined], gender[joined], person[joined & (person > 1)] = values.PLURAL, 0, 0
-    mention_type[joined & pronoun] = NOMINAL
-    pronoun &= ~joined
-    return Properties(
-        type=mention_type,
-        person=person * pronoun,
-        number=number,
-        gender=gender,
-        definiteness=definiteness,
-        pronoun_kind=kind * pronoun,
-        citation=citation * pronoun,
-        coordinated=joined.astype(np.int64),
-    )
+    return Properties(*table)
 
 
-def _with_context(
-    tokens: Tokens,
-    candidates: Candidates,
-    tagged: np.ndarray,
-    listed: np.ndarray,
-    profile: Profile,
+@jit
+def _properties(
+    tokens: np.ndarray,
+    words: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    heads: np.ndarray,
+    pronouns: np.ndarray,
+    grammatical_gender: bool,
+    common_gender: bool,
+    plural_has_gender: bool,
 ) -> np.ndarray:
-    """A listed form can be ambiguous, as German "sie" is. The tagger and the verb tell more."""
-    head, kind = candidates.head, tagged[:, values.PRONOUN_KIND]
-    owned = (listed[:, values.PRONOUN_KIND] == values.POSSESSIVE) & (kind != values.POSSESSIVE)
-    tagged[owned] = 0
-    features = np.where(listed > 0, listed, tagged)
-    features[kind == values.RELATIVE, values.PRONOUN_KIND] = values.RELATIVE
+    """The fields of `Properties`, as rows."""
+    table = np.empty((8, len(heads)), np.int64)
+    features: np.ndarray = np.empty(6, np.int64)
+    for m in range(len(heads)):
+        start, head = starts[m], heads[m]
+        token, row = tokens[head], words[head].pronoun
+        # "US" and "IT" are spelt like pronouns.
+        if (token.pos == PROPN or token.pos == NOUN) and not token.is_lower:
+            row = 0
+        pronoun = row > 0 or token.pos == PRON or token.pos == DET
+        if grammatical_gender:
+            _read_in_context(tokens, words, start, head, pronouns[row], features)
+        else:
+            for k in range(len(features)):
+                features[k] = pronouns[row, k] if row else words[head].tagged[k]
+        person, number, gender, definiteness, kind, citation = features
+        if common_gender and token.pos == NOUN and gender and gender != values.NEUTER:
+            gender = values.COMMON
+        if not pronoun:
+            gender = _stated_gender(tokens, words, start, head) or gender
+        if not plural_has_gender and number == values.PLURAL:
+            gender = 0
 
-    role = tokens.role[head]
-    subjects = (role == roles.SUBJECT) | (role == roles.PASSIVE_SUBJECT)
-    rows = np.flatnonzero(subjects & (features[:, values.NUMBER] == 0))
-    finite = np.arange(len(tokens))
-    helpers = np.flatnonzero((tokens.role == roles.AUXILIARY) | (tokens.role == roles.COPULA))[::-1]
-    finite[tokens.head[helpers]] = helpers
-    # The verb of "Anna and Peter" says nothing of Anna.
-    rows = rows[tokens.pos[head[rows]] == PRON]
-    verbs = finite[tokens.head[head[rows]]]
-    features[rows, values.NUMBER] = words.features(tokens, verbs, profile)[:, values.NUMBER]
+        first = words[start]
+        if article := first.determiner or first.tagged[values.DEFINITENESS]:
+            definiteness = article
+        elif first.tagged[values.PRONOUN_KIND] == values.DEICTIC:
+            definiteness = values.DEMONSTRATIVE
+        elif token.dependents & (1 << roles.POSSESSOR):
+            definiteness = values.DEFINITE
+
+        joined = int(token.conjunct < ends[m])
+        if joined:
+            number, gender, person = values.PLURAL, 0, int(person == 1)
+        if pronoun:
+            mention_type = NOMINAL if joined else PRONOUN
+        elif token.pos == PROPN or (token.entity_type != 0 and not token.is_lower):
+            mention_type = NAME
+        elif (token.pos == VERB or token.pos == AUX) and ends[m] - start == 1:
+            mention_type = VERBAL
+        else:
+            mention_type = NOMINAL
+        if mention_type != PRONOUN:
+            person = kind = citation = 0
+        found = (mention_type, person, number, gender, definiteness, kind, citation, joined)
+        for k in range(len(found)):
+            table[k, m] = found[k]
+    return table
+
+
+@jit
+def _read_in_context(
+    tokens: np.ndarray,
+    words: np.ndarray,
+    start: int,
+    head: int,
+    listed: np.ndarray,
+    features: np.ndarray,
+) -> None:
+    """A listed form can be ambiguous, as German "sie" is. The tagger and the verb tell more."""
+    token, tagged = tokens[head], words[head].tagged
+    kind = tagged[values.PRONOUN_KIND]
+    of_thing_owned = listed[values.PRONOUN_KIND] == values.POSSESSIVE and kind != values.POSSESSIVE
+    for k in range(len(features)):
+        features[k] = listed[k] if listed[k] or of_thing_owned else tagged[k]
+    if kind == values.RELATIVE and not of_thing_owned:
+        features[values.PRONOUN_KIND] = values.RELATIVE
+
+    # Only for a pronoun: the verb of "Anna and Peter" says nothing of Anna.
+    is_subject = token.role == roles.SUBJECT or token.role == roles.PASSIVE_SUBJECT
+    if is_subject and token.pos == PRON and not features[values.NUMBER]:
+        features[values.NUMBER] = words[tokens[token.head].finite].tagged[values.NUMBER]
 
     # A surname has the gender of the given name before it.
-    given = _name_starts(tokens, candidates)
-    rows = np.flatnonzero(given < head)
-    gender = words.features(tokens, given[rows], profile)[:, values.GENDER]
-    features[rows, values.GENDER] = np.where(gender, gender, features[rows, values.GENDER])
-    return features
+    given = max(token.name_start, start)
+    if given < head and words[given].tagged[values.GENDER]:
+        features[values.GENDER] = words[given].tagged[values.GENDER]
 
 
-def _name_starts(tokens: Tokens, candidates: Candidates) -> np.ndarray:
-    """Where the run of proper nouns begins that ends in each head; else the head."""
-    index = np.arange(len(tokens))
-    continues = (tokens.pos == PROPN) & np.roll(tokens.pos == PROPN, 1)
-    continues &= np.roll(tokens.role == roles.COMPOUND, 1)
-    starts = np.maximum.accumulate(index * ~continues)
-    return np.maximum(starts[candidates.head], candidates.start)
-
-
-def _stated_gender(tokens: Tokens, candidates: Candidates, profile: Profile) -> np.ndarray:
+@jit
+def _stated_gender(tokens: np.ndarray, words: np.ndarray, start: int, head: int) -> int:
     """By the profile's lists: of a noun, or of a name's given name or the noun before it."""
-    given = _name_starts(tokens, candidates)
-    forms = tokens.lower
-    gender = profile.word_gender(forms[given])
-    before = np.maximum(given - 1, candidates.start)
-    of_title = profile.word_gender(forms[before]) * (tokens.role[before] == roles.COMPOUND)
-    of_title *= (tokens.pos[given] == PROPN) & (of_title != values.COMMON)
-    return np.where(of_title, of_title, gender)
+    given = max(tokens[head].name_start, start)
+    before = max(given - 1, start)
+    is_title = tokens[before].role == roles.COMPOUND and tokens[given].pos == PROPN
+    if is_title and words[before].word_gender and words[before].word_gender != values.COMMON:
+        return words[before].word_gender
+    return words[given].word_gender

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from spacy_latentcoref.features.hashing import buckets, hash_columns, pair
+from spacy_latentcoref.features.hashing import bucket, hash_columns, pair
+from spacy_latentcoref.jit import jit
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import coordinated
+from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 
 _BITS = 14
+_N_FEATURES = 15
 _PENALTY = 5.0
 
 
@@ -29,47 +32,81 @@ class Rivals:
     @classmethod
     def of(cls, tokens: Tokens, spans: Candidates, margins: np.ndarray) -> "Rivals | None":
         keys = head_keys(tokens, spans)
-        rows = np.flatnonzero(np.bincount(keys)[keys] > 1)
+        rows = (np.bincount(keys)[keys] > 1).nonzero()[0]
         if not len(rows):
             return None
-        length = (spans.end - spans.start)[rows]
-        order = np.lexsort((-length, keys[rows]))
-        rows, length = rows[order], length[order]
-        start, end, head, keys = spans.start[rows], spans.end[rows], spans.head[rows], keys[rows]
-        first = keys.searchsorted(keys)
-        opens = first == np.arange(len(rows))
-        group = opens.cumsum() - 1
-        rank = np.minimum(np.arange(len(rows)) - first, 3)
-        shortest = np.append(opens[1:], True)
-        margin = margins[rows]
-        behind = np.maximum.reduceat(margin, opens.nonzero()[0])[group] - margin
+        rows = rows[np.lexsort(((spans.start - spans.end)[rows], keys[rows]))]
+        arrays = spans.start, spans.end, spans.kind, keys, margins
+        return cls(rows, *_describe(token_records(tokens), *arrays, rows))
+
+
+@jit
+def _describe(
+    tokens: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    kinds: np.ndarray,
+    keys: np.ndarray,
+    margins: np.ndarray,
+    rows: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The `group` and `ids` of the spans in `rows`."""
+    group, table = np.empty(len(rows), np.int64), np.empty((len(rows), _N_FEATURES), np.int64)
+    number, low, high, best = -1, 0, 0, margins[rows[0]]
+    for i in range(len(rows)):
+        row = rows[i]
+        opens = i == high
+        if opens:
+            number, low, best = number + 1, i, margins[row]
+            while high < len(rows) and keys[rows[high]] == keys[row]:
+                best, high = max(best, margins[rows[high]]), high + 1
+        group[i] = number
+        start, end, head, longest = starts[row], ends[row], tokens[keys[row] >> 1], rows[low]
+        starts_later = start > starts[longest]
 
         # The dependent that begins right after the span is what a longer span would add.
-        following = np.minimum(end, len(tokens) - 1)
-        cut = np.minimum(following + tokens.is_punct[following], len(tokens) - 1)
+        following = min(end, len(tokens) - 1)
+        after = tokens[following]
+        cut = min(following + after.is_punct, len(tokens) - 1)
         for _ in range(3):
-            cut = np.where(tokens.head[cut] >= end, tokens.head[cut], cut)
-        cut_role = np.where(tokens.head[cut] >= start, tokens.role[cut], -1)
-        pos, next_pos = tokens.pos, tokens.pos[following]
-        next_word = np.where(tokens.length[following] <= 5, tokens.lower[following], next_pos)
-        columns = [
-            pair(rank, shortest),
-            pair(opens, keys & 1),
-            pair(spans.kind[rows], opens),
-            pair(pair(spans.kind[rows], start > start[first]), pos[head]),
-            pair(cut_role, pos[head]),
-            pair(cut_role, next_word),
-            pair(pair(cut_role, tokens.role[head]), opens),
-            pair(tokens.tag[following], opens),
-            pair(tokens.tag[end - 1], opens),
-            pair(tokens.tag[start], start > start[first]),
-            pair(tokens.tag[start - 1], start > start[first]),
-            pair(buckets(length), opens),
-            pair(buckets(length[first] - length), pos[head]),
-            np.minimum(np.ceil(behind * 4), 10).astype(np.int64),
-            np.clip(np.floor(margin * 2), -4, 4).astype(np.int64),
-        ]
-        return cls(rows, group, hash_columns(np.array(columns).T, _BITS))
+            cut = tokens[cut].head if tokens[cut].head >= end else cut
+        cut_role = tokens[cut].role if tokens[cut].head >= start else -1
+        values = (
+            pair(min(i - low, 3), i == high - 1),
+            pair(opens, keys[row] & 1),
+            pair(kinds[row], opens),
+            pair(pair(kinds[row], starts_later), head.pos),
+            pair(cut_role, head.pos),
+            pair(cut_role, after.lower if after.length <= 5 else after.pos),
+            pair(pair(cut_role, head.role), opens),
+            pair(after.tag, opens),
+            pair(tokens[end - 1].tag, opens),
+            pair(tokens[start].tag, starts_later),
+            pair(tokens[start - 1].tag, starts_later),
+            pair(bucket(end - start), opens),
+            pair(bucket(ends[longest] - starts[longest] - (end - start)), head.pos),
+            int(min(np.ceil((best - margins[row]) * 4), 10)),
+            int(min(max(np.floor(margins[row] * 2), -4), 4)),
+        )
+        for k in range(_N_FEATURES):
+            table[i, k] = values[k]
+    return group, hash_columns(table, _BITS)
+
+
+@jit
+def _unflag_losers(
+    rows: np.ndarray, group: np.ndarray, ids: np.ndarray, weights: np.ndarray, chosen: np.ndarray
+) -> None:
+    winner, best = 0, np.float32(0)
+    for i in range(len(rows)):
+        score = np.float32(0)
+        for k in range(ids.shape[1]):
+            score += weights[ids[i, k]]
+        if i and group[i] == group[winner]:
+            chosen[rows[winner if score > best else i]] = False
+            if score <= best:
+                continue
+        winner, best = i, score
 
 
 @dataclass
@@ -87,8 +124,7 @@ class SpanChooser:
         chosen = np.ones(len(spans), dtype=bool)
         rivals = Rivals.of(tokens, spans, margins)
         if rivals is not None:
-            order = np.lexsort((-self.weights[rivals.ids].sum(axis=1), rivals.group))
-            chosen[rivals.rows[order[1:][rivals.group[1:] == rivals.group[:-1]]]] = False
+            _unflag_losers(rivals.rows, rivals.group, rivals.ids, self.weights, chosen)
         return chosen
 
     @classmethod

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from spacy_latentcoref.jit import jit
+from spacy_latentcoref.features.repeats import repeats
+from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.mentions import candidates as kinds
 from spacy_latentcoref.mentions.candidates import Candidates
@@ -54,25 +55,9 @@ def vectors_of(
 
 
 @jit
-def _count_equal(keys: np.ndarray) -> np.ndarray:
-    """Rows: how many other entries equal each one, and how many of those come before it."""
-    size = 8
-    while size < 2 * len(keys):
-        size *= 2
-    first, counts = np.empty(size, np.int64), np.empty((3, len(keys)), np.int64)
-    for slot in range(size):
-        first[slot] = -1
-    for i in range(len(keys)):
-        slot = (keys[i] >> 32) & (size - 1)
-        while first[slot] >= 0 and keys[first[slot]] != keys[i]:
-            slot = (slot + 1) & (size - 1)
-        if first[slot] < 0:
-            first[slot], counts[0, i] = i, -1
-        counts[0, first[slot]] += 1
-        counts[1, i], counts[2, i] = counts[0, first[slot]], first[slot]
-    for i in range(len(keys)):
-        counts[0, i] = counts[0, counts[2, i]]
-    return counts
+def _share_of_others(found: Record) -> float:
+    others = found.earlier + found.later
+    return others / (others + 1.0)
 
 
 @jit
@@ -97,7 +82,7 @@ def _fill(
         for word in range(start[i], min(end[i] - 1, start[i] + _COMPARED_WORDS)):
             key = mix(key, lower[word])
         keys[i] = key
-    surfaces = _count_equal(keys)
+    surfaces = repeats(keys)
     for i in range(len(start)):
         out[i, 0] = gender[i] == values.FEMININE
         out[i, 1] = gender[i] == values.MASCULINE
@@ -108,22 +93,22 @@ def _fill(
         out[i, 6] = mention_type[i] == NAME
         out[i, 7] = mention_type[i] == NOMINAL
         out[i, 8] = mention_type[i] == PRONOUN
-        out[i, 9] = surfaces[0, i] / (surfaces[0, i] + 1.0)
+        out[i, 9] = _share_of_others(surfaces[i])
     if out.shape[1] == len(_PAPER):
         return
 
     keys, widest = np.empty(len(lower), np.int64), np.empty(len(lower), np.int64)
     for word in range(len(lower)):
         keys[word], widest[word] = mix(word // window, lower[word]), 0
-    words = _count_equal(keys)
+    words = repeats(keys)
     for i in range(len(start)):
         widest[head[i]] = max(widest[head[i]], end[i] - start[i])
     next_singular = next_plural = len(lower) + _PRONOUN_REACH
     for i in range(len(start) - 1, -1, -1):
         word, length = head[i], end[i] - start[i]
         follower = next_plural if number[i] == values.PLURAL else next_singular
-        out[i, 10] = words[0, word] / (words[0, word] + 1.0)
-        out[i, 11] = words[1, word] > 0
+        out[i, 10] = _share_of_others(words[word])
+        out[i, 11] = words[word].earlier > 0
         out[i, 12] = person[i] == 1 or person[i] == 2
         out[i, 13] = definiteness[i] == values.INDEFINITE
         out[i, 14] = definiteness[i] == values.QUANTIFIED

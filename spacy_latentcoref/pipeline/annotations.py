@@ -27,7 +27,7 @@ class Prediction:
 def predictions_of(
     mentions: np.ndarray, links: Links, calibration: Calibration, threshold: float, singletons: bool
 ) -> list[Prediction]:
-    if not len(mentions):
+    if not len(mentions) or (not singletons and links.antecedent.max() == DUMMY):
         return []
     link_probability, rival_probability = calibration(mentions, links)
     linked = (links.antecedent != DUMMY) & (link_probability >= threshold)

@@ -31,7 +31,7 @@ class Arcs:
     @cached_property
     def owner(self) -> np.ndarray:
         """Each arc's anaphor, counted from the start of the run."""
-        return np.repeat(np.arange(self.n_anaphors), self.offsets[1:] - self.offsets[:-1])
+        return np.arange(self.n_anaphors).repeat(self.offsets[1:] - self.offsets[:-1])
 
     @cached_property
     def anaphor(self) -> np.ndarray:

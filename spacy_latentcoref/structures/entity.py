@@ -125,6 +125,16 @@ def _score(
 
 
 @jit
+def _best_arc(scores: np.ndarray, low: int, high: int) -> int:
+    # Loading code that calls `argmax` makes numba import SciPy, which slows the first result.
+    best = low
+    for arc in range(low + 1, high):
+        if scores[arc] > scores[best]:
+            best = arc
+    return best
+
+
+@jit
 def _advance(
     mentions: np.ndarray,
     name_facts: np.ndarray,
@@ -161,7 +171,7 @@ def _advance(
             bound = -1 if entities.contradicts_hints(mention, records[bound]) else bound
         if HE <= mention.form <= SHE:
             # A pronoun votes even where it is then ruled out, so that early errors do not last.
-            favoured = antecedent[low + scores[low:high].argmax()]
+            favoured = antecedent[_best_arc(scores, low, high)]
             if favoured != DUMMY and mentions[favoured].type == NAME:
                 names.add_vote(records[entity_of[favoured]], mention)
         # The best arc into each of the best entities, in order of score.

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 from spacy.util import registry
 
@@ -19,13 +20,13 @@ class DependencyTrees:
         return {"@misc": "latentcoref.DependencyTrees.v1"}
 
     def __call__(self, doc: Doc, tokens: Tokens) -> Forest:
-        if not tokens.dep.any() and not tokens.is_space.all():
+        if not np.count_nonzero(tokens.dep) and not tokens.is_space.all():
             raise LatentCorefError(
                 "This Doc has no dependency parse, from which mentions are found. Put the "
                 'component after a parser, as in spacy.load("en_core_web_sm"), and do not disable '
                 "that parser; or choose benepar or a corpus's trees with the `trees` setting."
             )
-        if not tokens.pos.any() and not tokens.is_space.all():
+        if not np.count_nonzero(tokens.pos) and not tokens.is_space.all():
             if not tokens.tag.any():
                 raise LatentCorefError(
                     "This Doc has no parts of speech, which tell nouns and pronouns from other "

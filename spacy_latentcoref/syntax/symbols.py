@@ -1,9 +1,13 @@
 """Strings as integers, the way `Doc.to_array` gives them, but signed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeVar
 
 import numpy as np
-from spacy.strings import get_string_id
+from spacy.strings import StringStore, get_string_id
+
+Value = TypeVar("Value")
+_MOST_REMEMBERED = 4096
 
 
 def symbol(text: str) -> int:
@@ -33,3 +37,20 @@ class SymbolTable:
     def __call__(self, keys: np.ndarray) -> np.ndarray:
         rows = self.keys.searchsorted(keys)
         return self.values[rows] * (self.keys[rows] == keys)
+
+
+class Remembered(Generic[Value]):
+    """A function of a label or shape, called with symbols. Few of those exist, so it seldom has to
+    read their strings."""
+
+    def __init__(self, function: Callable[[str], Value]) -> None:
+        self._function = function
+        self._known: dict[int, Value] = {}
+
+    def __call__(self, keys: np.ndarray, strings: StringStore) -> list[Value]:
+        wanted = keys.tolist()
+        # Replaced and never emptied, since another thread may be reading it.
+        known = self._known = self._known if len(self._known) < _MOST_REMEMBERED else {}
+        for key in set(wanted).difference(known):
+            known[key] = self._function(strings[unsigned(key)])
+        return [known[key] for key in wanted]

@@ -1,6 +1,9 @@
 """A Doc, read once into arrays."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from spacy import attrs
@@ -9,7 +12,7 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.roles import role_of
-from spacy_latentcoref.syntax.symbols import symbols, unsigned
+from spacy_latentcoref.syntax.symbols import Remembered, symbols, unsigned
 
 _COLUMNS = {
     "orth": attrs.ORTH,
@@ -31,7 +34,8 @@ _COLUMNS = {
     "length": attrs.LENGTH,
     "space_after": attrs.SPACY,
 }
-_ATTRIBUTES = list(_COLUMNS.values())
+_ATTRIBUTES: list[int | str] = list(map(int, _COLUMNS.values()))
+_roles_of = Remembered(role_of)
 ENTITY_INSIDE, ENTITY_BEGIN = 1, 3
 
 
@@ -66,6 +70,17 @@ class Tokens:
     def text(self, key: int) -> str:
         return self.strings[unsigned(key)]
 
+    def once(self, compute: Callable[..., np.ndarray], *args: Hashable) -> np.ndarray:
+        """Keep `compute(self, *args)`. Not before the tree source has run: that edits columns."""
+        key = (compute, *args)
+        if key not in self._kept:
+            self._kept[key] = compute(self, *args)
+        return self._kept[key]
+
+    @cached_property
+    def _kept(self) -> dict[Any, np.ndarray]:
+        return {}
+
     @classmethod
     def from_doc(cls, doc: Doc) -> "Tokens":
         table = np.ascontiguousarray(doc.to_array(_ATTRIBUTES).view(np.int64).T)
@@ -77,9 +92,7 @@ class Tokens:
         strings = doc.vocab.strings
         if ignored := get_profile(doc.lang_).ignored:
             columns["lower"] = _translated(columns["lower"], strings, ignored)
-        labels = columns["dep"].tolist()
-        roles = {label: role_of(strings[unsigned(label)]) for label in set(labels)}
-        role = np.array([roles[label] for label in labels], dtype=np.int64)
+        role = np.array(_roles_of(columns["dep"], strings), dtype=np.int64)
         return cls(strings, role=role, **columns)
 
 

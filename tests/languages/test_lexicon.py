@@ -88,6 +88,11 @@ def test_damaged_and_newer_lexicons():
     bundle = Lexicon.empty().to_bundle()
     with pytest.raises(WeightsError, match="Upgrade"):
         Lexicon.from_bundle(Bundle({"format": 99}, bundle.arrays))
-    for arrays in ({}, {**bundle.arrays, "persons": np.zeros(3, dtype=np.uint8)}):
+    faults = {
+        "persons": np.zeros(3, dtype=np.uint8),
+        "genders": np.full((3, 1), 255, dtype=np.uint8),
+        "vectors": np.zeros((1, 5), dtype=np.int8),
+    }
+    for arrays in ({}, *({**bundle.arrays, name: array} for name, array in faults.items())):
         with pytest.raises(WeightsError, match="damaged"):
             Lexicon.from_bundle(Bundle(bundle.meta, arrays))
