@@ -6,7 +6,7 @@ from scripts.project.running import latentcoref
 from scripts.project.settings import Settings
 
 _BOOK = "books/543_main_street.txt"
-_CHARACTERS = ("Carol", "Kennicott")
+_CHARACTERS = ("Carol", "Kennicott", "Vida", "Erik", "Bea", "Hugh")
 
 
 def quotations(settings: Settings) -> None:
