@@ -1,5 +1,6 @@
 """Rebuilding the weights that the package carries."""
 
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -64,6 +65,8 @@ def weights(settings: Settings) -> None:
 
 
 def weights_accurate(settings: Settings) -> None:
+    # Encoding is the longest part, so a run that was stopped takes it up where it left off.
+    os.environ.setdefault("LATENTCOREF_CACHE", str(TRAINING / "cache"))
     _rebuild(settings, "en_accurate", CONFIGS / "accurate.cfg")
 
 
