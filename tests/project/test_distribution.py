@@ -17,8 +17,8 @@ PACKAGE = "spacy_latentcoref"
 # The dependencies are this environment's, so what only extras bring is made unimportable.
 RESOLVE = """
 import sys
-extras = "torch transformers benepar dask pyarrow matplotlib udapi".split()
-sys.modules.update(dict.fromkeys(extras))
+extras = "torch tokenizers safetensors huggingface_hub transformers benepar dask pyarrow"
+sys.modules.update(dict.fromkeys([*extras.split(), "matplotlib", "udapi", "psutil"]))
 import spacy
 nlp = spacy.load("en_core_web_sm")
 nlp.add_pipe("latent_coref")
