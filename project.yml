@@ -155,7 +155,7 @@ commands:
       - python -m scripts.project weights-accurate 'assets=${vars.assets}' force=${vars.force}
 
   - name: detector
-    help: Train and score the mention detector alone, as training/detector.npz
+    help: Score the packaged mention detector, and time its training
     script:
       - python -m scripts.project detector 'assets=${vars.assets}' split=${vars.split} force=${vars.force}
 

@@ -1,10 +1,8 @@
 """Rebuilding the weights that the package carries."""
 
 import os
-import shutil
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from spacy.util import load_config
 
@@ -35,14 +33,9 @@ def lexicon(settings: Settings) -> None:
 
 
 def detector(settings: Settings) -> None:
-    """Train and score the mention detector alone. `weights` ships the resolver's own."""
-    splits = ["train", "dev", *["test"] * (settings.split == "test")]
-    parsed = prepare.prepare(settings, [(corpora.ONTOGUM, split) for split in splits])
-    with TemporaryDirectory() as folder:
-        for shards in parsed:
-            shutil.copytree(shards, Path(folder) / f"{shards.name}.spacy")
-        test = ["--test"] * (settings.split == "test")
-        script("train_detector", folder, "--output", TRAINING / "detector.npz", *test)
+    splits = ["dev", *["test"] * (settings.split == "test")]
+    parts = [(corpora.ONTOGUM_COMMERCIAL, "train"), *((corpora.ONTOGUM, split) for split in splits)]
+    script("score_detector", *prepare.prepare(settings, parts))
 
 
 def parse_shipped(settings: Settings) -> None:
