@@ -6,7 +6,7 @@ import numpy as np
 from thinc.api import Model
 
 from spacy_latentcoref.features.base import FeatureSet, ScorerInput
-from spacy_latentcoref.learning.instance import Instance, Learner
+from spacy_latentcoref.learning.instance import Instance, Learner, parameter
 from spacy_latentcoref.structures.arcs import ScoredArcs
 from spacy_latentcoref.structures.structure import EntityWeights, Structure
 
@@ -37,7 +37,7 @@ def _shapes(model: Model, features: FeatureSet) -> Shapes:
 
 def _members(model: Model) -> Sequence[Model]:
     for name in filter(model.has_param, model.param_names):
-        for member, own in zip(model.layers, model.get_param(name), strict=True):
+        for member, own in zip(model.layers, parameter(model, name), strict=True):
             member.set_param(name, own)
     return model.layers
 

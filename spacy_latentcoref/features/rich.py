@@ -65,7 +65,7 @@ def _similarity(vectors: np.ndarray, first: int, second: int) -> int:
         return 0
     dot = 0
     for k in range(vectors.shape[1]):
-        dot += np.int32(vectors[first, k]) * np.int32(vectors[second, k])
+        dot += int(np.int32(vectors[first, k]) * np.int32(vectors[second, k]))
     return min(max(2 + dot * 10 // VECTOR_LENGTH**2, 1), 11)
 
 

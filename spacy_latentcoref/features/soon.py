@@ -54,8 +54,8 @@ class SoonFeatures(FeatureSet):
 def table_values(mentions: Mentions, arcs: Arcs) -> np.ndarray:
     """(arcs, NAMES), all 0 for a dummy arc. Agreement is 0 unknown, 1 yes and 2 no."""
     values = np.zeros((len(arcs), len(NAMES)), dtype=np.int64)
-    properties = mentions.once("soon", _properties)
-    _compare(mentions.table, *properties, arcs.anaphor, arcs.antecedent, values)
+    animacy, is_first, earlier = mentions.once("soon", _properties)
+    _compare(mentions.table, animacy, is_first, earlier, arcs.anaphor, arcs.antecedent, values)
     return values
 
 

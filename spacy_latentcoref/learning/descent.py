@@ -5,12 +5,13 @@ over the options open to the gold structure.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from thinc.api import Adam, Model
 
 from spacy_latentcoref.learning import kernels
-from spacy_latentcoref.learning.instance import Instance
+from spacy_latentcoref.learning.instance import Instance, parameter
 from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
 from spacy_latentcoref.structures.structure import EntityWeights, Problem, Structure
 
@@ -33,12 +34,12 @@ class Descent:
         self.random = np.random.default_rng(seed)
         self.dropout, self.feature_dropout = dropout, feature_dropout
         self.weights = {
-            name: scorer.get_param(name).copy()
+            name: parameter(scorer, name).copy()
             if scorer.has_param(name)
             else self._new(name, shape)
             for name, shape in shapes.items()
         }
-        self.optimizer = Adam(learn_rate, L2=weight_decay, grad_clip=0.0, eps=1e-4)
+        self.optimizer: Any = Adam(learn_rate, L2=weight_decay, grad_clip=0.0, eps=1e-4)
         self.average = {name: value.copy() for name, value in self.weights.items()}
         self.steps = 0
 

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
+from thinc.api import Model
 
 from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.structures.structure import Structure
+
+
+def parameter(scorer: Model, name: str) -> np.ndarray:
+    """A scorer's parameters are NumPy arrays on any device, since compiled loops read them."""
+    return cast(np.ndarray, scorer.get_param(name))
 
 
 @dataclass

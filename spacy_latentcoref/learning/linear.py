@@ -8,6 +8,7 @@ from thinc.api import Model
 from spacy_latentcoref.features import entities
 from spacy_latentcoref.features.base import FeatureSet, ScorerInput
 from spacy_latentcoref.jit import jit
+from spacy_latentcoref.learning.instance import parameter
 from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
 from spacy_latentcoref.structures.structure import EntityWeights
 
@@ -34,11 +35,11 @@ def _shapes(model: Model, features: FeatureSet) -> dict[str, tuple[int, ...]]:
 
 
 def _entity_weights(model: Model) -> EntityWeights:
-    return EntityWeights(model.get_param("entity_table"), np.zeros(0, dtype=np.float32))
+    return EntityWeights(parameter(model, "entity_table"), np.zeros(0, dtype=np.float32))
 
 
 def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredArcs, Callable]:
-    return score_arcs(inputs, model.get_param("arc_table")), lambda gradient: None
+    return score_arcs(inputs, parameter(model, "arc_table")), lambda gradient: None
 
 
 def score_arcs(inputs: ScorerInput, weights: np.ndarray) -> ScoredArcs:

@@ -16,6 +16,7 @@ from thinc.api import Model
 from spacy_latentcoref.features import entities
 from spacy_latentcoref.features.base import Features, FeatureSet, ScorerInput
 from spacy_latentcoref.learning import kernels
+from spacy_latentcoref.learning.instance import parameter
 from spacy_latentcoref.structures.arcs import ScoredArcs
 from spacy_latentcoref.structures.structure import EntityWeights
 
@@ -72,7 +73,7 @@ def _shapes(model: Model, features: FeatureSet) -> dict[str, tuple[int, ...]]:
 
 
 def _entity_weights(model: Model) -> EntityWeights:
-    return EntityWeights(model.get_param("entity_table"), model.get_param("entity_output"))
+    return EntityWeights(parameter(model, "entity_table"), parameter(model, "entity_output"))
 
 
 def _affine(inputs: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -16,6 +17,7 @@ from spacy_latentcoref.features.mentions import Mentions, describe
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.learning.confidence import Calibration
+from spacy_latentcoref.learning.instance import parameter
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.detector import KernelDetector, detect_in, read_mentions
 from spacy_latentcoref.mentions.spans import SpanChooser
@@ -108,7 +110,8 @@ class CorefModel:
             # Compiled loops index these without bounds checks.
             if parameters[name].shape != shape:
                 raise ValueError(f"{name} has the shape {parameters[name].shape}, not {shape}")
-            self.parts.scorer.set_param(name, np.ascontiguousarray(parameters[name], np.float32))
+            value: Any = np.ascontiguousarray(parameters[name], np.float32)
+            self.parts.scorer.set_param(name, value)
 
     def to_bundle(self) -> Bundle:
         meta = {
@@ -120,7 +123,7 @@ class CorefModel:
             "dummy_bias": self.dummy_bias,
         }
         scorer = self.parts.scorer
-        arrays = {name: _halved(scorer.get_param(name)) for name in scorer.param_names}
+        arrays = {name: _halved(parameter(scorer, name)) for name in scorer.param_names}
         parts = {"scorer": Bundle({}, arrays)}
         if learnt := self.parts.features.learnt():
             parts["features"] = Bundle({}, learnt)

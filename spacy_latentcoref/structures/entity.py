@@ -121,7 +121,7 @@ def _score(
     total = np.float32(0)
     for unit in range(len(hidden)):
         total += max(hidden[unit], np.float32(0)) * output[unit]
-    return total
+    return total  # type: ignore[return-value]  # float32, which the caller's sums rely on
 
 
 @jit

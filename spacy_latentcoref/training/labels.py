@@ -39,7 +39,8 @@ def gold_entities(mentions: Mentions, forest: Forest, prefix: str) -> np.ndarray
     ranges = mentions.spans.ranges()
     entity = np.array([gold.pop(span, -1) for span in ranges], dtype=np.int64)
     rest = Candidates.from_ranges([span for span in gold if span[0] < span[1]], tokens, forest)
-    by_head = dict(zip(head_keys(tokens, rest).tolist(), map(gold.get, rest.ranges()), strict=True))
+    numbers = [gold[span] for span in rest.ranges()]
+    by_head = dict(zip(head_keys(tokens, rest).tolist(), numbers, strict=True))
     for mention, key in enumerate(head_keys(tokens, mentions.spans).tolist()):
         if entity[mention] < 0:
             entity[mention] = by_head.pop(key, -1)
@@ -92,8 +93,8 @@ def _gap_labels(mentions: Mentions, arcs: Arcs, gap: dict[str, Any]) -> np.ndarr
         # The pronoun comes first, so it is the name that must find it.
         labels[own & wrong[i]] = WRONG
         labels[arcs.dummies[pronoun]] = RIGHT
-        name = right.argmax()
-        if ((j == name) & (i == pronoun)).any():
-            labels[(j == name) & (i == pronoun)] = RIGHT
-            labels[arcs.dummies[name]] = WRONG
+        first = right.argmax()
+        if ((j == first) & (i == pronoun)).any():
+            labels[(j == first) & (i == pronoun)] = RIGHT
+            labels[arcs.dummies[first]] = WRONG
     return labels
