@@ -10,6 +10,7 @@ from spacy_latentcoref.benchmark.tools import (
     WARM_UP,
     Figures,
     Stopwatch,
+    median_run,
     peak_megabytes,
     resident_megabytes,
 )
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _PARTS = 10
+_GROWTH = "times_for_ten_times_the_text"
 
 
 def whole_book(
@@ -46,7 +48,7 @@ def whole_book(
     return figures
 
 
-def component_alone(model: str, pretrained: str | None, parsed: Path) -> Figures:
+def component_alone(model: str, pretrained: str | None, parsed: Path, repeats: int) -> Figures:
     """In a process that has parsed nothing, so that no freed memory hides the component's."""
     from spacy.tokens import DocBin
 
@@ -68,13 +70,13 @@ def component_alone(model: str, pretrained: str | None, parsed: Path) -> Figures
 
     seconds([book])  # This also fills the caches, for the whole and the tenths alike.
     added = peak_megabytes() - before
-    tenth, whole = seconds(_tenths(book)) / _PARTS, seconds([book])
-    return {
-        "added_megabytes": added,
-        "tenth_cpu_seconds": tenth,
-        "whole_cpu_seconds": whole,
-        "times_for_ten_times_the_text": whole / tenth,
-    }
+    tenths = _tenths(book)
+
+    def both() -> Figures:
+        tenth, whole = seconds(tenths) / _PARTS, seconds([book])
+        return {"tenth_cpu_seconds": tenth, "whole_cpu_seconds": whole, _GROWTH: whole / tenth}
+
+    return {"added_megabytes": added, **median_run(repeats, _GROWTH, both)}
 
 
 def _tenths(doc: "Doc") -> list["Doc"]:

@@ -94,7 +94,7 @@ class Benchmark:
         with tempfile.TemporaryDirectory() as folder:
             parsed = Path(folder, "book.spacy")
             whole = in_fresh_process(book.whole_book, *pipeline, self.book, self.characters, parsed)
-            alone = in_fresh_process(book.component_alone, *pipeline, parsed)
+            alone = in_fresh_process(book.component_alone, *pipeline, parsed, self.repeats)
         return whole | {"component_alone": alone}
 
     def measure_processes(self) -> Figures:

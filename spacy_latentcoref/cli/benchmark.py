@@ -36,7 +36,9 @@ def benchmark(
     model: str = typer.Option(DEFAULT_MODEL, "--model", "-m", help="The pipeline to compare with."),
     pretrained: str | None = typer.Option(None, help="Other weights, by name or folder."),
     repeats: int = typer.Option(
-        3, min=1, help="Runs of which the median is shown. 'book' and 'processes' run once."
+        3,
+        min=1,
+        help="Runs of which the median is shown. The book is parsed once; 'processes' runs once.",
     ),
     copies: int = typer.Option(10, min=1, help="Copies of the corpus that 'processes' resolves."),
     as_json: bool = typer.Option(False, "--json", help="Print the figures as JSON."),
