@@ -9,7 +9,8 @@ auto (the corpus's own if it has them), corpus, dependency or benepar:MODEL.
 
 Martschat and Strube (2015):
 
-    variants TRAIN DEV [TEST]    Tables 1 to 4. --lambda 100, --epochs 5, --train-on-dev
+    variants TRAIN DEV [TEST]    Tables 1 to 4. --lambda 100, --epochs 5, --train-on-dev, and
+                                 --exhaustive for all candidates and all pairs
     lambda TRAIN DEV             The check of λ. --values 0,10,30,100,300,1000, --epochs 5
     resources TRAIN              CPU time and peak memory of training. --config ranking_latent
 

@@ -51,6 +51,7 @@ def variants(
     weight: Annotated[float, typer.Option("--lambda", min=0, help="The cost λ.")] = 100.0,
     epochs: Epochs = 5,
     train_on_dev: Annotated[bool, typer.Option(help="For test, train on train plus dev.")] = False,
+    exhaustive: Annotated[bool, typer.Option(help="No detector, and all pairs.")] = False,
     output: Output = RESULTS,
     lang: Lang = "en",
     trees: Trees = "auto",
@@ -58,7 +59,9 @@ def variants(
 ) -> None:
     """Martschat and Strube, Tables 1 to 4."""
     corpus = Corpus.read(train, dev, test, lang, trees, seed)
-    report = structures.compare_variants(corpus, weight, epochs, train_on_dev)
+    report = structures.compare_variants(
+        corpus, weight, epochs, train_on_dev=train_on_dev, exhaustive=exhaustive
+    )
     report.publish("variants", output, corpus.description())
 
 

@@ -25,8 +25,19 @@ MARKS = {"*": (CLOSEST, PAIR), "†": (LATENT, CLOSEST), "◊": (LATENT, TREES)}
 _LEGEND = ", ".join(f"{mark} better than {NAMES[worse]}" for mark, (_, worse) in MARKS.items())
 
 
-def compare_variants(corpus: Corpus, weight: float, epochs: int, train_on_dev: bool) -> Report:
-    """With `train_on_dev`, test is scored by models that learnt from dev too (section 5.4)."""
+def compare_variants(
+    corpus: Corpus, weight: float, epochs: int, *, train_on_dev: bool, exhaustive: bool
+) -> Report:
+    """With `train_on_dev`, test is scored by models that learnt from dev too (section 5.4).
+
+    With `exhaustive`, as in the paper, no detector filters the mentions and all pairs are searched.
+    """
+    variants = {name: Variant.named(name, epochs).with_lambda(weight) for name in NAMES}
+    if exhaustive:
+        variants = {
+            name: variant.with_block("detector", "AllNP").with_block("antecedents", "AllPairs")
+            for name, variant in variants.items()
+        }
     runs = [corpus]
     if train_on_dev and "test" in corpus.held_out:
         both = corpus.train + corpus.held_out["dev"]
@@ -34,17 +45,18 @@ def compare_variants(corpus: Corpus, weight: float, epochs: int, train_on_dev: b
     scores: dict[str, dict[str, Scores]] = {split: {} for split in corpus.held_out}
     analyses = {}
     for run in runs:
-        mentions = _mentions(run)
+        mentions = _mentions(run, variants[LATENT])
         for name, label in NAMES.items():
             tell(f"Training {label} on {len(run.train)} documents.")
-            model = Variant.named(name, epochs).with_lambda(weight).train(mentions, run)
+            model = variants[name].train(mentions, run)
             for split, documents in mentions.held_out.items():
                 resolved = list(resolve(model, documents))
                 scores[split][name] = score(resolved)
                 if split == "dev":
                     analyses[label] = errors(resolved, corpus.lang).as_dict()
 
-    figures: dict[str, Any] = {"lambda": weight, "epochs": epochs, "train_on_dev": train_on_dev}
+    figures: dict[str, Any] = {"lambda": weight, "epochs": epochs}
+    figures |= {"train_on_dev": train_on_dev, "exhaustive": exhaustive}
     tables = []
     for split, own in scores.items():
         figures[split] = with_significance(own)
@@ -88,7 +100,7 @@ def score_table(split: str, result: dict[str, Any]) -> Table:
 
 def check_lambda(corpus: Corpus, weights: Sequence[float], epochs: int) -> Report:
     """The paper chose λ with closest antecedents; latent ones are shown beside them."""
-    mentions, results, rows = _mentions(corpus), [], []
+    mentions, results, rows = _mentions(corpus, Variant.named(LATENT)), [], []
     for weight in weights:
         tell(f"Training with λ = {weight:g}.")
         result, row = {}, [f"{weight:g}"]
@@ -103,7 +115,7 @@ def check_lambda(corpus: Corpus, weights: Sequence[float], epochs: int) -> Repor
     return Report([table], {"epochs": epochs, "dev": results})
 
 
-def _mentions(corpus: Corpus) -> Described:
+def _mentions(corpus: Corpus, variant: Variant) -> Described:
     """The same for every variant, so that they differ in their structure alone."""
-    detector = Variant.named(LATENT).parts().detector
+    detector = variant.parts().detector
     return described(one_span_a_head(detect(corpus, detector)), corpus.lang)

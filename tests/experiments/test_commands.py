@@ -8,6 +8,8 @@ from scripts.experiments import simulation, tuning
 from scripts.experiments.__main__ import app
 from spacy_latentcoref.corpora.docbin import read_docs, write_docs
 from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.features.antecedents import Bounded
+from spacy_latentcoref.mentions.classifier import KernelDetector
 
 
 def test_the_docstring_lists_every_command():
@@ -29,6 +31,13 @@ def test_variants(run, splits):
     more, _ = run("variants", *splits, "--epochs", 2, "--train-on-dev")
     assert more["dev"] == result["dev"]
     assert more["test"]["scores"] != result["test"]["scores"]
+
+
+def test_exhaustive_variants_have_no_detector_and_no_window(run, splits, monkeypatch):
+    monkeypatch.setattr(KernelDetector, "margins", lambda *_: pytest.fail("the detector ran"))
+    monkeypatch.setattr(Bounded, "__call__", lambda *_, **__: pytest.fail("a window was used"))
+    result, _ = run("variants", *splits[:2], "--epochs", 1, "--exhaustive")
+    assert result["dev"]["scores"]["ranking_latent"]["conll"] > 0.3
 
 
 def test_lambda_reaches_the_learner(run, splits):
