@@ -54,7 +54,8 @@ def weights(settings: Settings) -> None:
     needed = [name for corpus, _ in parts_of(config) for name in corpus.assets]
     assets.require(settings.assets, [*_COUNTS, *needed])
     lexicon(settings)
-    _rebuild(settings, "en", config)
+    # A bias tuned on dev loses on the genres left out of training what it gains there.
+    _rebuild(settings, "en", config, "--no-tune-bias")
 
 
 def weights_accurate(settings: Settings) -> None:
@@ -84,9 +85,9 @@ def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
     return list(parts.values())
 
 
-def _rebuild(settings: Settings, name: str, config: Path) -> None:
+def _rebuild(settings: Settings, name: str, config: Path, *flags: str) -> None:
     train, dev, *extra = prepare.prepare(settings, parts_of(config))
-    options = ["--dev", dev, "--config", config]
+    options = ["--dev", dev, "--config", config, *flags]
     train_pipeline(settings, train, TRAINING / name, options, [config, dev, *extra])
     ship_weights.main(TRAINING / name, name)
 
