@@ -81,10 +81,13 @@ class Settings:
     @property
     def further_options(self) -> list[str]:
         try:
-            return shlex.split(self.options)
+            words = shlex.split(self.options)
         except ValueError as error:
             message = f"The variable options is {self.options!r}: {error}. Mend its quotes."
             raise LatentCorefError(message) from None
+        # spaCy removes every "--" from --vars.options="--a=1 --b".
+        has_dashes = any(word.startswith("--") for word in words)
+        return words if has_dashes else [f"--{word}" for word in words]
 
     @property
     def config(self) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from weasel.util import load_project_config
+from weasel.util import load_project_config, parse_config_overrides
 
 from scripts.project import __main__ as command_line
 from scripts.project import corpora, running, shipped
@@ -168,6 +168,14 @@ def test_every_command_is_a_step_and_every_variable_arrives(project):
     given = dict(settings(overrides))["lambda"]
     assert (given.ontonotes, given.cost) == (Path("/données/my corpora"), 0)
     assert (given.experiment, given.options) == ("lambda", "--a=b c")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--vars.options=--a=1,2 --b-c"], ["--vars.options", " --a=1,2 --b-c"]]
+)
+def test_further_options_survive_spacys_command_line(arguments):
+    options = parse_config_overrides(list(arguments))["vars.options"]
+    assert Settings(options=options).further_options == ["--a=1,2", "--b-c"]
 
 
 def test_a_rebuild_prepares_only_what_its_config_names(project):
