@@ -38,7 +38,7 @@ Parser = Annotated[
 
 @dataclass(frozen=True)
 class Reader:
-    """`format`, `names` and `trees` are about the key. A response's format is detected."""
+    """`format` and `trees` are about the key. A response's format is detected."""
 
     format: str | None
     skip_defects: bool
@@ -54,7 +54,7 @@ class Reader:
         from spacy.vocab import Vocab
 
         from spacy_latentcoref.corpora.docbin import read_docs
-        from spacy_latentcoref.evaluation.links import links_of_doc, set_links
+        from spacy_latentcoref.corpora.links import links_of_doc, set_links
         from spacy_latentcoref.evaluation.pairing import in_key_order
 
         documents = self._read([path], None)
@@ -63,6 +63,10 @@ class Reader:
             for document, doc in zip(documents, read_docs(path, Vocab()), strict=False):
                 if links := links_of_doc(doc, CLUSTER_PREFIX):
                     set_links(document, links)
+        if self.names:
+            # A response may be to the whole corpus. One without names is paired by order.
+            listed = {document.name for document in keys}
+            documents = [each for each in documents if each.name in listed] or documents
         return in_key_order(keys, documents, key, path)
 
     def systems(

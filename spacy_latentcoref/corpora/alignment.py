@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from spacy_latentcoref.corpora.document import STRING_LAYERS, Document, LabelledRange, Range
+from spacy_latentcoref.corpora.links import get_links, set_links
 from spacy_latentcoref.corpora.report import Report, reporting
 from spacy_latentcoref.errors import LatentCorefError
 
@@ -124,6 +125,9 @@ def _move_mentions(old: Document, new: Document, alignment: Alignment, report: R
                 new.mention_heads[found] = covering[1] - 1
         if moved:
             new.clusters.append(moved)
+    if links := get_links(old):
+        to = {mention: found for found, mention in origins.items()}
+        set_links(new, {to[a]: to[b] for a, b in links.items() if a in to and b in to})
 
 
 def _move_ranges(ranges: list[LabelledRange], alignment: Alignment) -> list[LabelledRange]:

@@ -7,6 +7,7 @@ from functools import cache
 from spacy import symbols as pos
 
 from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.links import get_links
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.analysis import (
     NAME,
@@ -17,7 +18,6 @@ from spacy_latentcoref.evaluation.analysis import (
     Kind,
 )
 from spacy_latentcoref.evaluation.documents import check_mention_type, scored_pair
-from spacy_latentcoref.evaluation.links import get_links
 from spacy_latentcoref.evaluation.settings import Match, Settings
 from spacy_latentcoref.languages import profile as features
 from spacy_latentcoref.languages.profile import Profile, get_profile, word_features

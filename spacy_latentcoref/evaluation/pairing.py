@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from spacy_latentcoref.corpora.alignment import align
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.errors import InputError, LatentCorefWarning
 
@@ -16,8 +17,20 @@ def in_key_order(
     """The response to each key. `path` is the file of the responses."""
     if not _pair_by_order(keys, responses, key_path, path):
         responses = _by_name(keys, responses, path)
-    _check_tokens(keys, responses, path)
-    return list(responses)
+    moved = [_with_whitespace_of(*pair) for pair in zip(keys, responses, strict=True)]
+    _check_tokens(keys, moved, path)
+    return moved
+
+
+def _with_whitespace_of(key: Document, response: Document) -> Document:
+    """Raw text has tokens of whitespace, which the formats with a token to a line cannot hold."""
+    if key.words != response.words and _visible(key) == _visible(response):
+        return align(response, key.words)
+    return response
+
+
+def _visible(document: Document) -> list[str]:
+    return [word for word in document.words if word.strip()]
 
 
 def _identity(document: Document) -> tuple[str, int]:
@@ -53,7 +66,7 @@ def _pair_by_order(
 
     if not (unnamed(keys, key_path) or unnamed(responses, path)):
         return False
-    return [key.words for key in keys] == [response.words for response in responses]
+    return list(map(_visible, keys)) == list(map(_visible, responses))
 
 
 def _by_name(keys: Sequence[Document], responses: Sequence[Document], path: Path) -> list[Document]:

@@ -8,8 +8,8 @@ from spacy.vocab import Vocab
 from spacy_latentcoref.corpora import formats
 from spacy_latentcoref.corpora.docs import to_doc
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.links import set_links
 from spacy_latentcoref.evaluation.kinds import mention_kinds
-from spacy_latentcoref.evaluation.links import set_links
 
 MARKUP = "</script><img/src=x/onerror=alert(1)>&amp;{{7*7}}<!--"
 TOKENS = f"Mia/NNP met/VBD Tom/NNP she/PRP {MARKUP}/SYM he/PRP the/DT girl/NN it/PRP me/PRP that/DT"

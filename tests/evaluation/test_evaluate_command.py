@@ -10,8 +10,8 @@ from spacy_latentcoref.cli import evaluate
 from spacy_latentcoref.corpora import formats
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.links import get_links
 from spacy_latentcoref.errors import LatentCorefWarning
-from spacy_latentcoref.evaluation.links import get_links
 from spacy_latentcoref.evaluation.predictions import as_responses, predict
 from spacy_latentcoref.evaluation.settings import Given
 

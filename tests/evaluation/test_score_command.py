@@ -4,6 +4,7 @@ import pytest
 
 from spacy_latentcoref.corpora import formats
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.links import get_links, set_links
 
 MIA = "Mia=(1) lost her=(1) key and she=(1) cried"
 HALF = "Mia=(1) lost her=(1) key and she cried"
@@ -164,3 +165,23 @@ def test_compare_marks_a_steady_gain(cli, conll):
 def test_compare_warns_when_it_has_too_few_documents(cli, conll):
     key = conll("key.conll", {"a": MIA})
     assert "no difference can be significant" in cli("compare", key, key, key).stderr
+
+
+@pytest.mark.parametrize("ending", ["conll", "conllu"])
+def test_tokens_of_whitespace_need_not_be_on_both_sides(cli, tmp_path, ending):
+    text, lines = tmp_path / "text.jsonl", tmp_path / f"lines.{ending}"
+    text.write_text('{"text": "\\nTom  won.\\n\\nHe left.", "clusters": [[[1, 4], [12, 14]]]}\n')
+    (document,) = formats.read(text)
+    set_links(document, {(6, 7): (1, 2)})
+    formats.write([document], lines)
+    for pair in ((text, lines), (lines, text)):
+        assert cli.json("score", *pair)["conll"] == 1
+    if ending == "conllu":
+        assert get_links(*formats.read(lines)) == {(3, 4): (0, 1)}
+
+
+@pytest.mark.parametrize("documents", [{"a": HALF, "b": TOM}, {"b": TOM}])
+def test_names_pick_a_fold_from_both_sides(cli, conll, tmp_path, documents):
+    key, response = conll("key.conll", {"a": MIA, "b": TOM}), conll("out.conll", documents)
+    (tmp_path / "fold.txt").write_text("b\n")
+    assert cli.json("score", key, response, "--names", tmp_path / "fold.txt")["conll"] == 1
