@@ -49,8 +49,14 @@ def fit_out_of_fold(
         fold_of = np.arange(len(examples)) * folds // len(examples)
     margins = np.empty(len(examples), dtype=np.float32)
     for fold in np.unique(fold_of):
-        rows = np.flatnonzero(fold_of == fold)
-        machine = detector.fit_rows(examples, np.flatnonzero(fold_of != fold))
+        rows, others = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
+        if len(np.unique(examples.labels[others])) < 2:
+            raise LatentCorefError(
+                "The corpus is too small to train from nothing: without one of its parts, the "
+                "rest lacks either mentions or other phrases for the mention detector to learn "
+                "from. Annotate more documents, or fine-tune with --pretrained."
+            )
+        machine = detector.fit_rows(examples, others)
         margins[rows] = machine.margins(examples.trees.take(rows), examples.vectors[rows])
     for analysis, own in zip(analyses, np.split(margins, sizes.cumsum()[:-1]), strict=True):
         analysis.margins = own

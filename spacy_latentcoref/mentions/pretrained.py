@@ -33,7 +33,8 @@ def load_detector(lang: str, pretrained: str | Path | None = None) -> KernelDete
     if pretrained is None:
         raise WeightsError(
             f"No trained mention detector comes with this package for the language {lang!r}. "
-            "Train one with `spacy train`, or set `pretrained` to the folder of one."
+            'Choose the language-neutral one with config={"pretrained": "xx"}, or train your own '
+            "with `spacy train` and give its folder as `pretrained`."
         )
     raise WeightsError(
         f"Found no mention detector in {name!r}. Set `pretrained` to one of "

@@ -164,9 +164,9 @@ class LatentCoref(Pipe):
         if self.pretrained is not None:
             if given:
                 raise LatentCorefError(
-                    f'Training goes on from pretrained="{self.pretrained}", whose {given[0]} is '
-                    f"fixed. Remove it from [initialize.components.{self.name}], or unset "
-                    "pretrained."
+                    f'Training goes on from pretrained="{self.pretrained}", whose variant is '
+                    f"fixed. Remove {', '.join(given)} from [initialize.components.{self.name}], "
+                    "or unset pretrained."
                 )
             self._resolver = self._trainer = None
             self._trainer = Trainer(self.resolver, self.prefix, seed, max_mentions)

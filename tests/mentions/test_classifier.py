@@ -149,6 +149,11 @@ def test_folds_of_one_document_empty_documents_and_baselines():
     assert fit_out_of_fold(AllNP(), docs, TREES)[1].margins.tolist() == [1] * 12
 
 
+def test_a_corpus_with_all_its_mentions_in_one_fold_is_too_small():
+    with pytest.raises(LatentCorefError, match="too small to train from nothing"):
+        fit_out_of_fold(KernelDetector(), [*toy_corpus(1), treebank_doc(EARTHQUAKE)], TREES)
+
+
 def test_max_examples_samples():
     detector = KernelDetector(max_examples=10).fit(toy_corpus(), TREES)
     assert 0 < len(detector.machine.support) <= 10

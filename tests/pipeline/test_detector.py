@@ -153,7 +153,7 @@ def test_pretrained_weights_bring_their_tree_source(tmp_path):
 def test_clear_errors(parser, tmp_path):
     for nlp, message in [
         (blank(), "no dependency parse"),
-        (blank("fi"), "for the language 'fi'"),
+        (blank("fi"), "for the language 'fi'.*language-neutral"),
         (blank(pretrained=str(tmp_path)), "Found no mention detector"),
     ]:
         with pytest.raises(LatentCorefError, match=message):

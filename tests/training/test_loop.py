@@ -171,7 +171,10 @@ def test_gold_under_the_default_prefix_trains_a_resolver_with_another(parser):
         ({"training.max_epochs": 0}, "max_epochs of 1 or more"),
         ({"system.seed": -1}, "seed = -1"),
         ({"components.latent_coref.pretrained": "english"}, "neither packaged weights"),
-        ({"components.latent_coref.pretrained": "en"}, "is fixed. Remove it"),
+        (
+            {"components.latent_coref.pretrained": "en"},
+            "variant is fixed. Remove trees, detector, ",
+        ),
         ({f"{PART}.features.bits": 99}, "bits = 99"),
         ({f"{PART}.features.colour": 1}, "colour"),
         ({f"{PART}.structure.@misc": "latentcoref.Nothing.v1"}, r"latentcoref\.Nothing\.v1"),
