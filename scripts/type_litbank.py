@@ -22,10 +22,15 @@ _TYPES = {
     "ORG": "organization",
     "VEH": "vehicle",
 }
+_FIX = "Check the corpus with `spacy project run verify`."
 
 
 def typed(litbank: Path, name: str) -> Document:
-    (document,) = formats.read(litbank / "coref/conll" / f"{name}.conll")
+    conll = litbank / "coref/conll" / f"{name}.conll"
+    documents = list(formats.read(conll))
+    if len(documents) != 1:
+        raise InputError(f"The file has {len(documents)} documents, not one. {_FIX}", conll)
+    (document,) = documents
     sentences = read_lines(litbank / "coref/tsv" / f"{name}.txt")
     starts = [0, *accumulate(len(line.split()) for _, line in sentences if line.strip())]
     path = litbank / "coref/tsv" / f"{name}.ann"
@@ -40,9 +45,11 @@ def typed(litbank: Path, name: str) -> Document:
         except (ValueError, LookupError):
             words, start, end = None, 0, 0
         if words != document.words[start:end]:
-            message = "The mention does not fit the CoNLL file. Run `spacy project assets` again."
-            raise InputError(message, path, number)
+            raise InputError(f"The mention does not fit the CoNLL file. {_FIX}", path, number)
         document.mention_types[start, end] = kind
+    untyped = {m for cluster in document.clusters for m in cluster} - set(document.mention_types)
+    if untyped:
+        raise InputError(f"It lacks {len(untyped)} mention(s) of the CoNLL file. {_FIX}", path)
     return document
 
 
@@ -54,6 +61,8 @@ def main(
     listing = assets / "litbank-splits/data/litbank_tenfold_splits/0" / f"{split}.ids"
     try:
         names = [line.strip().removesuffix(".tsv") for _, line in read_lines(listing)]
+        if not any(names):
+            raise InputError(f"The list is empty. {_FIX}", listing)
         formats.write((typed(assets / "litbank", name) for name in names if name), output)
     except LatentCorefError as error:
         raise SystemExit(str(error)) from error

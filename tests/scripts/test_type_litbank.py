@@ -38,3 +38,15 @@ def test_each_mention_gets_its_type(tmp_path, saving):
 def test_a_mention_that_does_not_fit_is_named(tmp_path, line):
     with pytest.raises(SystemExit, match=r"tale\.ann, line 2: The mention does not fit"):
         convert(tmp_path, [MENTIONS[0], line])
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("tale.ann", "lacks 3 mention"), ("tale.conll", "has 0 documents"), ("test.ids", "is empty")],
+)
+def test_an_emptied_file_is_named_and_the_output_stays(tmp_path, name, message):
+    before = convert(tmp_path, MENTIONS)
+    next(tmp_path.rglob(name)).write_text("")
+    with pytest.raises(SystemExit, match=f"{name}: .*{message}"):
+        main(tmp_path, tmp_path / "typed.spacy", "test")
+    assert list(read(tmp_path / "typed.spacy")) == before
