@@ -10,6 +10,7 @@ from typing import IO, Any
 from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.docs import turns
 from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
+from spacy_latentcoref.corpora.links import set_links
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
 from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
 from spacy_latentcoref.corpora.report import Report
@@ -87,11 +88,15 @@ def _document(record: Record, default_name: str) -> Document:
     document.part, document.genre = record.take_part(), record.take("genre", str, '"a"')
     document.meta = record.values
     finder, chains = TokenFinder(document), Chains(source)
+    links: dict[Range, Range] = {}
     for number, cluster in enumerate(clusters):
-        for item in cluster:
-            if mention := finder.require(*place(item), source, line):
-                chains.add(number, mention, line)
+        mentions = [finder.require(*place(item), source, line) for item in cluster]
+        for mention in filter(None, mentions):
+            chains.add(number, mention, line)
+        links.update(_links(listed[number], mentions))
     document.clusters = chains.clusters()
+    if links:
+        set_links(document, links)
 
     def found(key: str, kind: str) -> Iterator[Any]:
         for item in layers[key]:
@@ -123,6 +128,17 @@ def _mentions(cluster: Any, record: Record) -> list[list[int]]:
         message = f'"clusters" has {quote(cluster)}. It takes the form {_CLUSTERS}.'
         raise record.source.error(message, record.line)
     return mentions
+
+
+def _links(cluster: Any, mentions: list[Range | None]) -> Iterator[tuple[Range, Range]]:
+    """`latentcoref resolve` gives each mention's antecedent as an index into its cluster."""
+    items = cluster["mentions"] if isinstance(cluster, dict) else cluster
+    for item, mention in zip(items, mentions, strict=True):
+        index = item.get("antecedent") if isinstance(item, dict) else None
+        if not isinstance(index, int) or not 0 <= index < len(mentions):
+            continue
+        if mention and (antecedent := mentions[index]):
+            yield mention, antecedent
 
 
 def _misfits(text: str, ranges: list[list]) -> int:

@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from spacy_latentcoref.corpora.formats import Report, read
+from spacy_latentcoref.corpora.links import get_links
 from spacy_latentcoref.errors import InputError, LatentCorefError
 
 STORY = [["Zoë", "her", "She"], ["her key", "it"]]
@@ -61,6 +62,19 @@ def test_predictions_are_read_instead_of_the_clusters_beside_them(load, strings)
     assert strings(load("a.jsonl", resolved, report=report)[0]) == [["Mia", "her"]]
     assert load("a.jsonl", e2e, report=report)[0].clusters == []
     assert report.counts == {"clusters beside predicted ones": 2}
+
+
+def test_the_resolvers_output_keeps_its_own_links(load):
+    mentions = [
+        {"start_char": start, "end_char": start + 3, "antecedent": antecedent}
+        for start, antecedent in [(0, None), (9, 0), (18, 0)]
+    ]
+    resolved = {
+        "text": "Mia lost her key. She left.",
+        "coref": {"clusters": [{"mentions": mentions}]},
+    }
+    (document,) = load("a.jsonl", json.dumps(resolved))
+    assert get_links(document) == {(2, 3): (0, 1), (5, 6): (0, 1)}
 
 
 @pytest.mark.parametrize(
