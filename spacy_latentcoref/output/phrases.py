@@ -78,6 +78,8 @@ def shorten(
         return None
     if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
+    if _is_title(tokens, source, lexicon):
+        return Phrase(tokens, head, proper=True)
     if tokens[0].lower_ in lexicon.determiners and not _is_capitalised(head):
         named = False  # taggers take "the van" for a name
     if not person and (conjuncts := _coordination(tokens, head, source, lexicon)):
@@ -90,7 +92,28 @@ def shorten(
     elif name := _proper_name(tokens, head, person, source, lexicon):
         return Phrase(name, head, proper=True)
     kept = _noun_phrase(tokens, head, source, lexicon)
-    return Phrase(kept, head, proper=False) if 0 < len(kept) <= _LONGEST else None
+    if not 0 < len(kept) <= _LONGEST or _needs_its_clause(kept, tokens, head, lexicon):
+        return None
+    return Phrase(kept, head, proper=False)
+
+
+def _is_title(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool:
+    """As in "I read A Room with a View", whose article is part of the name."""
+    first = tokens[0]
+    if first.lower_ not in lexicon.determiners or not first.is_title or len(tokens) > _SHORT:
+        return False
+    small = lexicon.determiners | lexicon.prepositions | lexicon.coordinators
+    in_title_case = all(token.is_title or token.text in small for token in tokens)
+    return len(tokens) > 1 and in_title_case and not source.opens_sentence(first)
+
+
+def _needs_its_clause(
+    kept: list[Token], tokens: list[Token], head: Token, lexicon: Lexicon
+) -> bool:
+    """Whether the cut would turn "people who smoke" into all people."""
+    bare = head.tag_ == "NNS" and all(t.pos_ in ("NOUN", "ADJ") for t in kept)
+    bare &= kept[0].lower_ not in lexicon.determiners
+    return bare and len(tokens) > len(kept) and tokens[len(kept)].lower_ in lexicon.relatives
 
 
 def _without_brackets(span: Span) -> list[Token]:
@@ -138,10 +161,11 @@ def _is_capitalised(token: Token) -> bool:
 
 
 def _joins_words(token: Token) -> bool:
-    """A hyphen, or a word between hyphens as in "mother-in-law"."""
-    if not 0 < token.i < len(token.doc) - 1 or token.whitespace_ or token.nbor(-1).whitespace_:
+    """A hyphen inside a word, or the part after it, as in "mother-in-law" and "add-on"."""
+    hyphen = token.nbor(-1) if token.i and is_word(token) else token
+    if hyphen.text != "-" or not 0 < hyphen.i < len(token.doc) - 1:
         return False
-    return "-" in (token.text, token.nbor(-1).text)
+    return not (hyphen.whitespace_ or hyphen.nbor(-1).whitespace_)
 
 
 def _coordination(
@@ -161,12 +185,22 @@ def _coordination(
                 (word for word in tokens[i:] if role(word) == roles.CONJUNCT), tokens[i + 1]
             )
             kept = _noun_phrase(tokens[i + 1 :], last, source, lexicon)
-            return tokens[: i + 1] + kept if kept and i + len(kept) < _LONGEST else []
+            listed = [*_without_age(tokens[:i]), token, *kept]
+            return listed if kept and len(listed) <= _LONGEST else []
         if token.lower_ in lexicon.relatives or token.pos_ == "VERB":
             return []
         if (token.lower_ in lexicon.prepositions or token.pos_ == "ADP") and not has_conjunct:
             return []
     return []
+
+
+def _without_age(tokens: list[Token]) -> list[Token]:
+    """The first conjunct of "Ada, 42, and Bo"."""
+    if len(tokens) < 4:
+        return tokens
+    name, comma, age, closing = tokens[-4:]
+    has_age = name.pos_ == "PROPN" and age.is_digit and comma.text == closing.text == ","
+    return tokens[:-3] if has_age else tokens
 
 
 def _looks_named(
@@ -177,6 +211,8 @@ def _looks_named(
         return False
     if not _is_capitalised(head) or source.shouts(head):
         return False
+    if head.pos_ == "NUM" or head.ent_type_ == "CARDINAL":
+        return False  # "One of the twins", "Dozens of fans"
     return person or bool(head.ent_type_) or not source.opens_sentence(head)
 
 
@@ -275,9 +311,13 @@ def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexi
     else:
         ends.append(len(tokens))
     end = max((end for end in ends if end <= _SHORT), default=ends[0])
-    while end > first and (
-        tokens[end - 1].lower_ in lexicon.prepositions | lexicon.coordinators
-        or tokens[end - 1].pos_ in ("ADP", "CCONJ")
+    while (
+        end > first
+        and not _joins_words(tokens[end - 1])
+        and (
+            tokens[end - 1].lower_ in lexicon.prepositions | lexicon.coordinators
+            or tokens[end - 1].pos_ in ("ADP", "CCONJ")
+        )
     ):
         end -= 1
     return _trim(tokens[:end], lexicon)

@@ -27,6 +27,8 @@ BY_WORDS = [
     ("[The cup]1 is new. [It]1's made of tin.", "The cup is new. The cup is made of tin."),
     ("[The cup]1 is new. [It]1's red.", "The cup is new. The cup is red."),
     ("[Ada]1 rang. [She]1'd better hurry.", "Ada rang. Ada had better hurry."),
+    ("[Ada]1 rang. [She]1'd, of course, left.", "Ada rang. Ada had, of course, left."),
+    ("[Ada]1 rang. [She]1'd a plan.", "Ada rang. Ada had a plan."),
     ("[Ada]1 rang. [She]1'd rather walk.", "Ada rang. Ada would rather walk."),
     ("[Ada]1 rang. [She]1'd need a map.", "Ada rang. Ada would need a map."),
     ("[Ada]1 rang. [She]1'd never seen snow.", "Ada rang. Ada had never seen snow."),
@@ -49,7 +51,41 @@ BY_WORDS = [
     ("[Kim]1 rang. The snag is [they]1 work late.", "Kim rang. The snag is Kim works late."),
     ("[The police]1 rang. [They]1 have news.", "The police rang. The police have news."),
     ("[The Smiths]1 sold [their]1 car.", "The Smiths sold the Smiths' car."),
+    ("[Kim]1 rang. [They]1 co-own it.", "Kim rang. Kim co-owns it."),
+    ("[Kim]1 rang. [They]1 double-check it.", "Kim rang. Kim double-checks it."),
+    ("[Kim]1 rang. [They]1 quiz me.", "Kim rang. Kim quizzes me."),
+    # A singular name where the rest of the clause is plural
+    ("[The couple]1 wed. [They]1 both work.", "The couple wed. They both work."),
+    ("[The crew]1 came. [They]1 are all ill.", "The crew came. They are all ill."),
+    ("[The team]1 won. [They]1 love each other.", "The team won. They love each other."),
+    ("[The couple]1 wed. I like both of [them]1.", "The couple wed. I like both of them."),
+    ("[Kim]1 rang. [They]1 are late, aren't [they]1?", "Kim rang. They are late, aren't they?"),
+    # One full stop
+    ("We like [Acme Inc.]1 and own [it]1.", "We like Acme Inc. and own Acme Inc."),
+    ("We like [Acme Inc.]1 and own [it]1...", "We like Acme Inc. and own Acme Inc...."),
+    ("We like [Acme Inc.]1 and own [it]1!", "We like Acme Inc. and own Acme Inc.!"),
+    # "her" as an object or an owner
+    ("[Ada]1 came. We made [her]1 laugh.", "Ada came. We made Ada laugh."),
+    ("[Ada]1 came. We took [her]1 home.", "Ada came. We took Ada home."),
+    ("[Ada]1 came. We asked [her]1 questions.", "Ada came. We asked Ada questions."),
+    ("[Ada]1 came. I love [her]1 **new** hat.", "Ada came. I love Ada's **new** hat."),
+    ("[Ada]1 came. I love [her]1 (old) coat.", "Ada came. I love Ada's (old) coat."),
+    ("[Ada]1 came. I met [her]1 (briefly) today.", "Ada came. I met Ada (briefly) today."),
+    ("[Ada]1 came. I told [her]1 so--twice.", "Ada came. I told Ada so--twice."),
     # Places where no name fits
+    ("[Al]1 did it on [his]1 own.", "Al did it on his own."),
+    ("[Al]1 did [his]1 best to win.", "Al did his best to win."),
+    ("[Al]1 sold [his]1 own best-known work.", "Al sold Al's own best-known work."),
+    ("[Al]1 sold [his]1 best-known work.", "Al sold Al's best-known work."),
+    ("[The king]1 came. We saw [His]1 Majesty.", "The king came. We saw His Majesty."),
+    ("[The boys]1 came. The two of [them]1 sang.", "The boys came. The two of them sang."),
+    ("[The boys]1 came. Two of [them]1 sang.", "The boys came. Two of the boys sang."),
+    ("[Not one guest]1 took [his]1 coat.", "Not one guest took his coat."),
+    ("[Almost every guest]1 took [his]1 coat.", "Almost every guest took his coat."),
+    ("[Few people]1 know that [they]1 snore.", "Few people know that they snore."),
+    ("[Most people]1 think [they]1 are right.", "Most people think they are right."),
+    ("[How many people]1 lost [their]1 jobs?", "How many people lost their jobs?"),
+    ("[Neither Al nor Bo]1 took [their]1 car.", "Neither Al nor Bo took their car."),
     ("[The user]1 enters [his]1 or [her]1 code.", "The user enters his or her code."),
     ("[Ada]1 ([she]1/[her]1) spoke.", "Ada (she/her) spoke."),
     ("[Nobody]1 raised [their]1 hand.", "Nobody raised their hand."),
@@ -64,6 +100,18 @@ BY_WORDS = [
         "Add one or more eggs and beat one or more eggs.",
     ),
     ("I had [six figs]1 and ate [them]1 all.", "I had six figs and ate all the six figs."),
+    ("I had [a cake]1 and ate [it]1 all.", "I had a cake and ate all the cake."),
+    ("[More than 200 men]1 came. [They]1 sat.", "More than 200 men came. The men sat."),
+    ("[At least two men]1 came. [They]1 sat.", "At least two men came. The men sat."),
+    ("[Only one guest]1 came. [She]1 sat.", "Only one guest came. The guest sat."),
+    ("[Even the king]1 wept. [He]1 left.", "Even the king wept. The king left."),
+    ("[A man and a boy]1 came. [They]1 sat.", "A man and a boy came. The man and boy sat."),
+    ("I got [an add-on]1 and use [it]1.", "I got an add-on and use the add-on."),
+    ("I like [no-fly zones]1 and map [them]1.", "I like no-fly zones and map no-fly zones."),
+    (
+        "I read [A Room with a View]1 and like [it]1.",
+        "I read A Room with a View and like A Room with a View.",
+    ),
     ("[A lot of people]1 came. [They]1 sat.", "A lot of people came. The people sat."),
     ("[A few guests]1 came. [They]1 sat.", "A few guests came. The guests sat."),
     ("[Another man]1 came. [He]1 sat.", "Another man came. The other man sat."),
@@ -106,6 +154,12 @@ BY_PARSE = [
     ("[The will]1 lost [its]1 force.", "The will lost the will's force."),
     ("We saw [3M]1 today. [It]1 is big.", "We saw 3M today. 3M is big."),
     ("I want [the new iPhone]1. [It]1 is big.", "I want the new iPhone. The new iPhone is big."),
+    ("[Dozens of fans]1 came. [They]1 sang.", "Dozens of fans came. Dozens of fans sang."),
+    ("[One of the girls]1 left. [She]1 ran.", "One of the girls left. One of the girls ran."),
+    ("[People who smoke]1 harm [their]1 lungs.", "People who smoke harm their lungs."),
+    ("[Ada, 42, and Bo]1 left. I saw [them]1.", "Ada, 42, and Bo left. I saw Ada and Bo."),
+    ("[She]1 is [Ada Lund]1, and [she]1 sings.", "She is Ada Lund, and Ada Lund sings."),
+    ("[The couple]1 wed. [They]1 are doctors.", "The couple wed. They are doctors."),
     ("[Senators]1 vote. [They]1 are sworn.", "Senators vote. Senators are sworn."),
     ("I saw [the gardens]1. [It]1 is huge.", "I saw the gardens. It is huge."),
     (
@@ -154,3 +208,17 @@ def blank():
 @pytest.mark.parametrize(("marked", "expected"), BY_WORDS)
 def test_unparsed_text(blank, marked, expected):
     assert view_of(blank, marked).resolve().text == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[Acme Inc.]1 grew, and we like [the firm]1.", "Acme Inc. grew, and we like Acme Inc."),
+        (
+            "[Ohio State]1 won. I study at Penn [State]1.",
+            "Ohio State won. I study at Penn State.",
+        ),
+    ],
+)
+def test_a_noun_phrase_is_replaced_only_where_the_name_fits(parser, marked, expected):
+    assert view_of(parser, marked).resolve(nominals=True).text == expected

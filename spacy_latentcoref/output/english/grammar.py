@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Container, Sequence
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, pairwise, takewhile
 
+from spacy.lang.en.lex_attrs import like_num
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.output.english import nouns, verbs, words
@@ -15,6 +16,8 @@ from spacy_latentcoref.syntax import roles
 # The apostrophe is optional, since the tokenizer also splits "theyre".
 _CONTRACTION = re.compile(r"['’ʼ‘`´]?(s|d|re|ve|ll|m)(['’]ve)?(?!\w)", re.IGNORECASE)
 _STEM = re.compile(r"['’]?[^\W\d_]+")
+_HYPHEN = re.compile(r"-(?!-)")
+_FULL_STOP = re.compile(r"\.(?!\.)")
 _EITHER_GENDER = re.compile(
     r"\b(s?he|him|his|hers?)(\s*/\s*|\s+or\s+)(s?he|him|his|hers?)\b|\bs/he\b|\(s\)he\b",
     re.IGNORECASE,
@@ -22,6 +25,17 @@ _EITHER_GENDER = re.compile(
 _PARTS_OF_A_GROUP = frozenset({"both", "all", "each", "either", "neither", "none", "one", "two"})
 _GIVING = frozenset({"give", "gives", "gave", "giving", "offered", "owes", "owed", "wished"})
 _CAUSATIVES = frozenset({"let", "lets", "make", "makes", "made", "help", "helps", "helped"})
+_ESCORTING = frozenset(
+    {"take", "takes", "took", "taken", "taking", "bring", "brings", "brought", "bringing"}
+    | {"send", "sends", "sent", "sending", "drive", "drives", "drove", "driven", "driving"}
+    | {"walk", "walks", "walked", "walking", "follow", "followed", "carry", "carried"}
+)
+_ASKING = frozenset({"ask", "asks", "asked", "asking"})
+_STYLES = frozenset(
+    {"Majesty", "Majesties", "Highness", "Excellency", "Holiness", "Honour", "Honor"}
+)
+_TRAILING = frozenset({("them", "all"), ("them", "both"), ("it", "all")})
+_MARKUP = frozenset("*_#[")
 _NOT_AFTER_POSSESSIVE = (
     (words.DETERMINERS - {"every", "many", "few", "various", "most"})
     | (words.PREPOSITIONS - {"inside", "outside", "near"})
@@ -42,24 +56,28 @@ class EnglishGrammar:
     def is_possessive(self, pronoun: Token, source: Source, same: Container[int] = ()) -> bool:
         if pronoun.lower_ != "her":
             return pronoun.lower_ in words.POSSESSIVES
-        following = list(islice(source.after(pronoun), 2))
-        opens_quotation = following and following[0].is_quote and not following[0].whitespace_
-        if opens_quotation and pronoun.whitespace_:
-            following = following[1:]
-        if not following or not (is_word(following[0]) or following[0].is_currency):
+        word = _next_word(pronoun, source)
+        if word is None:
             return False
-        word = following[0]
-        if source.text[end_of(word) : end_of(word) + 1] == "-" or word.lower_ == "own":
+        if _HYPHEN.match(source.text, end_of(word)) or word.lower_ == "own":
             return True
         if word.lower_ in _NOT_AFTER_POSSESSIVE:
             return False
         if source.opens_sentence(pronoun) or _follows_own_verb(pronoun, same, source):
             return True
         verb = next(source.before(pronoun), pronoun)
+        if (
+            (verb.lower_ in _CAUSATIVES and word.lower_ in words.REACTIONS)
+            or (verb.lower_ in _ESCORTING and word.lower_ == "home")
+            or (verb.lower_ in _ASKING and word.lower_ == "questions")
+        ):
+            return False
         if verb.lower_ in _GIVING:
             # "Gave her roses", but "gave her roses to Bo".
             rest = takewhile(is_word, islice(source.after(pronoun), 4))
             return any(token.lower_ in words.PARTICLES | {"to", "a", "an", "the"} for token in rest)
+        if _has_marked_adjective(pronoun, source):
+            return True
         if pronoun.tag_ or pronoun.morph:
             return pronoun.tag_ == "PRP$" or "Poss=Yes" in pronoun.morph
         return verb.lower_ not in _CAUSATIVES and word.lower_ not in words.PARTICLES | {"well"}
@@ -69,12 +87,23 @@ class EnglishGrammar:
 
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         tokens = phrase.tokens
+        if len(tokens) > 2 and tokens[0].lower_ in words.FOCUS_ADVERBS and not phrase.proper:
+            tokens = tokens[1:]
         first = [token.lower_ for token in tokens[:4]]
-        if phrase.coordinated and first[0] == "both":
-            return "", tokens[1:]
+        if phrase.coordinated:
+            if first[0] in ("either", "neither"):
+                return None
+            if first[0] == "both":
+                return "", tokens[1:]
+            if first[0] in ("a", "an"):
+                return "the", [token for token in tokens[1:] if token.text not in ("a", "an")]
         if phrase.proper:
             return "", tokens
-        if first[0] in words.QUANTIFIERS or phrase.head.lower_ in words.INDEFINITE_PRONOUNS:
+        if counted := _after_rough_number(tokens, phrase.head):
+            return "the", counted
+        if (
+            first[0] in words.QUANTIFIERS | words.PROPORTIONS and not _is_prefix(tokens[0])
+        ) or phrase.head.lower_ in words.INDEFINITE_PRONOUNS:
             return None
         start = 1 if first[0] in ("a", "an") else 0
         if len(first) > start + 2 and first[start] in words.AMOUNTS and first[start + 1] == "of":
@@ -100,6 +129,8 @@ class EnglishGrammar:
             return []
         word, end = stem[0].lower(), pronoun.idx + stem.end()
         plural = word in words.PLURAL_PRONOUNS and nouns.is_plural(name.phrase)
+        if word in words.PLURAL_PRONOUNS and not plural and _needs_plural(pronoun, source):
+            return []
         text, contraction = name.text, _CONTRACTION.match(source.text, end)
         if contraction:
             end = contraction.end()
@@ -114,6 +145,7 @@ class EnglishGrammar:
             text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
         if word.endswith("em") and source.text[pronoun.idx - 1 : pronoun.idx].isalnum():
             text = " " + text
+        text = _before_full_stop(text, end, source)
         shouted = stem[0].isupper() and len(word) > 1
         changes = [Change(pronoun.idx, end, _in_case(text, stem[0][0].isupper(), shouted))]
         if word == "they" and not plural:
@@ -128,6 +160,8 @@ class EnglishGrammar:
             # "Mr. Lund" and "young Lund" would not take every longer name.
             if first.lower_.rstrip(".") in words.TITLES or first != span[0]:
                 return []
+            if _is_part_of_name(first, last, source):
+                return []
         elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
             return []
         subject = role(phrase.head) in verbs.SUBJECT_ROLES or not source.parsed
@@ -141,12 +175,100 @@ class EnglishGrammar:
         marker = next(source.after(last), last)
         if marker.idx == end and _is_marker(marker) and (marker.tag_ == "POS" or marker in rest):
             text, end = nouns.possessive(name, "", marker.text[0]), end_of(marker)
+        text = _before_full_stop(text, end, source)
         capital = source.opens_sentence(first) and first.text[0].isupper()
         return [Change(first.idx, end, _in_case(text, capital, source.shouts(first)))]
 
 
 def _is_marker(token: Token) -> bool:
     return token.lower_ in words.LEXICON.possessive_markers
+
+
+def _is_prefix(token: Token) -> bool:
+    """As in "not-for-profit groups" and "no-fly zones"."""
+    return not token.whitespace_ and token.i + 1 < len(token.doc) and token.nbor().text == "-"
+
+
+def _before_full_stop(text: str, end: int, source: Source) -> str:
+    """One full stop ends both "Acme Inc." and its sentence."""
+    return text.removesuffix(".") if _FULL_STOP.match(source.text, end) else text
+
+
+def _next_word(pronoun: Token, source: Source) -> Token | None:
+    """The word that "her" may own, past an aside in parentheses and any opening marks."""
+    following = list(source.after(pronoun))
+    texts = [token.text for token in following]
+    if texts[:1] == ["("] and ")" in texts:
+        following = following[texts.index(")") + 1 :]
+    for token in following:
+        if is_word(token) or token.is_currency:
+            return token
+        opens = (token.is_quote or token.text in _MARKUP) and not token.whitespace_
+        if not (opens and pronoun.whitespace_):
+            break
+    return None
+
+
+def _has_marked_adjective(pronoun: Token, source: Source) -> bool:
+    """Taggers lose the thread at the marks in "her *new* hat" and "her (old) coat"."""
+    following = list(source.after(pronoun))
+    if following[0].text not in _MARKUP | {"("}:
+        return False
+    return [token.pos_ for token in following if is_word(token)][:2] == ["ADJ", "NOUN"]
+
+
+def _after_rough_number(tokens: Sequence[Token], head: Token) -> Sequence[Token]:
+    """The "workers" of "more than 200 workers"; nothing for any other kind of phrase."""
+    number = list(dropwhile(lambda token: token.lower_ in words.APPROXIMATORS, tokens))
+    rest = list(dropwhile(lambda token: token.like_num, number))
+    is_rough = len(tokens) > len(number) > len(rest) and head in rest
+    return rest if is_rough and rest[0].is_alpha and head.lower_ != "percent" else []
+
+
+def _is_part_of_name(first: Token, last: Token, source: Source) -> bool:
+    """As "State" is of "Penn State", where a longer name would not fit."""
+    entity = source.entity(first) or source.entity(last)
+    if entity is None:
+        return False
+    outside = (token for token in entity if not first.i <= token.i <= last.i)
+    return any(is_word(t) and t.lower_ != "the" and not _is_marker(t) for t in outside)
+
+
+def _needs_plural(pronoun: Token, source: Source) -> bool:
+    """Whether the words around "they" rule out a singular name such as "the couple"."""
+    if pronoun.lower_ == "them":
+        before = [token.lower_ for token in islice(source.before(pronoun), 2)]
+        group = before[:1] == ["of"] and before[-1] in _PARTS_OF_A_GROUP - {"all", "none"}
+        return group or any(t.lower_ in ("both", "each") for t in islice(source.after(pronoun), 1))
+    if pronoun.lower_ != "they":
+        return False
+    following = list(source.after(pronoun))
+    if any(t.lower_ == "they" and verbs.is_tag_question(t, source) for t in following):
+        return True
+    clause = [token.lower_ for token in takewhile(is_word, following)]
+    floating = next((word for word in clause if word not in words.AUXILIARIES | {"'re", "’re"}), "")
+    reciprocal = {("each", "other"), ("one", "another")} & set(pairwise(clause))
+    if reciprocal or floating in ("all", "both", "each"):
+        return True
+    return any(token.tag_ == "NNS" for token in _predicates(pronoun))
+
+
+def _predicates(pronoun: Token) -> list[Token]:
+    """What the clause says that the pronoun is, or is called."""
+    if role(pronoun) not in (*verbs.SUBJECT_ROLES, roles.OBJECT):
+        return []
+    return [token for token in pronoun.head.rights if role(token) == roles.PREDICATE]
+
+
+def _is_fixed_phrase(pronoun: Token, source: Source) -> bool:
+    """As in "on his own", "did her best" and "Her Majesty"."""
+    if pronoun.lower_ not in words.POSSESSIVES | {"her"}:
+        return False
+    word = next(source.after(pronoun), pronoun)
+    if word.lower_ not in ("own", "best", "utmost"):
+        return word.text in _STYLES
+    noun, joined = _next_word(word, source), _is_prefix(word)
+    return not joined and (noun is None or noun.lower_ in _NOT_AFTER_POSSESSIVE)
 
 
 def _follows_own_verb(pronoun: Token, same: Container[int], source: Source) -> bool:
@@ -165,9 +287,12 @@ def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
     near = _EITHER_GENDER.finditer(source.text, max(pronoun.idx - 12, 0), pronoun.idx + 16)
     if any(match.start() <= pronoun.idx < match.end() for match in near):
         return True
-    before = [token.lower_ for token in islice(source.before(pronoun), 2)]
-    if name.phrase.coordinated and pronoun.lower_ == "them" and before[:1] == ["of"]:
-        return before[-1] in _PARTS_OF_A_GROUP
+    if _is_fixed_phrase(pronoun, source) or name.phrase.head in _predicates(pronoun):
+        return True  # the latter would give "Ada is Ada"
+    before = [token.lower_ for token in islice(source.before(pronoun), 3)]
+    if pronoun.lower_ == "them" and before[:1] == ["of"] and len(before) > 1:
+        whole = before[2:] == ["the"] and (before[1] == "both" or like_num(before[1]))
+        return whole or (name.phrase.coordinated and before[1] in _PARTS_OF_A_GROUP)
     head = name.phrase.head
     plural_noun = (
         head.tag_ == "NNS" and head.lower_ not in words.INVARIANT_NOUNS and not name.phrase.proper
@@ -184,7 +309,7 @@ def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
 def _trailing_quantifier(pronoun: Token, source: Source) -> Token | None:
     """The "all" of "ate them all", which goes before a name."""
     following = list(islice(source.after(pronoun), 2))
-    if pronoun.lower_ != "them" or not following or following[0].lower_ not in ("all", "both"):
+    if not following or (pronoun.lower_, following[0].lower_) not in _TRAILING:
         return None
     closers = words.PREPOSITIONS | words.CONJUNCTIONS | words.PARTICLES
     if len(following) == 1 or not is_word(following[1]) or following[1].lower_ in closers - {"of"}:

@@ -19,11 +19,15 @@ _PERFECT_ADVERBS = ("just", "never", "ever", "since", "finally", "recently")
 _NO_VERBS = (
     words.CONJUNCTIONS | words.PREPOSITIONS | words.DETERMINERS | words.LEXICON.pronouns
 ) - {"like"}
+_AFTER_HAD = ("better", "best", "a", "an", "the")
 _AUXILIARY = re.compile(r"(are|were|have|do)(n['’]?t)?")
 
 
 def expand(subject: str, clitic: str, following: list[Token], singular: bool) -> str:
     """The auxiliary that a clitic, given without its apostrophe, stands for before these words."""
+    commas = [i for i, token in enumerate(following) if token.text == ","]
+    if len(commas) > 1 and commas[0] == 0:  # "he'd, of course, left"
+        following = following[commas[1] + 1 :]
     rest = list(dropwhile(_is_adverb, following))
     verb = rest.pop(0) if rest else None
     if clitic == "s":
@@ -32,7 +36,7 @@ def expand(subject: str, clitic: str, following: list[Token], singular: bool) ->
         active = first in _PERFECT_ADVERBS or (subject != "it" and first not in _STATE_ADVERBS)
         return "has" if verb is not None and _is_perfect(verb, rest, active) else "is"
     if clitic == "d":
-        had = verb is not None and (verb.lower_ in ("better", "best") or _is_participle(verb))
+        had = verb is not None and (verb.lower_ in _AFTER_HAD or _is_participle(verb))
         return "had" if had else "would"
     full = {"re": "are", "ve": "have", "ll": "will", "m": "is"}[clitic]
     return words.SINGULAR_AUXILIARIES.get(full, full) if singular else full
@@ -54,7 +58,7 @@ def agree_with_singular(subject: Token, contracted: bool, source: Source) -> lis
                 verbs.append(finite)
     return [
         Change(verb.idx, end_of(verb), _in_case_of(verb.text, form))
-        for verb in verbs
+        for verb in dict.fromkeys(map(_last_part, verbs))
         if (form := _singular_form(verb))
     ]
 
@@ -95,6 +99,15 @@ def _finite_verb(subject: Token, source: Source) -> Token | None:
     return None
 
 
+def _last_part(verb: Token) -> Token:
+    """The part of "co-own" that takes the ending."""
+    while verb.i + 2 < len(verb.doc) and verb.nbor().text == "-":
+        if verb.whitespace_ or verb.nbor().whitespace_:
+            break
+        verb = verb.nbor(2)
+    return verb
+
+
 def _auxiliary(verb: Token) -> Token | None:
     return next((t for t in verb.lefts if role(t) in (roles.AUXILIARY, roles.COPULA)), None)
 
@@ -121,6 +134,8 @@ def _singular_form(verb: Token) -> str | None:
         return None
     if verb.tag_ in ("VBZ", "VBG", "MD") or word in words.PARTICIPLES:
         return None
+    if re.search(r"(qu|wh)iz$", word):
+        return word + "zes"
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ies"
     return word + ("es" if re.search(r"(s|x|z|ch|sh|[^aeiou]o)$", word) else "s")

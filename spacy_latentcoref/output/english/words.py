@@ -22,7 +22,14 @@ INDEFINITE_PRONOUNS = _words(
 )
 # A phrase that starts with one of these picks out nothing that a pronoun could be swapped for.
 QUANTIFIERS = _words("each every no any either neither which what whichever whose")
+# Nor does one that starts with one of these: "few people know that they snore".
+PROPORTIONS = _words("not how few fewer most almost nearly hardly scarcely")
 INDEFINITE_DETERMINERS = _words("a an some several many few various certain")
+FOCUS_ADVERBS = _words("only even just also especially")
+APPROXIMATORS = _words(
+    "about around roughly approximately nearly almost some over under more less fewer than at "
+    "least most up to"
+)
 AMOUNTS = _words("lot lots couple number bunch plenty")
 DETERMINERS = (
     _words("the another both all most such") | DEMONSTRATIVES | QUANTIFIERS | INDEFINITE_DETERMINERS
@@ -131,6 +138,11 @@ STATE_PARTICIPLES = _words(
     supposed surprised surrounded suspected suspended talented tempted terrified thought thrilled
     tired torn trained trapped treated troubled trusted upset used wicked widowed worn worried
     wounded"""
+)
+# After "made her" or "let her", these are verbs, though taggers take them for nouns.
+REACTIONS = _words(
+    """blush cringe cry feel frown gasp giggle go grin jump know laugh look scream shiver shudder
+    sigh smile sneeze stay stop think tremble wait wince wonder worry"""
 )
 # After "'s", these take "is" even before a noun phrase.
 NAMING_PARTICIPLES = _words("called named considered nicknamed titled entitled born aged")
