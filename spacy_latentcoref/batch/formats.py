@@ -127,9 +127,15 @@ def _with_sources(results: Results, sources: Sources) -> Iterator[tuple[Result, 
 
 
 def _join_text(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
-    for i, (result, source, heading) in enumerate(_with_sources(results, sources)):
-        if i and source.kind != "lines":
+    previous, last_line = None, 0
+    for result, source, heading in _with_sources(results, sources):
+        if source.kind == "lines" and result.line:
+            # A line that was set aside leaves an empty one, so the others keep their numbers.
+            file.write(b"\n" * (result.line - 1 - (last_line if source is previous else 0)))
+            last_line = result.line
+        elif previous:
             file.write(b"\n")
+        previous = source
         file.write(result.data)
         if (heading or job.to_terminal) and not result.data.endswith(b"\n"):
             file.write(b"\n")

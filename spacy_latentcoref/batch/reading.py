@@ -19,6 +19,21 @@ from spacy_latentcoref.textfile import MAX_CHARACTERS, decode_lines, decode_text
 _GZIP = b"\x1f\x8b"
 _UTF16_OR_32 = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.DOTALL)
 _JSON_START = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(\[\s*)?\{\s*"')
+_JSON_OVER_LINES = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(\[\s*\n\s*\{\s*|(\[\s*)?\{\s*\n\s*)"')
+_SAVE_AS_TEXT = "Save its text as plain text."
+# Some of these decode as text, and the others would be blamed on their encoding.
+_OTHER_FORMATS = {
+    (b"%PDF-",): f"This is a PDF. {_SAVE_AS_TEXT}",
+    (b"{\\rtf",): f"This is RTF. {_SAVE_AS_TEXT}",
+    (b"PK\3\4", b"\xd0\xcf\x11\xe0"): (
+        f"This is an office document or a ZIP archive. {_SAVE_AS_TEXT}"
+    ),
+    (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): (
+        "This is compressed, and not by gzip. Unpack it, for example into standard input."
+    ),
+    (b"PAR1\x15",): "This is Parquet, which is read only from a file that ends in .parquet.",
+}
+_TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_LINE_BYTES = 4 * MAX_CHARACTERS
 _FIELDS_SHOWN = 8
@@ -48,8 +63,7 @@ def _read(job: Job, source: Source) -> Iterator[Record | Rejected]:
         yield from read_rows(job, source)
         return
     with _opened(source) as file:
-        is_json = source.kind is None and _JSON_START.match(file.peek(64).replace(b"\0", b""))
-        kind = source.kind or ("jsonl" if is_json else "text")
+        kind = _find_kind(source, file.peek(64))
         if kind == "text":
             yield Record(source, None, decode_text(file, source.label, job.encoding))
             return
@@ -60,6 +74,28 @@ def _read(job: Job, source: Source) -> Iterator[Record | Rejected]:
                 yield Record(source, number, line)
             elif line.strip():
                 yield _parse(job, source, number, line)
+
+
+def _find_kind(source: Source, start: bytes) -> str:
+    """How to read a file that starts so. One that would give nonsense is refused whole."""
+    for signatures, reason in _OTHER_FORMATS.items():
+        if start.startswith(signatures):
+            raise InputError(reason, source.label)
+    if source.kind is None and source.label.lower().endswith(_TABLES):
+        raise InputError(
+            "This is a table, and its columns are not read. Convert it to JSONL or Parquet, or "
+            "give --input-format lines to resolve each whole line.",
+            source.label,
+        )
+    start = start.replace(b"\0", b"")
+    kind = source.kind or ("jsonl" if _JSON_START.match(start) else "text")
+    if kind == "jsonl" and _JSON_OVER_LINES.match(start):
+        raise InputError(
+            "This is JSON over several lines, and JSONL has one object on each line. Convert it, "
+            "for example with `jq -c '.[]'` for an array, or `jq -c .` for objects.",
+            source.label,
+        )
+    return kind
 
 
 @contextmanager
@@ -112,6 +148,8 @@ def _parse(job: Job, source: Source, number: int, line: str) -> Record | Rejecte
                 return Rejected(source, number, fault, line)
             return Record(source, number, str(text), line.strip())
         reason = "This is JSON, but not an object."
+        if isinstance(fields, list):
+            reason += " `jq -c '.[]'` turns an array into lines."
     example = json.dumps({job.text_field: "..."})
     return Rejected(source, number, f"{reason} Each line must be like {example}.", line)
 

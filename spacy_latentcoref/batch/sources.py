@@ -1,5 +1,6 @@
 """Finding the files that the command's arguments name."""
 
+import errno
 import os
 import warnings
 from collections.abc import Iterator, Sequence
@@ -43,9 +44,11 @@ def find_sources(inputs: Sequence[Path], kind: str | None = None) -> list[Source
     sources: list[Source] = []
     for given in inputs or [STANDARD_INPUT]:
         if given == STANDARD_INPUT:
+            if any(source.path is None for source in sources):
+                raise InputError("Standard input can be read only once. Give one -.", given)
             sources.append(Source(len(sources), "<stdin>", None, kind, "stdin"))
             continue
-        if not given.exists():
+        if not _exists(given):
             raise InputError(
                 "There is no such file or folder. Check the path; to resolve a text itself, "
                 "pipe it to standard input.",
@@ -59,6 +62,15 @@ def find_sources(inputs: Sequence[Path], kind: str | None = None) -> list[Source
                 Source(len(sources), str(path), str(path.absolute()), file_kind, relative)
             )
     return sources
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:  # most likely a text in place of a path
+            return False
+        raise
 
 
 def kind_of(path: Path) -> str | None:

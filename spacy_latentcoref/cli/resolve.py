@@ -119,6 +119,7 @@ def resolve(
 
     hints = {"aliases": _aliases(alias) or None, "genders": _genders(gender) or None}
     _check_values(encoding, threshold, text_field, output_field)
+    _check_output(output)
     if not inputs and sys.stdin.isatty():
         raise typer.BadParameter("Name a file or folder, or pipe a text in. See --help.")
     sources = find_sources(inputs or [], input_format)
@@ -206,6 +207,14 @@ def _check_values(
         raise typer.BadParameter("Give a probability from 0 to 1.", param_hint="--threshold")
     if text_field == output_field:
         raise typer.BadParameter("It would overwrite the text.", param_hint="--output-field")
+
+
+def _check_output(output: str | None) -> None:
+    if output == "":  # as from a shell variable that is not set
+        raise typer.BadParameter("It is empty. Give a file or a FOLDER/.", param_hint="--output")
+    if output and output.lower().endswith((".gz", ".bz2", ".xz", ".zst", ".zip")):
+        message = "The output is not compressed. Drop that ending, or pipe standard output to gzip."
+        raise typer.BadParameter(message, param_hint="--output")
 
 
 def _aliases(options: list[str]) -> list[list[str]]:

@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 from pathlib import Path
 
 import pytest
@@ -64,6 +66,38 @@ def test_a_bad_line_costs_only_itself(read, line, reason):
     assert (first.text, last.text, last.line) == ("a", "b", 3)
     assert "in.jsonl, line 2: " in str(bad)
     assert reason in bad.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "reason"),
+    [
+        ("in.pdf", b"%PDF-1.4\n1 0 obj\n", "PDF"),
+        ("in.txt", rb"{\rtf1\ansi Tom sat.}", "RTF"),
+        ("in.docx", b"PK\3\4\x14\0\6\0", "office document"),
+        ("in.jsonl.bz2", bz2.compress(JSONL.encode()), "compressed"),
+        ("in.jsonl.xz", lzma.compress(JSONL.encode()), "compressed"),
+        ("in.pq", b"PAR1\x15\4", "Parquet"),
+        ("in.CSV", b"id,text\n1,Tom sat.\n", "table"),
+        ("in.tsv.gz", gzip.compress(b"id\ttext\n"), "table"),
+        ("in.json", json.dumps([{"text": "a"}, {"text": "b"}], indent=2).encode("utf-16"), "jq"),
+        ("in.json", json.dumps({"text": "a"}, indent=2).encode(), "jq"),
+        ("in.jsonl", b'[\r\n{"text": "a"},\r\n{"text": "b"}\r\n]', "jq"),
+        ("in.json", b'[{"text": "a"}, {"text": "b"}]', "jq"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_another_format_is_refused_once_and_by_name(read, name, data, reason):
+    (rejected,) = read(data, name)
+    assert reason in rejected.reason
+
+
+def test_a_table_is_read_as_lines_on_request(read):
+    assert [record.text for record in read(b"a,b\nc,d\n", "in.csv", "lines")] == ["a,b", "c,d"]
+
+
+def test_a_first_line_that_was_cut_costs_only_itself(read):
+    bad, last = read(b'{\n{"text": "b"}\n')
+    assert (bad.line, last.text) == (1, "b")
 
 
 def test_a_line_over_the_limit_costs_only_itself(read, monkeypatch):

@@ -106,6 +106,10 @@ def test_a_linked_output_is_written_through(resolve):
         ("in -o out.jsonl --model in", 1, "Cannot load"),
         ("in -o out.jsonl --pretrained no_such_weights", 1, "no_such_weights"),
         ("in -o out.csv", 2, "Cannot tell the format"),
+        ("in -f jsonl -o out.jsonl.gz", 2, "not compressed"),
+        ("in --output=", 2, "empty"),
+        ("- -", 1, "only once"),
+        pytest.param("Mia" * 200, 1, "pipe it to standard input", id="a text as the path"),
         ("in --dask", 2, "writes a folder"),
         ("in in -o out.parquet", 2, "FOLDER/"),
         ("in --encoding klingon", 2, "not a text encoding"),
@@ -128,6 +132,13 @@ def test_a_bad_file_is_set_aside_until_it_is_mended(resolve):
     resolve("in", "-o", "out.jsonl", "--encoding", "cp1252")
     assert len(Path("out.jsonl").read_text().splitlines()) == 2
     assert not Path("out.jsonl.rejected").exists()
+
+
+def test_lines_keep_their_numbers_when_some_are_set_aside(resolve):
+    Path("in/a.txt").write_bytes(b"\xe9\none\n\xe9\n\xe9\ntwo\n")
+    Path("in/b.txt").write_bytes(b"\xe9\nthree\n")
+    result = resolve("in", "--input-format", "lines", "-f", "text", code=3)
+    assert result.stdout.splitlines() == ["", "one", "", "", "two", "", "three"]
 
 
 def test_input_that_is_all_bad_fails_and_keeps_the_earlier_output(resolve):
