@@ -37,6 +37,11 @@ def resolve_long(
     with Unix ones that needs no cut gives exactly `nlp(text)`. After each piece, `progress` is
     called with the number of characters parsed and the number in all.
     """
+    if not isinstance(text, str):
+        raise LatentCorefError(
+            f"The text must be a string, not {type(text).__name__}. Decode bytes, read a file, "
+            "or pass a Doc's `.text`."
+        )
     names = whole_text_components(nlp)
     if not names:
         raise LatentCorefError(

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from numbers import Real
+from operator import index
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -131,9 +133,7 @@ class CorefView:
         self, part: Span | tuple[int, int], *, threshold: float = DEFAULT_THRESHOLD
     ) -> ResolvedText:
         """A span, or a range of characters, as text that names each of its entities."""
-        if isinstance(part, Span):
-            part = self._as_span(part).start_char, part.end_char
-        start, end = part
+        start, end = self._as_range(part)
         check_range(start, end, 0, len(self._source.text), "the Doc's text")
         return self._rewriter(threshold).chunk(start, end)
 
@@ -176,9 +176,23 @@ class CorefView:
             )
         return self.doc[place.i : place.i + 1] if isinstance(place, Token) else place
 
+    def _as_range(self, part: Span | tuple[int, int]) -> tuple[int, int]:
+        if isinstance(part, Span):
+            return self._as_span(part).start_char, part.end_char
+        try:
+            start, end = map(index, part)  # NumPy's integers would not survive `json.dumps`.
+        except (TypeError, ValueError):
+            raise LatentCorefError(
+                f"Cannot make a chunk of this {type(part).__name__}. Give a Span of the Doc, or "
+                "(start, end) as whole numbers of characters in doc.text."
+            ) from None
+        return start, end
+
     def _rewriter(self, threshold: float) -> Rewriter:
-        if not 0 <= threshold <= 1:
-            raise LatentCorefError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
+        if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise LatentCorefError(
+                f"The threshold is {threshold!r}. Give a probability from 0 to 1."
+            )
         if threshold not in self._rewriters:
             rewriter = Rewriter(self._source, self._grammar, self.clusters, threshold)
             self._rewriters[threshold] = rewriter

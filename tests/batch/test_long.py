@@ -93,3 +93,9 @@ def test_misuse_is_explained(nlp):
         resolve_long(spacy.blank("en"), "Mia left.")
     with pytest.raises(LatentCorefError, match="piece_length"):
         resolve_long(nlp, "Mia left.", piece_length=0)
+
+
+@pytest.mark.parametrize("text", [b"Mia left.", None, ["Mia left."]])
+def test_only_a_string_is_a_text(text):
+    with pytest.raises(LatentCorefError, match="must be a string"):
+        resolve_long(spacy.blank("en"), text)

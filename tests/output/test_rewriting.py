@@ -1,3 +1,6 @@
+import json
+
+import numpy as np
 import pytest
 import spacy
 
@@ -124,3 +127,20 @@ def test_a_chunk_changes_nothing_beyond_its_edges(parser):
     assert view.chunk((10, 13)).text == "e's"
     with pytest.raises(LatentCorefError, match="from 0 to 19"):
         view.chunk((5, 99))
+
+
+@pytest.mark.parametrize("part", ["She left.", "ab", (0.0, 4), (0, 4, 8), slice(0, 4), 3, None])
+def test_a_chunk_of_anything_but_a_range_is_explained(parser, part):
+    with pytest.raises(LatentCorefError, match="Give a Span"):
+        view_of(parser, "[Ada]1 rang. [She]1 left.").chunk(part)
+
+
+def test_a_chunk_from_numpy_offsets_is_plain_data(parser):
+    chunk = view_of(parser, "[Ada]1 rang. [She]1 left.").chunk(np.array([10, 19]))
+    assert json.loads(json.dumps(chunk.to_json()))["text"] == "Ada left."
+
+
+@pytest.mark.parametrize("threshold", [None, "0.5", [0.5]])
+def test_a_threshold_that_is_no_number_is_explained(parser, threshold):
+    with pytest.raises(LatentCorefError, match="Give a probability"):
+        view_of(parser, "[Ada]1 rang. [She]1 left.").resolve(threshold=threshold)
