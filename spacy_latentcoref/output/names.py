@@ -16,6 +16,7 @@ from spacy_latentcoref.syntax import roles
 _DEEPEST_NESTING = 3
 _MOST_CANDIDATES = 4
 _MOST_FORMS = 30
+_UNNAMED_ENTITIES = ("", "DATE", "TIME", "ORDINAL", "CARDINAL", "QUANTITY", "PERCENT", "MONEY")
 
 
 @dataclass(eq=False)
@@ -234,16 +235,18 @@ class Namer:
             return token.text.title() if len(token) > 3 else token.text
         if token != phrase.tokens[0] or not source.opens_sentence(token):
             return token.text
+        following = next(source.after(token), token)
+        if len(token) == 1 and (following.lower_ in lexicon.coordinators or following.text == ","):
+            return token.text  # a label, as in "A and B"
         if grammatical:
             return token.lower_
         if phrase.proper or not token.is_title or not lexicon.determiners:
             return token.text
         if token.like_num:
             return token.lower_
-        if token.pos_ == "PROPN" or token.ent_type_ not in ("", "DATE", "TIME", "ORDINAL"):
+        if token.pos_ == "PROPN" or token.ent_type_ not in _UNNAMED_ENTITIES:
             return token.text
         # Taggers take rare names for nouns and verbs, and "tessel" is worse than "Water".
-        following = next(source.after(token), token)
         owner = following.lower_ in lexicon.possessive_markers
         if token.pos_ and token != phrase.head and not owner:
             return token.lower_

@@ -79,7 +79,8 @@ def shorten(
     if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
     if _is_title(tokens, source, lexicon):
-        return Phrase(tokens, head, proper=True)
+        listed = any(token.lower_ in lexicon.coordinators for token in tokens)
+        return Phrase(tokens, head, proper=True, coordinated=listed)
     if tokens[0].lower_ in lexicon.determiners and not _is_capitalised(head):
         named = False  # taggers take "the van" for a name
     if not person and (conjuncts := _coordination(tokens, head, source, lexicon)):
@@ -151,6 +152,9 @@ def _is_debris(token: Token) -> bool:
 def _marks_owner(token: Token, lexicon: Lexicon) -> bool:
     """False for the ending of "Macy's" in "She works at Macy's"."""
     if token.lower_ not in lexicon.possessive_markers:
+        return False
+    is_subject = 0 < token.i < len(token.doc) - 1 and token.nbor().tag_ in ("VBD", "VBZ", "MD")
+    if is_subject and token.nbor(-1).ent_type_ == "ORG":
         return False
     in_name = token.ent_type_ == "ORG" and token.ent_iob_ == "I"
     return not in_name or role(token.head) == roles.POSSESSOR
@@ -274,6 +278,8 @@ def _proper_name(
             end = i
         elif not (links(token) or (in_entity(token) and token.text not in _COMMAS)):
             break
+    if end == len(tokens) - 2 and tokens[-1].lower_ in lexicon.possessive_markers:
+        end += 1  # `_trim` has kept it as part of the name
     name, before = tokens[start : end + 1], tokens[:start]
     before = [token for token in before if is_word(token)]
     if not before:

@@ -60,6 +60,11 @@ BY_WORDS = [
     ("[The team]1 won. [They]1 love each other.", "The team won. They love each other."),
     ("[The couple]1 wed. I like both of [them]1.", "The couple wed. I like both of them."),
     ("[Kim]1 rang. [They]1 are late, aren't [they]1?", "Kim rang. They are late, aren't they?"),
+    (
+        "[Kim]1 rang. [They]1 sing. Dogs bark, don't they?",
+        "Kim rang. Kim sings. Dogs bark, don't they?",
+    ),
+    ("[Kim]1 rang. [They]1 have both keys.", "Kim rang. Kim has both keys."),
     # One full stop
     ("We like [Acme Inc.]1 and own [it]1.", "We like Acme Inc. and own Acme Inc."),
     ("We like [Acme Inc.]1 and own [it]1...", "We like Acme Inc. and own Acme Inc...."),
@@ -106,6 +111,15 @@ BY_WORDS = [
     ("[Only one guest]1 came. [She]1 sat.", "Only one guest came. The guest sat."),
     ("[Even the king]1 wept. [He]1 left.", "Even the king wept. The king left."),
     ("[A man and a boy]1 came. [They]1 sat.", "A man and a boy came. The man and boy sat."),
+    ("[A and B]1 meet, and we add [them]1.", "A and B meet, and we add A and B."),
+    (
+        "I met [the boys]1 and told [them]1 all about it.",
+        "I met the boys and told the boys all about it.",
+    ),
+    (
+        "I met [The King and Queen]1. [They]1 are old.",
+        "I met The King and Queen. The King and Queen are old.",
+    ),
     ("I got [an add-on]1 and use [it]1.", "I got an add-on and use the add-on."),
     ("I like [no-fly zones]1 and map [them]1.", "I like no-fly zones and map no-fly zones."),
     (
@@ -160,6 +174,12 @@ BY_PARSE = [
     ("[Ada, 42, and Bo]1 left. I saw [them]1.", "Ada, 42, and Bo left. I saw Ada and Bo."),
     ("[She]1 is [Ada Lund]1, and [she]1 sings.", "She is Ada Lund, and Ada Lund sings."),
     ("[The couple]1 wed. [They]1 are doctors.", "The couple wed. They are doctors."),
+    ("[Doctors]1 help. I like [them]1.", "Doctors help. I like doctors."),
+    ("[McDonald's]1 grew last year. [It]1 hired.", "McDonald's grew last year. McDonald's hired."),
+    (
+        "[More than half of the voters]1 said [they]1 agree.",
+        "More than half of the voters said more than half of the voters agree.",
+    ),
     ("[Senators]1 vote. [They]1 are sworn.", "Senators vote. Senators are sworn."),
     ("I saw [the gardens]1. [It]1 is huge.", "I saw the gardens. It is huge."),
     (

@@ -35,6 +35,9 @@ _STYLES = frozenset(
     {"Majesty", "Majesties", "Highness", "Excellency", "Holiness", "Honour", "Honor"}
 )
 _TRAILING = frozenset({("them", "all"), ("them", "both"), ("it", "all")})
+_BEFORE_FLOATING = words.MODALS | {"are", "were", "'re", "’re"}
+# "All" belongs to these in "told them all about it".
+_AFTER_ALL = frozenset({"of", "about", "but", "over", "along", "around"})
 _MARKUP = frozenset("*_#[")
 _NOT_AFTER_POSSESSIVE = (
     (words.DETERMINERS - {"every", "many", "few", "various", "most"})
@@ -90,12 +93,14 @@ class EnglishGrammar:
         if len(tokens) > 2 and tokens[0].lower_ in words.FOCUS_ADVERBS and not phrase.proper:
             tokens = tokens[1:]
         first = [token.lower_ for token in tokens[:4]]
+        if first[:2] in (["a", "and"], ["a", "or"], ["a", "&"], ["a", ","]):  # "A and B"
+            return "", tokens
         if phrase.coordinated:
             if first[0] in ("either", "neither"):
                 return None
             if first[0] == "both":
                 return "", tokens[1:]
-            if first[0] in ("a", "an"):
+            if first[0] in ("a", "an") and not phrase.proper:
                 return "the", [token for token in tokens[1:] if token.text not in ("a", "an")]
         if phrase.proper:
             return "", tokens
@@ -242,11 +247,12 @@ def _needs_plural(pronoun: Token, source: Source) -> bool:
         return group or any(t.lower_ in ("both", "each") for t in islice(source.after(pronoun), 1))
     if pronoun.lower_ != "they":
         return False
-    following = list(source.after(pronoun))
+    sentence = source.sentence(pronoun)
+    following = [token for token in source.after(pronoun) if source.sentence(token) == sentence]
     if any(t.lower_ == "they" and verbs.is_tag_question(t, source) for t in following):
         return True
     clause = [token.lower_ for token in takewhile(is_word, following)]
-    floating = next((word for word in clause if word not in words.AUXILIARIES | {"'re", "’re"}), "")
+    floating = next((word for word in clause if word not in _BEFORE_FLOATING), "")
     reciprocal = {("each", "other"), ("one", "another")} & set(pairwise(clause))
     if reciprocal or floating in ("all", "both", "each"):
         return True
@@ -312,7 +318,11 @@ def _trailing_quantifier(pronoun: Token, source: Source) -> Token | None:
     if not following or (pronoun.lower_, following[0].lower_) not in _TRAILING:
         return None
     closers = words.PREPOSITIONS | words.CONJUNCTIONS | words.PARTICLES
-    if len(following) == 1 or not is_word(following[1]) or following[1].lower_ in closers - {"of"}:
+    if (
+        len(following) == 1
+        or not is_word(following[1])
+        or following[1].lower_ in closers - _AFTER_ALL
+    ):
         return following[0]
     return None
 

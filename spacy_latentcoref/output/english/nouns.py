@@ -18,7 +18,8 @@ _PERSONAL = 3
 def is_common_noun(token: Token) -> bool:
     """Whether the dictionary has it, and it is not also a name like "Will" or "Rose"."""
     row = _row(token)
-    return bool(_lexicon().synset[row]) and _lexicon().personhood[row] < _PERSONAL
+    may_be_name = token.tag_ != "NNS" and _lexicon().personhood[row] >= _PERSONAL
+    return bool(_lexicon().synset[row]) and not may_be_name
 
 
 def _is_personal_name(token: Token) -> bool:
@@ -39,6 +40,10 @@ def is_plural(phrase: Phrase) -> bool:
     head, word = phrase.head, phrase.head.lower_
     if phrase.coordinated or word in words.PLURAL_NOUNS:
         return True
+    if word in words.SHARES and not phrase.proper:  # "half of the voters are"
+        rest = [token for token in phrase.tokens if token.i > head.i]
+        if rest and (rest[-1].lower_ in words.PLURAL_NOUNS or _looks_plural(rest[-1].lower_)):
+            return True
     if phrase.proper or (len(phrase.tokens) == 1 and head.is_title):
         plural = "Number=Plur" in head.morph or _looks_plural(word)
         plural |= word in words.INVARIANT_NOUNS

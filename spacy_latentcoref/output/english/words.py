@@ -31,6 +31,7 @@ APPROXIMATORS = _words(
     "least most up to"
 )
 AMOUNTS = _words("lot lots couple number bunch plenty")
+SHARES = _words("half third quarter majority minority rest remainder percent % handful")
 DETERMINERS = (
     _words("the another both all most such") | DEMONSTRATIVES | QUANTIFIERS | INDEFINITE_DETERMINERS
 )
