@@ -26,7 +26,6 @@ class Cache:
 
     def __init__(self) -> None:
         given = os.environ.get(CACHE_VARIABLE)
-        self.lasting = bool(given)
         self.folder = Path(given or tempfile.mkdtemp(prefix="latentcoref-")).expanduser()
         if not given:
             weakref.finalize(self, _remove, self.folder, os.getpid())
@@ -42,7 +41,7 @@ class Cache:
         missing = {path: own for path, own in zip(paths, passages, strict=True) if not found[path]}
         made = dict(zip(missing, encode(list(missing.values())), strict=True)) if missing else {}
         for path, encoding in made.items():
-            self.write(path, vars(encoding))
+            self._write(path, encoding)
         return [found[path] or made[path] for path in paths]
 
     def path(self, encoder: str, passage: Passage) -> Path:
@@ -56,10 +55,10 @@ class Cache:
         name = hashlib.blake2b(ascii(contents).encode(), digest_size=16).hexdigest()
         return self.folder / "encodings" / f"{name}.npz"
 
-    def write(self, path: Path, arrays: dict[str, np.ndarray]) -> None:
+    def _write(self, path: Path, encoding: Encoding) -> None:
         try:
             with atomic_write(path) as file:
-                np.savez(file, **arrays)  # type: ignore[arg-type]
+                np.savez(file, **vars(encoding))
         except OSError as error:
             raise LatentCorefError(
                 f"Cannot write to the training cache {self.folder}: {error.strerror}. Set "
@@ -67,18 +66,13 @@ class Cache:
             ) from error
 
 
-def read_arrays(path: Path) -> dict[str, np.ndarray] | None:
+def _read(path: Path) -> Encoding | None:
     """None if the file is missing or damaged: whatever a cache holds can be made again."""
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            return dict(arrays)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+            return Encoding(**arrays)
+    except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile):
         return None
-
-
-def _read(path: Path) -> Encoding | None:
-    arrays = read_arrays(path)
-    return Encoding(**arrays) if arrays else None
 
 
 def _remove(folder: Path, owner: int) -> None:

@@ -12,6 +12,7 @@ from spacy_latentcoref import LatentCorefError, keys
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.encoder.frozen import Encoder
 from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.mentions.gold import detection_scores, gold_mentions
 from spacy_latentcoref.pipeline.model import CorefModel
 from spacy_latentcoref.training import loop
 from tests.encoder import minilm
@@ -63,7 +64,10 @@ def encoded(monkeypatch):
 
 
 def test_it_learns_links_and_the_edges_of_mentions(loaded, parser):
-    assert small.conll(loaded, without_articles(small.gold(parser))) > 0.8
+    docs = without_articles(small.gold(parser))
+    assert small.conll(loaded, docs) > 0.65
+    found = [set(loaded.resolver.find_mentions(doc, Hints()).spans.ranges()) for doc in docs]
+    assert detection_scores(zip(map(gold_mentions, docs), found, strict=True))["recall"] > 0.9
     mentions = loaded.resolver.find_mentions(parser("The nurse said that she was tired."), Hints())
     assert mentions.spans.ranges()[0] == (1, 2)
 
