@@ -1,4 +1,7 @@
-"""Compiled loops. Importing this module imports numba, so only inference and training do."""
+"""Compiled loops. Importing this module imports numba, so only inference and training do.
+
+Make a loop's largest arrays outside it: NumPy asks for huge pages, and numba does not.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -194,14 +194,14 @@ def _lexicalised(
 def word_vectors(mentions: Mentions) -> np.ndarray:
     """The vectors of the head, the predicate, and the word before the head."""
     words = mentions.lexicon
-    return _word_vectors(mentions.table, mentions.token_rows, words.entries, words.vectors)
+    out = np.empty((len(mentions), 3 * lexicon.DIMENSIONS), np.float32)
+    return _word_vectors(mentions.table, mentions.token_rows, words.entries, words.vectors, out)
 
 
 @jit
 def _word_vectors(
-    table: np.ndarray, rows: np.ndarray, entries: np.ndarray, vectors: np.ndarray
+    table: np.ndarray, rows: np.ndarray, entries: np.ndarray, vectors: np.ndarray, out: np.ndarray
 ) -> np.ndarray:
-    out = np.empty((len(table), 3 * lexicon.DIMENSIONS), np.float32)
     for i in range(len(table)):
         m = table[i]
         # A name's or pronoun's vector would bring in its gender, and teach the names of the corpus.

@@ -21,6 +21,8 @@ from spacy_latentcoref.structures.arcs import ScoredArcs
 from spacy_latentcoref.structures.structure import EntityWeights
 
 Parameters = Mapping[str, np.ndarray]
+# So many mentions at a time stay in the processor's cache.
+_BLOCK = 512
 
 
 def build_network(
@@ -84,10 +86,14 @@ def _affine(inputs: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.nda
 
 
 def _roles(mentions: Features, weights: Parameters) -> np.ndarray:
-    hidden = _affine(mentions.vectors, weights["mention_dense"], weights["mention_bias"])
-    kernels.add_rows(mentions.ids, weights["mention_table"], hidden)
-    np.maximum(hidden, 0, out=hidden)
-    roles = _affine(hidden, weights["roles"], weights["roles_bias"])
+    roles = np.empty((len(mentions.ids), len(weights["roles_bias"])), dtype=np.float32)
+    for first in range(0, len(roles), _BLOCK):
+        rows = slice(first, first + _BLOCK)
+        hidden = _affine(mentions.vectors[rows], weights["mention_dense"], weights["mention_bias"])
+        kernels.add_rows(mentions.ids[rows], weights["mention_table"], hidden)
+        np.maximum(hidden, 0, out=hidden)
+        roles[rows] = weights["roles_bias"]
+        kernels.add_product(hidden, weights["roles"], roles[rows])
     return roles.reshape(len(roles), kernels.N_ROLES, -1)
 
 

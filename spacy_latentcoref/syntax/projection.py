@@ -68,6 +68,7 @@ def project(tokens: Tokens) -> Forest:
         tokens.is_space,
         tokens.is_punct,
         _BRACKETS(tokens.orth),
+        np.empty((7, 6 * len(tokens)), np.int64),
     )
     nodes = np.ascontiguousarray(nodes)
     nodes[LABEL] = _LABELS[nodes[LABEL]]
@@ -131,11 +132,11 @@ def _project(
     is_space: np.ndarray,
     is_punct: np.ndarray,
     bracket: np.ndarray,
+    nodes: np.ndarray,
 ) -> np.ndarray:
     n = len(head)
     walk = _walk(head)
     order, place, size = walk[0], walk[1], walk[2]
-    nodes = np.empty((7, 6 * n), np.int64)
     # By token boundary: the loose phrase that starts or ends there, and the next boundary past
     # whitespace in each direction.
     loose = np.empty((6, n + 1), np.int64)
