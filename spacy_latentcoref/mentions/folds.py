@@ -1,6 +1,7 @@
 """Detector output for training a resolver, which must never see the detector's own training fit."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from spacy.tokens import Doc
@@ -9,8 +10,12 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.mentions.classifier import Analysis, KernelDetector
 from spacy_latentcoref.mentions.detector import Detector, lower_nodes
+from spacy_latentcoref.mentions.gold import is_gold
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.projection import dependency_trees
+
+# With less, a new detector's lead on held-out text says little about other text.
+_LEAST_DOCS, _LEAST_TOKENS = 5, 10_000
 
 
 def fit_out_of_fold(
@@ -62,6 +67,30 @@ def fit_out_of_fold(
         analysis.margins = own
         lower_nodes(analysis.candidates, analysis.forest)
     return analyses
+
+
+def better_detector(
+    detector: Detector, docs: list[Doc], trees: TreeSource, prefix: str = CLUSTER_PREFIX
+) -> tuple[KernelDetector, list[Analysis]] | None:
+    """One with the same settings, trained on the Docs alone, and its held-out margins; but only if
+    these rank the gold mentions better than `detector` does."""
+    from sklearn.metrics import average_precision_score
+
+    enough = len(docs) >= _LEAST_DOCS and sum(map(len, docs)) >= _LEAST_TOKENS
+    if not enough or not isinstance(detector, KernelDetector):
+        return None
+    before = score_candidates(detector, docs, trees)
+    gold = [is_gold(item.doc, item.candidates, prefix) for item in before]
+    fresh = replace(detector)
+    try:
+        after = fit_out_of_fold(fresh, docs, trees, prefix=prefix)
+    except LatentCorefError:  # A fold has one class only, so the Docs cannot train a detector.
+        return None
+    old, new = (
+        average_precision_score(np.concatenate(gold), np.concatenate([i.margins for i in items]))
+        for items in (before, after)
+    )
+    return (fresh, after) if new > old else None
 
 
 def score_candidates(

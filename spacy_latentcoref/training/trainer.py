@@ -16,7 +16,7 @@ from spacy_latentcoref.features.mentions import Mentions
 from spacy_latentcoref.learning.instance import Instance, Learner
 from spacy_latentcoref.mentions.classifier import Analysis, KernelDetector
 from spacy_latentcoref.mentions.detector import detect_in
-from spacy_latentcoref.mentions.folds import fit_out_of_fold
+from spacy_latentcoref.mentions.folds import better_detector, fit_out_of_fold
 from spacy_latentcoref.mentions.gold import is_gold
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
 from spacy_latentcoref.mentions.stored import supplied_ranges
@@ -50,8 +50,7 @@ class Trainer:
             parts.detector, sample, parts.trees, split=split, prefix=self.prefix
         )
         if isinstance(parts.detector, KernelDetector):
-            self._held_out = {_fingerprint(Tokens.from_doc(doc)): None for doc in sample}
-            self._held_out |= {_fingerprint(item.tokens): item.margins for item in analyses}
+            self._hold_out(sample, analyses)
         examples = []
         for item in analyses:
             kept = item.margins >= parts.detector.threshold
@@ -62,14 +61,21 @@ class Trainer:
         parts.features.fit_spans(self._chosen(sample), self.prefix)
 
     def adapt_mentions(self, docs: Iterable[Doc]) -> None:
-        """For fine-tuning: move the choice of spans towards the new corpus's conventions."""
-        examples, sample = [], _sample(docs)
+        """For fine-tuning: move mention finding towards the new corpus's conventions."""
+        examples, sample, parts = [], _sample(docs), self.model.parts
+        if better := better_detector(parts.detector, sample, parts.trees, self.prefix):
+            parts.detector, analyses = better
+            self._hold_out(sample, analyses)
         for doc in sample:
             item = self._detect(doc)
             if item and (rivals := Rivals.of(item.tokens, item.candidates, item.margins)):
                 examples.append((rivals, is_gold(doc, item.candidates, self.prefix)))
         self.model.chooser = SpanChooser.fit(examples, start=self.model.chooser)
         self.model.parts.features.fit_spans(self._chosen(sample), self.prefix)
+
+    def _hold_out(self, sample: list[Doc], analyses: list[Analysis]) -> None:
+        self._held_out = {_fingerprint(Tokens.from_doc(doc)): None for doc in sample}
+        self._held_out |= {_fingerprint(item.tokens): item.margins for item in analyses}
 
     def _chosen(self, docs: Iterable[Doc]) -> Iterator[Analysis]:
         """With one span for each head."""
