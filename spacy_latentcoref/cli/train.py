@@ -168,9 +168,9 @@ def _check_scheme(path: Path, doc: "Doc", labels: Iterable[str]) -> None:
     foreign = {token.dep_ for token in doc if not token.is_space} - {*labels, "", "dep", "ROOT"}
     if labels and foreign:
         warnings.warn(
-            f"{path} has dependency labels that --model never gives ({', '.join(sorted(foreign))}), "
-            "so the resolver learns from other parses than it will see. Unless you mean that, "
-            "parse the corpus again with `latentcoref parse`.",
+            f"{path} has dependency labels that --model never gives "
+            f"({', '.join(sorted(foreign))}), so the resolver learns from other parses than it "
+            "will see. Unless you mean that, parse the corpus again with `latentcoref parse`.",
             LatentCorefWarning,
             stacklevel=2,
         )
