@@ -94,7 +94,7 @@ def _columns(
 
     shift = np.sign(np.abs(inside - head) - np.abs(parsed - head))
     inner, outer = _branch(tokens, head, inside), _branch(tokens, head, outside)
-    inner_label, outer_label = (np.where(b < 0, b, tokens.dep[b]) for b in (inner, outer))
+    inner_label, outer_label = (np.where(b < 0, b, tokens.dep[b.clip(0)]) for b in (inner, outer))
     ends = (tokens.sentence[outside] != tokens.sentence[head]) | (outside == inside)
     outer_tag = np.where(ends, 0, tokens.tag[outside])
     in_entity = (tokens.entity_iob[np.maximum(inside, outside)] == 1) & ~ends

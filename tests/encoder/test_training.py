@@ -92,7 +92,7 @@ def test_long_docs_are_not_encoded_all_at_once(loaded, parser, encoded, monkeypa
     assert encoded == [2, 2, 1]
 
 
-@pytest.mark.parametrize("text", ["", " \n", "Go!", "It", "\u200b", "Cats,\n\n dogs \n"])
+@pytest.mark.parametrize("text", ["", " \n", "Go!", "It", "Mia", "\u200b", "Cats,\n\n dogs \n"])
 def test_texts_with_next_to_nothing(loaded, parser, text):
     assert clusters_of(loaded(parser(text))) == []
 
