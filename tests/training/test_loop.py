@@ -8,7 +8,7 @@ from spacy.training import Example
 
 from spacy_latentcoref import LatentCorefError, LatentCorefWarning
 from spacy_latentcoref.training import loop
-from tests.pipeline.plain import MIA, TEXT, alone, output, words
+from tests.pipeline.plain import TEXT, alone, output, words
 from tests.training import small
 from tests.training.small import PART
 
@@ -112,7 +112,8 @@ def test_fine_tuning_the_packaged_weights_learns_the_new_and_keeps_the_old(nlp, 
     unseen = "Maria called Clara. She was late."
     assert words(nlp(unseen)) == [["Maria", "She"]]
     assert words(tuned(parser(unseen))) == [["Clara", "She"]]
-    assert words(tuned(parser(TEXT)))[0] == MIA
+    unrelated = "The farmers sold their truck because it was old."
+    assert words(tuned(parser(unrelated))) == [["The farmers", "their"], ["their truck", "it"]]
 
 
 @pytest.mark.parametrize("variant", ["ranking_latent", "default"])
