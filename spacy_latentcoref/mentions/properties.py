@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from spacy.symbols import AUX, DET, NOUN, PRON, PROPN, VERB
+from spacy.symbols import AUX, DET, NOUN, PERSON, PRON, PROPN, VERB
 
 from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages import profile as values
@@ -73,7 +73,9 @@ def _properties(
         # "US" and "IT" are spelt like pronouns.
         if (token.pos == PROPN or token.pos == NOUN) and not token.is_lower:
             row = 0
-        pronoun = row > 0 or token.pos == PRON or token.pos == DET
+        # A tagger may take a rare name for a pronoun.
+        is_person = token.entity_type == PERSON and not token.is_lower
+        pronoun = row > 0 or ((token.pos == PRON or token.pos == DET) and not is_person)
         if grammatical_gender:
             _read_in_context(tokens, words, start, head, pronouns[row], features)
         else:

@@ -52,3 +52,13 @@ def test_the_forms_of_a_pronoun_share_a_citation_form():
 def test_a_language_without_a_profile_goes_by_morphology():
     found = properties("ona/PRON/0/ROOT/Gender=Fem|Number=Sing|Person=3|PronType=Prs", None, "cs")
     assert (found["type"], found["gender"], found["person"]) == (PRONOUN, values.FEMININE, 3)
+
+
+@pytest.mark.parametrize(
+    ("word", "entities", "expected"),
+    [("Noë", [(0, 1, "PERSON")], NAME), ("You", [(0, 1, "PERSON")], PRONOUN), ("One", [], PRONOUN)],
+)
+def test_a_person_whom_the_tagger_calls_a_pronoun(word, entities, expected):
+    tokens = Tokens.from_doc(written(f"{word}/PRON/0/ROOT", entities))
+    spans = Candidates.from_ranges([(0, 1)], tokens, project(tokens))
+    assert basic_properties(tokens, spans, values.get_profile("en")).type[0] == expected
