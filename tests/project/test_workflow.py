@@ -118,7 +118,7 @@ def test_missing_corpora_give_one_message(project):
         ("weights language=zh", "has no weights for zh"),
         ("weights language=xx", "assets: gum, gerdracor, openboek, narc."),
         ("convert language=de", "--vars.corpora gerdracor"),
-        ("convert language=zh", "--vars.ontonotes PATH"),
+        ("convert language=zh model=blank:zh", "--vars.ontonotes PATH"),
         ("convert language=fr", "Choose from en, de"),
         ("convert language=de corpus=litbank", "Leave the variable corpus out"),
         ("convert language=nl model=nl_core_news_sm", "parsed with nl_core_news_md"),
