@@ -39,9 +39,8 @@ _ABLATIONS: dict[str, tuple[dict[str, Any], list[str]]] = {
 }
 
 
-def _component(pretrained: str | None, **settings: Any) -> Any:
-    config = {"pretrained": pretrained, **settings}
-    return spacy.blank("en").add_pipe("latent_coref", config=config)
+def _component(pretrained: str | None) -> Any:
+    return spacy.blank("en").add_pipe("latent_coref", config={"pretrained": pretrained})
 
 
 def _docs(path: Path) -> list[Doc]:
