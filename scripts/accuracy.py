@@ -19,11 +19,11 @@ from spacy.tokens import Doc
 from spacy.util import load_config
 
 from scripts.project.corpora import NON_COMMERCIAL_GENRES, ONTOGUM_COMMERCIAL
+from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.keys import CLUSTER_PREFIX, DOCUMENT
-from spacy_latentcoref.pipeline import recipe
-from spacy_latentcoref.training import loop
+from spacy_latentcoref.model import recipe
 from spacy_latentcoref.training.corpus import Corpus
 from spacy_latentcoref.training.tuning import Development
 

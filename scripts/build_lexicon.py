@@ -15,7 +15,7 @@ from scripts.lexicon.vectors import reduce, words_by_frequency
 from scripts.lexicon.wordnet import WordNet
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.languages.lexicon import ALONE, FIRST_WORD, PERSON, Lexicon
-from spacy_latentcoref.syntax.symbols import symbols
+from spacy_latentcoref.util.symbols import symbols
 
 VECTOR_WORDS = 40_000
 # Under this count, a word stays only if it may be a given name or another source has it.

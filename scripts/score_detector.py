@@ -15,10 +15,10 @@ import typer
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.docbin import read_docs
-from spacy_latentcoref.mentions.classifier import KernelDetector
-from spacy_latentcoref.mentions.folds import score_candidates
-from spacy_latentcoref.mentions.gold import detection_scores, gold_mentions
-from spacy_latentcoref.mentions.pretrained import load_detector
+from spacy_latentcoref.detector.classifier import KernelDetector
+from spacy_latentcoref.detector.folds import score_candidates
+from spacy_latentcoref.detector.gold import detection_scores, gold_mentions
+from spacy_latentcoref.detector.pretrained import load_detector
 
 
 def report(detector: KernelDetector, docs: list[Doc], split: str) -> None:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import typer
 
-from spacy_latentcoref.pipeline import weights
-from spacy_latentcoref.storage import Bundle
+from spacy_latentcoref.util.storage import Bundle
+from spacy_latentcoref.weights import finder as weights
 
 
 def main(pipeline: Path, name: str) -> None:

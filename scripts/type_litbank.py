@@ -12,7 +12,7 @@ import typer
 from spacy_latentcoref.corpora import formats
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.textfile import read_lines
 
 _TYPES = {
     "PER": "person",

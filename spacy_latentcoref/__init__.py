@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spacy_latentcoref.batch.long import resolve_long
     from spacy_latentcoref.dialogue.chat import doc_from_turns
+    from spacy_latentcoref.documents.long import resolve_long
     from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
 
 __all__ = ["LatentCorefError", "LatentCorefWarning", "doc_from_turns", "resolve_long"]
@@ -19,7 +19,7 @@ _MODULES = {
     "LatentCorefError": "errors",
     "LatentCorefWarning": "errors",
     "doc_from_turns": "dialogue.chat",
-    "resolve_long": "batch.long",
+    "resolve_long": "documents.long",
 }
 
 

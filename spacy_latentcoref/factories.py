@@ -6,13 +6,15 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_latentcoref.detector import registered as _detectors  # noqa: F401
 from spacy_latentcoref.encoder import registered as _encoders  # noqa: F401
+from spacy_latentcoref.entities import registered as _entities  # noqa: F401
 from spacy_latentcoref.evaluation import registered as _scorers  # noqa: F401
 from spacy_latentcoref.features import registered as _features  # noqa: F401
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.learning import registered as _architectures  # noqa: F401
-from spacy_latentcoref.pipeline.detector_factory import make_kernel_mentions
+from spacy_latentcoref.scorers import registered as _architectures  # noqa: F401
 from spacy_latentcoref.structures import registered as _structures  # noqa: F401
+from spacy_latentcoref.syntax import registered as _tree_sources  # noqa: F401
 from spacy_latentcoref.training import registered as _readers  # noqa: F401
 
 __all__ = ["make_kernel_mentions", "make_latent_coref"]
@@ -51,7 +53,7 @@ def make_latent_coref(
     trees: Any,
     scorer: Callable | None,
 ) -> Any:
-    from spacy_latentcoref.features.hints import Hints
+    from spacy_latentcoref.mentions.hints import Hints
     from spacy_latentcoref.pipeline.resolver import LatentCoref
 
     return LatentCoref(
@@ -67,8 +69,43 @@ def make_latent_coref(
     )
 
 
+@Language.factory(
+    "kernel_mentions",
+    requires=["token.tag"],
+    assigns=["doc.spans"],
+    default_config={
+        "pretrained": None,
+        "detector": None,
+        "trees": None,
+        "threshold": None,
+        "prefix": CLUSTER_PREFIX,
+    },
+    default_score_weights={"mention_f": 1.0, "mention_p": 0.0, "mention_r": 0.0},
+)
+def make_kernel_mentions(
+    nlp: Language,
+    name: str,
+    pretrained: str | None,
+    detector: Any,
+    trees: Any,
+    threshold: float | None,
+    prefix: str,
+) -> Any:
+    from spacy_latentcoref.pipeline.detector import MentionDetector
+
+    return MentionDetector(
+        nlp.vocab,
+        name,
+        pretrained=pretrained,
+        detector=detector,
+        trees=trees,
+        threshold=threshold,
+        prefix=prefix,
+    )
+
+
 def _view(doc: Doc) -> Any:
-    from spacy_latentcoref.pipeline.view import CorefView
+    from spacy_latentcoref.output.view import CorefView
 
     return CorefView(doc)
 

@@ -7,6 +7,8 @@ import spacy
 from hypothesis import HealthCheck, settings
 from srsly import msgpack
 
+import spacy_latentcoref.factories  # noqa: F401  (registers the parts)
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile(

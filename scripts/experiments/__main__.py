@@ -9,7 +9,7 @@ import typer
 from scripts.experiments import detection, end_to_end, package, simulation, structures, tuning
 from scripts.experiments.corpus import Corpus
 from scripts.experiments.resolvers import config_named
-from spacy_latentcoref.cli import EXIT_FAILED, tell
+from spacy_latentcoref.cli.messages import EXIT_FAILED, tell
 from spacy_latentcoref.errors import LatentCorefError
 
 

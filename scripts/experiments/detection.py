@@ -7,16 +7,16 @@ import numpy as np
 
 from scripts.experiments.corpus import Corpus
 from scripts.experiments.report import Report, measures
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
+from spacy_latentcoref.detector.classifier import Analysis, KernelDetector
+from spacy_latentcoref.detector.detector import AllNP, Detector
+from spacy_latentcoref.detector.gold import detection_scores, gold_mentions, is_gold
+from spacy_latentcoref.detector.machine import Kernel
+from spacy_latentcoref.detector.pruning import Pruning
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.tables import Table, percent
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.mentions.classifier import Analysis, KernelDetector
-from spacy_latentcoref.mentions.detector import AllNP, Detector
-from spacy_latentcoref.mentions.gold import detection_scores, gold_mentions, is_gold
-from spacy_latentcoref.mentions.machine import Kernel
-from spacy_latentcoref.mentions.pruning import Pruning
 
 REPRESENTATIONS = {
     "vectors": Kernel(tree_weight=0.0),

@@ -12,13 +12,13 @@ from scripts.experiments.mentions import described, detect
 from scripts.experiments.report import Report, measures
 from scripts.experiments.resolvers import Variant
 from scripts.experiments.tuning import Parameters
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
+from spacy_latentcoref.detector.detector import AllNP, Detector, GoldNP
+from spacy_latentcoref.detector.pretrained import load_detector
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.evaluation.significance import paired_t_test
 from spacy_latentcoref.evaluation.tables import Table, percent
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.mentions.detector import AllNP, Detector, GoldNP
-from spacy_latentcoref.mentions.pretrained import load_detector
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.tokens import Tokens
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scripts.experiments.corpus import Corpus
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.mentions import Mentions, describe
+from spacy_latentcoref.detector.classifier import Analysis
+from spacy_latentcoref.detector.detector import Detector
+from spacy_latentcoref.detector.folds import fit_out_of_fold, score_candidates
+from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.mentions.classifier import Analysis
-from spacy_latentcoref.mentions.detector import Detector
-from spacy_latentcoref.mentions.folds import fit_out_of_fold, score_candidates
-from spacy_latentcoref.mentions.gold import is_gold
+from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
-from spacy_latentcoref.pipeline.weights import lexicon_for
+from spacy_latentcoref.mentions.table import Mentions, describe
 from spacy_latentcoref.training.labels import gold_entities
+from spacy_latentcoref.weights.finder import lexicon_for
 
 # The mentions of each Doc of each split.
 Detected = dict[str, list[Analysis]]

@@ -11,11 +11,11 @@ from scripts.experiments.end_to_end import against, marked
 from scripts.experiments.report import Report
 from scripts.experiments.resolvers import config_named
 from spacy_latentcoref.benchmark.tools import peak_megabytes
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli import training as loop
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.evaluation.tables import Table
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.pipeline.model import CorefModel
-from spacy_latentcoref.training import loop
+from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.training.tuning import Development
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_latentcoref.evaluation.tables import Table, percent
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write
 
 FORMAT = 1
 

@@ -12,6 +12,7 @@ from thinc.api import Config
 
 from scripts.experiments.corpus import Corpus
 from scripts.experiments.mentions import Described
+from spacy_latentcoref.cli.training import NAME
 from spacy_latentcoref.corpora.docs import clusters_of, from_doc
 from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.errors import LatentCorefError
@@ -19,13 +20,12 @@ from spacy_latentcoref.evaluation.analysis import ErrorAnalysis
 from spacy_latentcoref.evaluation.kinds import mention_kinds
 from spacy_latentcoref.evaluation.metrics import Scores, scored_clusters
 from spacy_latentcoref.features.base import ScorerInput
-from spacy_latentcoref.features.mentions import Mentions
-from spacy_latentcoref.learning.instance import Instance
-from spacy_latentcoref.pipeline import recipe
-from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.model import recipe
+from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.scorers.instance import Instance
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.training.labels import labels_of
-from spacy_latentcoref.training.loop import NAME
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 # Features beyond this are computed again in each epoch.

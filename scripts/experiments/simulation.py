@@ -9,12 +9,12 @@ from scripts.experiments.corpus import Corpus
 from scripts.experiments.mentions import described, detect, keep
 from scripts.experiments.report import Report
 from scripts.experiments.resolvers import Variant
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
+from spacy_latentcoref.detector.classifier import Analysis
+from spacy_latentcoref.detector.detector import AllNP
+from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.evaluation.tables import Table, percent
-from spacy_latentcoref.mentions.classifier import Analysis
-from spacy_latentcoref.mentions.detector import AllNP
-from spacy_latentcoref.mentions.gold import is_gold
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write
 
 RECALLS = (1.0, 0.9, 0.8, 0.7)
 PRECISIONS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)

@@ -8,7 +8,7 @@ from scripts.experiments.corpus import Corpus
 from scripts.experiments.mentions import Described, described, detect, one_span_a_head
 from scripts.experiments.report import Report, measures
 from scripts.experiments.resolvers import Variant, errors, resolve, score
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.evaluation.metrics import CONLL_METRICS, METRICS, Scores
 from spacy_latentcoref.evaluation.significance import randomization_test
 from spacy_latentcoref.evaluation.tables import Table, error_tables, percent

@@ -10,11 +10,11 @@ from scripts.experiments.detection import PRUNINGS, REPRESENTATIONS, paper_detec
 from scripts.experiments.mentions import described, detect
 from scripts.experiments.report import Report
 from scripts.experiments.resolvers import Variant
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
+from spacy_latentcoref.detector.classifier import KernelDetector
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.evaluation.tables import Table, percent
-from spacy_latentcoref.mentions.classifier import KernelDetector
-from spacy_latentcoref.textfile import read_text
+from spacy_latentcoref.util.textfile import read_text
 
 # Searched one parameter at a time, in this order.
 GRID: dict[str, tuple[Any, ...]] = {

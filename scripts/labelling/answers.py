@@ -51,7 +51,8 @@ def labels_of(text: str, lines: list[str]) -> dict[str, Any]:
         raise ValueError(f"these numbers do not stand on exactly one line: {wrong}")
     nouns = [span for _, own in entities for span in own]
     clusters = [
-        own + [span for span in spans if _stands_alone(text, span, nouns)] for own, spans in entities
+        own + [span for span in spans if _stands_alone(text, span, nouns)]
+        for own, spans in entities
     ]
     kept = [own for own in clusters if len(own) > 1 or (own and own[0] in pronouns)]
     return record_of(kept, split, *kinds.values())
@@ -66,7 +67,11 @@ def _stands_alone(text: str, span: Range, nouns: list[Range]) -> bool:
     start, end = span
     for low, high in nouns:
         is_around = low <= start and end <= high and (low, high) != span
-        if is_around and (high == end or text[end:high].istitle()) and " and " not in text[low:high]:
+        if (
+            is_around
+            and (high == end or text[end:high].istitle())
+            and " and " not in text[low:high]
+        ):
             return False
     return nouns.count(span) == 1
 

@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from scripts.languages import corpora, lexicon, neutral, scoring
-from spacy_latentcoref.cli import EXIT_FAILED, tell
-from spacy_latentcoref.cli.loading import load_spacy
+from spacy_latentcoref.cli.messages import EXIT_FAILED, tell
+from spacy_latentcoref.cli.saving import check_output, save_pipeline
 from spacy_latentcoref.corpora.docbin import read_docs
+from spacy_latentcoref.detector.profiles import induce_profile
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.languages.induction import induce_profile
-from spacy_latentcoref.storage import atomic_write
-from spacy_latentcoref.training.saving import check_output, save_pipeline
+from spacy_latentcoref.pipeline.loading import load_spacy
+from spacy_latentcoref.util.storage import atomic_write
 
 Root = Annotated[Path, typer.Argument(help="Holds a folder of parsed Docs for each language.")]
 app = typer.Typer(

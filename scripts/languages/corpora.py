@@ -12,15 +12,15 @@ from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
 from scripts.languages import texts
-from spacy_latentcoref.cli import tell
 from spacy_latentcoref.cli.corpus_options import read_inputs
-from spacy_latentcoref.cli.loading import load_spacy
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.corpora.docbin import read_docs, write_docs
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.parsing import parse_documents
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.evaluation.metrics import scored_clusters
+from spacy_latentcoref.pipeline.loading import load_spacy
 
 SPLITS = Path(__file__).resolve().parents[2] / "assets" / "splits"
 # Of each language in the language-neutral corpus, so that none outweighs the others.

@@ -14,7 +14,7 @@ from scripts.languages.texts import word_lists
 from scripts.lexicon.vectors import reduce, words_by_frequency
 from spacy_latentcoref.languages import lexicon as values
 from spacy_latentcoref.languages.lexicon import Lexicon
-from spacy_latentcoref.syntax.symbols import symbols
+from spacy_latentcoref.util.symbols import symbols
 
 WORDS = 120_000
 _THING, _PERSON = (values.NEUTER, 0, 1), (0, values.EITHER, 5)

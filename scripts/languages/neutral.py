@@ -9,13 +9,13 @@ from spacy.tokens import Doc
 from spacy.util import load_config
 
 from scripts.languages import corpora
-from spacy_latentcoref.cli import tell
-from spacy_latentcoref.mentions.detector import detect_in
-from spacy_latentcoref.mentions.gold import is_gold
+from spacy_latentcoref.cli import training as loop
+from spacy_latentcoref.cli.messages import tell
+from spacy_latentcoref.detector.detector import detect_in
+from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
-from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.training import loop
 
 CONFIG = Path(__file__).resolve().parents[2] / "configs" / "languages" / "xx.cfg"
 

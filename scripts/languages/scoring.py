@@ -10,10 +10,10 @@ from spacy_latentcoref.corpora.docs import from_doc
 from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.evaluation.documents import score_documents
 from spacy_latentcoref.evaluation.settings import Match, Settings
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.pipeline import weights
-from spacy_latentcoref.pipeline.annotations import predictions_of
-from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.model.annotations import predictions_of
+from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.weights import finder as weights
 
 
 def evaluate(lang: str, root: Path, pretrained: str | None, split: str) -> dict[str, float]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from scripts.project.settings import Settings
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import LatentCorefError
 
 # Each module's steps, which are its functions of the same names.

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from scripts.project.settings import check_choice
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.textfile import read_lines
 
 CHECKSUMS = Path(__file__).with_name("checksums")
 # Where `spacy project assets` puts the archives, inside the assets folder.

@@ -14,7 +14,7 @@ from scripts.project.settings import CORPORA, SAMPLE, Settings, check_choice
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.formats import Report, read
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.textfile import read_lines
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 

@@ -2,7 +2,7 @@
 
 from scripts.project import assets, wordnet
 from scripts.project.settings import Settings
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import LatentCorefError
 
 

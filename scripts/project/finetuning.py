@@ -11,11 +11,11 @@ from scripts.project.corpora import LITBANK
 from scripts.project.running import json_of, update
 from scripts.project.settings import METRICS, TRAINING, Settings
 from scripts.project.workflow import train_pipeline
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.corpora.docbin import read_docs, write_docs
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.tables import Table
-from spacy_latentcoref.pipeline import weights
+from spacy_latentcoref.weights import finder as weights
 
 
 def finetune_litbank(settings: Settings) -> None:

@@ -9,8 +9,8 @@ from scripts.project import assets
 from scripts.project.corpora import Corpus
 from scripts.project.running import latentcoref, update
 from scripts.project.settings import PACKAGE, Settings
-from spacy_latentcoref.cli import tell
 from spacy_latentcoref.cli.corpus_options import Tally
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.formats import Report, write
 from spacy_latentcoref.errors import LatentCorefError

@@ -14,7 +14,8 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 
-from spacy_latentcoref.cli import app, tell
+from spacy_latentcoref.cli import app
+from spacy_latentcoref.cli.messages import tell
 
 
 def latentcoref(*arguments: object) -> None:

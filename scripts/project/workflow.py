@@ -10,10 +10,10 @@ from spacy.util import load_config
 from scripts.project import corpora, prepare
 from scripts.project.running import json_of, latentcoref, update
 from scripts.project.settings import METRICS, PACKAGE, PACKAGES, TRAINING, Settings
-from spacy_latentcoref.cli import tell
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.cli.train import import_code
 from spacy_latentcoref.errors import InputError
-from spacy_latentcoref.pipeline import recipe
+from spacy_latentcoref.model import recipe
 
 _PARTS = "initialize.components.latent_coref"
 

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import spacy
 
 from scripts.setup.demo import TEXT
+from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docbin import write_docs
-from spacy_latentcoref.training import loop
 
 # One of each scorer.
 _CONFIGS = ("default", "ranking_latent")

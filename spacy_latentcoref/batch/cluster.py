@@ -28,7 +28,7 @@ from spacy_latentcoref.batch.sources import Source
 from spacy_latentcoref.batch.targets import Destination, real, writing
 from spacy_latentcoref.batch.worker import resolve_chunk
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write
 
 try:
     import distributed

@@ -19,7 +19,7 @@ from spacy_latentcoref.errors import LatentCorefError
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-    from spacy_latentcoref.pipeline.view import CorefView
+    from spacy_latentcoref.output.view import CorefView
 
 # JSON allows these in a string, but some readers end a line at them, and terminals obey them.
 _ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -37,7 +37,7 @@ def write_results(job: Job, results: Results, file: IO[bytes], sources: Sources)
 
 
 def _view(doc: "Doc") -> "CorefView":
-    from spacy_latentcoref.pipeline.view import CorefView
+    from spacy_latentcoref.output.view import CorefView
 
     return CorefView(doc)
 

@@ -14,7 +14,7 @@ from spacy_latentcoref.batch.job import Job
 from spacy_latentcoref.batch.records import Record, Rejected
 from spacy_latentcoref.batch.sources import Source
 from spacy_latentcoref.errors import InputError
-from spacy_latentcoref.textfile import MAX_CHARACTERS, decode_lines, decode_text
+from spacy_latentcoref.util.textfile import MAX_CHARACTERS, decode_lines, decode_text
 
 _GZIP = b"\x1f\x8b"
 _UTF16_OR_32 = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.DOTALL)

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from spacy_latentcoref.batch.sources import Source, stem_of
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write
 
 
 @dataclass(frozen=True)

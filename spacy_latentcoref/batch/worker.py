@@ -9,8 +9,8 @@ from spacy_latentcoref.batch.formats import render
 from spacy_latentcoref.batch.job import Job, Pipeline, installed_release
 from spacy_latentcoref.batch.records import Chunk, Outcome, Record, Rejected, Result
 from spacy_latentcoref.batch.sources import Source
-from spacy_latentcoref.cli.loading import load_pipeline
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline.loading import load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -65,8 +65,8 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
 
 
 def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
-    from spacy_latentcoref.batch.line_ends import plain_line_ends
-    from spacy_latentcoref.batch.long import PIECE_LENGTH
+    from spacy_latentcoref.documents.line_ends import plain_line_ends
+    from spacy_latentcoref.documents.long import PIECE_LENGTH
 
     texts = {
         i: plain_line_ends(item.text)
@@ -82,8 +82,8 @@ def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
 def _finish(
     job: Job, nlp: "Language", record: Record, doc: "Doc | None", on_piece: OnPiece
 ) -> Outcome:
-    from spacy_latentcoref.batch.line_ends import restore_line_ends
-    from spacy_latentcoref.batch.long import resolve_long
+    from spacy_latentcoref.documents.line_ends import restore_line_ends
+    from spacy_latentcoref.documents.long import resolve_long
 
     try:
         if doc is None:

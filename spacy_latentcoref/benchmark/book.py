@@ -14,8 +14,8 @@ from spacy_latentcoref.benchmark.tools import (
     peak_megabytes,
     resident_megabytes,
 )
-from spacy_latentcoref.cli.loading import load_pipeline, resolver_name
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline.loading import load_pipeline, resolver_name
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -30,8 +30,8 @@ def whole_book(
     """The two steps of `resolve_long`. The parse is saved in `parsed` for `component_alone`."""
     from spacy.tokens import DocBin
 
-    from spacy_latentcoref.batch.long import parse_in_pieces, whole_text_components
     from spacy_latentcoref.benchmark.characters import judge_characters
+    from spacy_latentcoref.documents.long import parse_in_pieces, whole_text_components
 
     nlp = warm_pipeline(model, pretrained)
     watch = Stopwatch()
@@ -52,7 +52,7 @@ def component_alone(model: str, pretrained: str | None, parsed: Path, repeats: i
     """In a process that has parsed nothing, so that no freed memory hides the component's."""
     from spacy.tokens import DocBin
 
-    from spacy_latentcoref.batch.long import whole_text_components
+    from spacy_latentcoref.documents.long import whole_text_components
 
     nlp = load_pipeline(model, pretrained)
     ours = whole_text_components(nlp)

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from spacy_latentcoref.benchmark import book, processes, speed, startup
 from spacy_latentcoref.benchmark.tools import Figures, in_fresh_process, median_run
-from spacy_latentcoref.cli.loading import load_spacy
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.textfile import read_text
+from spacy_latentcoref.pipeline.loading import load_spacy
+from spacy_latentcoref.util.textfile import read_text
 
 SHORT_TOKENS = 20
 

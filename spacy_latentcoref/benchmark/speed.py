@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from spacy_latentcoref.benchmark.tools import WARM_UP, Figures, Stopwatch, peak_megabytes
-from spacy_latentcoref.cli.loading import RESOLVER, load_pipeline
+from spacy_latentcoref.pipeline.loading import RESOLVER, load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -54,7 +54,7 @@ def summarise(tokens: int, pipeline_seconds: float, stages: dict[str, float]) ->
 
 def one_at_a_time(model: str, pretrained: str | None, texts: Sequence[str]) -> Figures:
     """Parser and resolver take turns, as in `nlp(text)`, so each cools the other's cache."""
-    from spacy_latentcoref.batch.long import whole_text_components
+    from spacy_latentcoref.documents.long import whole_text_components
 
     nlp = warm_pipeline(model, pretrained)
     ours, tokens, watch = whole_text_components(nlp), 0, Stopwatch()
@@ -68,7 +68,7 @@ def one_at_a_time(model: str, pretrained: str | None, texts: Sequence[str]) -> F
 
 def batched(model: str, pretrained: str | None, texts: Sequence[str]) -> Figures:
     """As in `nlp.pipe(texts)`, with the pipeline's own batch size."""
-    from spacy_latentcoref.batch.long import whole_text_components
+    from spacy_latentcoref.documents.long import whole_text_components
 
     nlp = warm_pipeline(model, pretrained)
     ours, tokens, watch = whole_text_components(nlp), 0, Stopwatch()

@@ -6,8 +6,8 @@ import sys
 import time
 
 from spacy_latentcoref.benchmark.tools import WARM_UP, Figures, peak_megabytes, resident_megabytes
-from spacy_latentcoref.cli.loading import RESOLVER, load_spacy, resolver_name
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline.loading import RESOLVER, load_spacy, resolver_name
 
 # A script, because any function of ours would have imported the package before the clock starts.
 _UNUSED = """

@@ -13,11 +13,8 @@ from typing import Any
 
 import typer
 
+from spacy_latentcoref.cli.messages import EXIT_FAILED, tell
 from spacy_latentcoref.errors import LatentCorefError
-
-# 2 is typer's, for a wrong option, and so is 130, for Ctrl-C.
-EXIT_FAILED = 1
-EXIT_INCOMPLETE = 3
 
 _COMMANDS = (
     "resolve",
@@ -39,12 +36,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-
-def tell(message: str) -> None:
-    """Write to standard error. A message may quote a file, which must not steer the terminal."""
-    shown = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in message)
-    typer.echo("".join(shown), err=True)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

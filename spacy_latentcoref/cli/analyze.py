@@ -7,8 +7,9 @@ import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli import scoring
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.evaluation.settings import Settings
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 
 def analyze(
@@ -27,12 +28,11 @@ def analyze(
     lang: scoring.Lang = "en",
 ) -> None:
     """Count recall and precision errors by class, and write a page that shows each."""
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.evaluation.documents import check_mention_type
     from spacy_latentcoref.evaluation.kinds import analyze_documents
     from spacy_latentcoref.evaluation.page import render_page
     from spacy_latentcoref.evaluation.tables import error_tables
-    from spacy_latentcoref.storage import atomic_write
+    from spacy_latentcoref.util.storage import atomic_write
 
     scoring.refuse_overwriting(output, [key, *responses])
     settings = Settings(mention_type=mention_type)

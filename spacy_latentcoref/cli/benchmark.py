@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 # Each part, and the option that gives it its texts.
 _PARTS = {
@@ -53,7 +53,7 @@ def benchmark(
     """
     from spacy_latentcoref.benchmark.parts import Benchmark, read_corpus
     from spacy_latentcoref.benchmark.report import describe
-    from spacy_latentcoref.textfile import read_text
+    from spacy_latentcoref.util.textfile import read_text
 
     given = {None: True, "--corpus": corpus, "--book": book}
     parts = [part.strip() for option in only for part in option.split(",")]

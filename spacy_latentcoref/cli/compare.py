@@ -8,8 +8,9 @@ import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli import scoring
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.evaluation.settings import TRIALS, Match, Settings
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 
 class Test(str, Enum):
@@ -38,7 +39,6 @@ def compare(
     lang: scoring.Lang = "en",
 ) -> None:
     """Test whether two systems' scores differ by more than chance."""
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.evaluation import significance
     from spacy_latentcoref.evaluation.documents import score_documents
     from spacy_latentcoref.evaluation.metrics import METRICS

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from spacy_latentcoref.cli import corpus_options as options
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 
 if TYPE_CHECKING:
@@ -39,7 +40,6 @@ def convert(
     names: options.Names = None,
 ) -> None:
     """Convert a coreference corpus to another format, and say what that format cannot hold."""
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.corpora import formats
 
     target = formats.output_format(output, target_format)

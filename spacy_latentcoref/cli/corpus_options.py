@@ -58,7 +58,7 @@ def read_inputs(inputs: list[Path], names: Path | None, **options: Any) -> Itera
 
 def _named(documents: Iterable["Document"], path: Path) -> Iterator["Document"]:
     from spacy_latentcoref.corpora.offsets import composed
-    from spacy_latentcoref.textfile import read_lines
+    from spacy_latentcoref.util.textfile import read_lines
 
     lines = {composed(line.strip()): number for number, line in read_lines(path) if line.strip()}
     if not lines:

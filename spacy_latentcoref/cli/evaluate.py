@@ -8,10 +8,10 @@ import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli import scoring
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL, load_pipeline, resolver_name
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.evaluation.settings import Given, Match, Settings
 from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL, load_pipeline, resolver_name
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -115,7 +115,7 @@ def _evaluate_gap(
 
 
 def _evaluate_cases(nlp: "Language", path: Path, encoding: str | None, as_json: bool) -> None:
-    from spacy_latentcoref.batch.long import resolve_long
+    from spacy_latentcoref.documents.long import resolve_long
     from spacy_latentcoref.evaluation.behaviour import read_cases, score_cases
     from spacy_latentcoref.evaluation.tables import behaviour_table, failure_lines
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from spacy_latentcoref.cli import corpus_options as options
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL, load_spacy
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL, load_spacy
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -43,7 +44,6 @@ def parse(
     """Parse a corpus for training or evaluation, keeping its tokens, speakers and gold clusters."""
     from tqdm import tqdm
 
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.corpora.docbin import write_docs
     from spacy_latentcoref.corpora.docs import clusters_of
     from spacy_latentcoref.corpora.parsing import Mode, parse_documents

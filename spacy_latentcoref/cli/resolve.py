@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import typer
 
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL
+from spacy_latentcoref.cli.messages import EXIT_FAILED, EXIT_INCOMPLETE, tell
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from spacy_latentcoref.batch.progress import Progress
@@ -115,7 +116,6 @@ def resolve(
     from spacy_latentcoref.batch.run import Effort, run_to_files, run_to_stream
     from spacy_latentcoref.batch.sources import find_sources
     from spacy_latentcoref.batch.targets import Destination, is_device, writing
-    from spacy_latentcoref.cli import tell
 
     hints = {"aliases": _aliases(alias) or None, "genders": _genders(gender) or None}
     _check_values(encoding, threshold, text_field, output_field)
@@ -238,7 +238,6 @@ def _genders(options: list[str]) -> dict[str, str]:
 
 
 def _conclude(progress: "Progress", output: Path | None, rejected: Path | None) -> None:
-    from spacy_latentcoref.cli import EXIT_FAILED, EXIT_INCOMPLETE, tell
 
     done = f"Resolved {progress.resolved:,} document{'' if progress.resolved == 1 else 's'}"
     if progress.rejected:

@@ -7,8 +7,8 @@ import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli import scoring
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL
 from spacy_latentcoref.evaluation.settings import Match, Settings
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 
 def score(

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from spacy_latentcoref.cli.corpus_options import read_inputs
-from spacy_latentcoref.cli.loading import load_spacy, resolver_name
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.evaluation.settings import Match, Settings
 from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.pipeline.loading import load_spacy, resolver_name
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -88,7 +89,6 @@ class Reader:
         return keys, {n: self.response(p, keys, key) for n, p in zip(names, paths, strict=True)}
 
     def _read(self, paths: Sequence[Path], names: Path | None, **options: Any) -> list["Document"]:
-        from spacy_latentcoref.cli import tell
         from spacy_latentcoref.corpora.report import Report
         from spacy_latentcoref.evaluation.documents import repeats
 
@@ -116,7 +116,6 @@ def with_heads(
     settings: Settings | None = None,
 ) -> list["Document"]:
     """The keys, each with a parse if `settings` need one. Without settings, all get one."""
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.evaluation.documents import check_mention_type, needs_parse
     from spacy_latentcoref.evaluation.parses import with_parse
 
@@ -145,7 +144,6 @@ def show_scores(
     per_genre: bool,
     as_json: bool,
 ) -> None:
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.evaluation import documents, tables, winobias
 
     scores = documents.score_documents(keys, responses, settings)

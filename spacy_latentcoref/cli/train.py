@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from spacy_latentcoref.cli import corpus_options as options
-from spacy_latentcoref.cli.loading import DEFAULT_MODEL, load_spacy
+from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL, load_spacy
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -53,9 +54,8 @@ def train(
     encoding: options.Encoding = None,
 ) -> None:
     """Train a resolver on your own corpus, from nothing or from trained weights."""
-    from spacy_latentcoref.cli import tell
-    from spacy_latentcoref.training import loop
-    from spacy_latentcoref.training.saving import check_output, save_pipeline
+    from spacy_latentcoref.cli import training as loop
+    from spacy_latentcoref.cli.saving import check_output, save_pipeline
 
     check_output(output)
     if code is not None:
@@ -118,7 +118,7 @@ def _overrides(settings: list[str]) -> dict[str, Any]:
 def _load_config(path: Path | None, overrides: dict[str, Any]) -> "Config":
     from spacy.util import load_config_from_str
 
-    from spacy_latentcoref.textfile import read_text
+    from spacy_latentcoref.util.textfile import read_text
 
     path = path or _DEFAULT_CONFIG
     text = read_text(path).replace("\r\n", "\n")
@@ -133,7 +133,6 @@ def _parsed(
 ) -> Path:
     """Where the corpus is as parsed Docs: where it was, or else in `scratch`."""
     from spacy_latentcoref import keys
-    from spacy_latentcoref.cli import tell
     from spacy_latentcoref.corpora.docbin import read_docs, write_docs
     from spacy_latentcoref.corpora.formats import read
     from spacy_latentcoref.corpora.parsing import parse_documents

@@ -14,7 +14,7 @@ from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
 from spacy_latentcoref.corpora.source import Source, quote
-from spacy_latentcoref.textfile import read_text
+from spacy_latentcoref.util.textfile import read_text
 
 _COREFERENCE = re.compile(
     r"co-?ref\w*|ident(ity|ical)?|(ana|cata)phor(a|ic)?|equiv|alias|same(_?as)?", re.IGNORECASE

@@ -15,7 +15,7 @@ from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write
 
 SHARD_TOKENS = 100_000
 

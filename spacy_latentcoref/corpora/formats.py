@@ -25,8 +25,8 @@ from spacy_latentcoref.corpora.report import Report, reporting
 from spacy_latentcoref.corpora.source import Source, Tokenizer
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.storage import atomic_write
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.storage import atomic_write
+from spacy_latentcoref.util.textfile import read_lines
 
 __all__ = ["FORMATS", "Report", "detect", "read", "write"]
 

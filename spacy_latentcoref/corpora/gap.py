@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
 from spacy_latentcoref.corpora.source import Source, is_number, quote
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.textfile import read_lines
 
 _MENTIONS = ("pronoun", "a", "b")
 _COLUMNS = ("id", "text", *_MENTIONS, *(f"{m}-offset" for m in _MENTIONS), "a-coref", "b-coref")

@@ -8,11 +8,11 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_latentcoref.batch.long import parse_in_pieces, whole_text_components
 from spacy_latentcoref.corpora.alignment import align
 from spacy_latentcoref.corpora.docs import add_gold, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report, reporting
+from spacy_latentcoref.documents.long import parse_in_pieces, whole_text_components
 from spacy_latentcoref.errors import LatentCorefError
 
 Mode = Literal["tokens", "retokenize", "keep_annotations"]

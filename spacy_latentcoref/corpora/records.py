@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from spacy_latentcoref.corpora.source import Source, quote
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.textfile import read_lines
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # Python and JavaScript both take these for the end of a line.

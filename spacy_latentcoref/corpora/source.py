@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.textfile import read_lines
 
 MAX_TOKENS = 5_000_000
 MAX_TREE_DEPTH = 1_000

@@ -13,7 +13,7 @@ from spacy_latentcoref.dialogue.text import Text, first_between
 from spacy_latentcoref.dialogue.turn import Turn
 from spacy_latentcoref.dialogue.utterances import Utterance, conversations
 from spacy_latentcoref.languages import profile
-from spacy_latentcoref.syntax.symbols import symbol
+from spacy_latentcoref.util.symbols import symbol
 
 _SHORTEST_STATEMENT = 9
 

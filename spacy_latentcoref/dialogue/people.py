@@ -17,7 +17,7 @@ from spacy_latentcoref.dialogue.text import (
 )
 from spacy_latentcoref.languages import profile
 from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.syntax.symbols import symbol
+from spacy_latentcoref.util.symbols import symbol
 
 _PERSON_TYPES = (symbol("PERSON"), symbol("PER"))
 _NOT_ADDRESSED = (roles.SUBJECT, roles.PASSIVE_SUBJECT, roles.CONJUNCT, roles.POSSESSOR)

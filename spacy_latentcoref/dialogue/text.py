@@ -17,8 +17,8 @@ from spacy_latentcoref.languages.profile import (
     get_profile,
     word_features,
 )
-from spacy_latentcoref.syntax.symbols import Remembered, SymbolTable
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import Remembered, SymbolTable
 
 # Flags of a token's shape. Shapes keep punctuation, so they also show a mark that the tokenizer
 # left stuck to a word.

@@ -24,8 +24,8 @@ from spacy_latentcoref.dialogue.text import (
     shape_flags,
 )
 from spacy_latentcoref.dialogue.turn import GIVEN, LABELLED, NARRATION, QUOTED, Turn
-from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import symbol
 
 __all__ = ["GIVEN", "LABELLED", "NARRATION", "QUOTED", "Turns", "find_turns"]
 

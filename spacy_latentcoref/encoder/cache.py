@@ -14,7 +14,7 @@ import numpy as np
 from spacy_latentcoref.encoder.encoding import Encoding
 from spacy_latentcoref.encoder.windows import Passage
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write
 
 CACHE_VARIABLE = "LATENTCOREF_CACHE"
 # Part of every file's name, so that files of another format are never read.

@@ -6,11 +6,11 @@ import numpy as np
 from spacy.symbols import ADP, AUX, CCONJ, PRON, VERB
 
 from spacy_latentcoref.encoder.encoding import REACH, Encoding
-from spacy_latentcoref.features.hashing import buckets, hash_columns, pair
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import coordinated
-from spacy_latentcoref.syntax.symbols import SymbolTable
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.hashing import buckets, hash_columns, pair
+from spacy_latentcoref.util.symbols import SymbolTable
 
 BITS = 13
 # For the start and the end: the way out from the head, and the most words to it.

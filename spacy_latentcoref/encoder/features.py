@@ -10,17 +10,17 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from thinc.api import Model
 
+from spacy_latentcoref.detector.classifier import Analysis
+from spacy_latentcoref.detector.gold import gold_mentions
 from spacy_latentcoref.encoder import bounds
 from spacy_latentcoref.encoder.batches import Batch
 from spacy_latentcoref.encoder.cache import Cache
 from spacy_latentcoref.encoder.encoding import Encoding
 from spacy_latentcoref.encoder.vectors import EncodedMentions, arc_width, mention_width
 from spacy_latentcoref.features.base import Features, FeatureSet
-from spacy_latentcoref.features.mentions import Mentions
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.mentions.classifier import Analysis
-from spacy_latentcoref.mentions.gold import gold_mentions
 from spacy_latentcoref.mentions.spans import head_keys
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import Arcs
 
 _VERSION = 1

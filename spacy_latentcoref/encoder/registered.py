@@ -5,10 +5,10 @@ from typing import Any
 from spacy.util import registry
 from thinc.api import Model
 
-from spacy_latentcoref.arguments import check_flag, check_whole
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.util.arguments import check_flag, check_whole
 
-_DEEPEST, _WIDEST, _MOST_MEMBERS = 100, 1 << 14, 64
+_DEEPEST, _WIDEST = 100, 1 << 14
 
 
 @registry.architectures("latentcoref.FrozenEncoder.v1")
@@ -52,16 +52,6 @@ def encoder_features(encoder: Any, base: Any, span_epochs: int = 8) -> Any:
         raise _unfit("EncoderFeatures", "a feature set as its base")
     check_whole("EncoderFeatures", 0, 1000, span_epochs=span_epochs)
     return EncoderFeatures(encoder, base, span_epochs)
-
-
-@registry.architectures("latentcoref.EnsembleScorer.v1")
-def ensemble_scorer(network: Any, size: int = 3) -> Model:
-    from spacy_latentcoref.encoder.ensemble import build_ensemble
-
-    check_whole("EnsembleScorer", 1, _MOST_MEMBERS, size=size)
-    if not (isinstance(network, Model) and network.name == "latentcoref.network"):
-        raise _unfit("EnsembleScorer", "a latentcoref.NetworkScorer.v1 as its network")
-    return build_ensemble(network, size)
 
 
 def _unfit(function: str, wanted: str) -> LatentCorefError:

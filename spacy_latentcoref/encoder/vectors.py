@@ -3,9 +3,9 @@
 import numpy as np
 
 from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
-from spacy_latentcoref.jit import jit_vectorised
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+from spacy_latentcoref.util.jit import jit_vectorised
 
 # Of a long name, attention counts for this many words, up to its head.
 _NAME_WORDS = 4

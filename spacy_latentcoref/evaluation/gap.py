@@ -14,8 +14,8 @@ from spacy_latentcoref.evaluation.metrics import ratios
 from spacy_latentcoref.evaluation.pairing import check_same_names
 from spacy_latentcoref.evaluation.ranges import corefer
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.storage import atomic_write
-from spacy_latentcoref.textfile import read_lines
+from spacy_latentcoref.util.storage import atomic_write
+from spacy_latentcoref.util.textfile import read_lines
 
 # Whether the pronoun refers to name A, and to name B.
 Answer = tuple[bool, bool]

@@ -21,8 +21,8 @@ from spacy_latentcoref.evaluation.documents import check_mention_type, scored_pa
 from spacy_latentcoref.evaluation.settings import Match, Settings
 from spacy_latentcoref.languages import profile as features
 from spacy_latentcoref.languages.profile import Profile, get_profile, word_features
-from spacy_latentcoref.syntax.symbols import symbols
 from spacy_latentcoref.syntax.tags import features_of, pos_of
+from spacy_latentcoref.util.symbols import symbols
 
 _SPEECH_ROLE, _HE_SHE, _IT_THEY = PRONOUN_CLASSES
 

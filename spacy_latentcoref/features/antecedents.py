@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_latentcoref.features.mentions import WE, YOU, I
-from spacy_latentcoref.features.repeats import repeats
-from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.table import WE, YOU, I
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+from spacy_latentcoref.util.jit import Record, jit
+from spacy_latentcoref.util.repeats import repeats
 
 # Arcs are made and scored in runs of about this many, so that memory does not grow with the text.
 _RUN = 1 << 15

@@ -9,12 +9,12 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.features.mentions import Mentions
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 
 if TYPE_CHECKING:
+    from spacy_latentcoref.detector.classifier import Analysis
     from spacy_latentcoref.mentions.candidates import Candidates
-    from spacy_latentcoref.mentions.classifier import Analysis
 
 
 @dataclass

@@ -5,13 +5,13 @@ from spacy.symbols import NUM
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.base import Features, FeatureSet
-from spacy_latentcoref.features.hashing import bucket, mix
-from spacy_latentcoref.features.mentions import ANIMATE, Mentions
 from spacy_latentcoref.features.soon import animacy_of
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages.lexicon import GROUP, LOCATION, NUMERIC, PERSON, TIME
 from spacy_latentcoref.mentions.properties import PRONOUN
+from spacy_latentcoref.mentions.table import ANIMATE, Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+from spacy_latentcoref.util.hashing import bucket, mix
+from spacy_latentcoref.util.jit import jit
 
 _N_RELATIONS = 7
 _LONGEST = 12  # longer mentions are too rare for a weight each

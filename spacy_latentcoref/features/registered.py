@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.util import registry
 
-from spacy_latentcoref.arguments import check_flag, check_whole
+from spacy_latentcoref.util.arguments import check_flag, check_whole
 
 # Arrays of these sizes are made at once, so a slip of the finger would exhaust the memory.
 _MOST_ANTECEDENTS = 1_000_000

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from spacy_latentcoref.features.wording import word_bits
-from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, NEUTER
 from spacy_latentcoref.mentions.properties import NAME
+from spacy_latentcoref.mentions.wording import word_bits
 from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.util.jit import Record, jit
 
 
 @jit

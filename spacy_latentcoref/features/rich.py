@@ -4,8 +4,10 @@ import numpy as np
 
 from spacy_latentcoref.features import relations, rich_mentions
 from spacy_latentcoref.features.base import Features, FeatureSet
-from spacy_latentcoref.features.hashing import bucket, hash_columns
-from spacy_latentcoref.features.mentions import (
+from spacy_latentcoref.languages.lexicon import DIMENSIONS, VECTOR_LENGTH
+from spacy_latentcoref.languages.profile import FEMININE
+from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.table import (
     ANIMATE,
     EVEN_FORM,
     EVEN_GENDER,
@@ -15,11 +17,9 @@ from spacy_latentcoref.features.mentions import (
     N_FORMS,
     Mentions,
 )
-from spacy_latentcoref.jit import jit
-from spacy_latentcoref.languages.lexicon import DIMENSIONS, VECTOR_LENGTH
-from spacy_latentcoref.languages.profile import FEMININE
-from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+from spacy_latentcoref.util.hashing import bucket, hash_columns
+from spacy_latentcoref.util.jit import jit
 
 # The number of values of each feature in `_relate`, in its order.
 _SIZES = np.array(

@@ -3,17 +3,17 @@
 import numpy as np
 from spacy import symbols as tags
 
-from spacy_latentcoref.features.hashing import bucket, pair
-from spacy_latentcoref.features.mentions import EVEN_FORM, EVEN_GENDER, Mentions
-from spacy_latentcoref.features.repeats import repeats
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.languages.profile import GENDER, MASCULINE, get_profile
-from spacy_latentcoref.languages.words import word_records
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
+from spacy_latentcoref.mentions.table import EVEN_FORM, EVEN_GENDER, Mentions
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
-from spacy_latentcoref.syntax.symbols import symbol
+from spacy_latentcoref.syntax.words import word_records
+from spacy_latentcoref.util.hashing import bucket, pair
+from spacy_latentcoref.util.jit import jit
+from spacy_latentcoref.util.repeats import repeats
+from spacy_latentcoref.util.symbols import symbol
 
 _N_UNLEXICALISED, _N_LEXICALISED = 38, 19
 _CLOSED = np.zeros(256, dtype=bool)

@@ -11,12 +11,12 @@ import numpy as np
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.base import Features, FeatureSet
-from spacy_latentcoref.features.hashing import bucket, mix
-from spacy_latentcoref.features.mentions import ANIMATE, HE, INANIMATE, IT, SHE, WE, Mentions
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages.profile import DEFINITE, DEMONSTRATIVE, PLURAL, get_profile
 from spacy_latentcoref.mentions.properties import NOMINAL, PRONOUN
+from spacy_latentcoref.mentions.table import ANIMATE, HE, INANIMATE, IT, SHE, WE, Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
+from spacy_latentcoref.util.hashing import bucket, mix
+from spacy_latentcoref.util.jit import jit
 
 # The table's rows and section 5.1's LemmataMatch, in the order in which `_compare` gives them.
 NAMES = (

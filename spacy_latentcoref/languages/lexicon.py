@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from spacy_latentcoref.errors import WeightsError
-from spacy_latentcoref.storage import Bundle, damaged
+from spacy_latentcoref.util.storage import Bundle, damaged
 
 FORMAT = 1
 DIMENSIONS = 48

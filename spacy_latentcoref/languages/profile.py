@@ -14,9 +14,8 @@ import catalogue
 import numpy as np
 from spacy.util import registry
 
-from spacy_latentcoref.languages import registered  # noqa: F401
 from spacy_latentcoref.languages.checks import PRONOUN_KINDS, check_profile
-from spacy_latentcoref.syntax.symbols import SymbolTable
+from spacy_latentcoref.util.symbols import SymbolTable
 
 # Property values. 0 is always "unknown".
 MASCULINE, FEMININE, NEUTER, COMMON = 1, 2, 3, 4

@@ -1,1 +1,1 @@
-"""Candidate mentions, their properties, and the tree-kernel detector."""
+"""Candidate mentions, and the table of what is known of each."""

@@ -7,15 +7,15 @@ from functools import lru_cache
 import numpy as np
 from spacy.symbols import DET, NUM, PERSON, PRON, PROPN
 
-from spacy_latentcoref.features.repeats import repeats
-from spacy_latentcoref.jit import Record, jit
 from spacy_latentcoref.languages.profile import DEFINITE, Profile
-from spacy_latentcoref.languages.words import word_records
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.records import token_records
-from spacy_latentcoref.syntax.symbols import SymbolTable, symbol, symbols
 from spacy_latentcoref.syntax.tokens import ENTITY_BEGIN, ENTITY_INSIDE, Tokens
+from spacy_latentcoref.syntax.words import word_records
+from spacy_latentcoref.util.jit import Record, jit
+from spacy_latentcoref.util.repeats import repeats
+from spacy_latentcoref.util.symbols import SymbolTable, symbol, symbols
 
 # Bits of `kind`: every way in which the span was proposed.
 PHRASE, PRONOUN, ENTITY, MODIFIER = 1, 2, 4, 8

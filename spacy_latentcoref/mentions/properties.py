@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.symbols import AUX, DET, NOUN, PERSON, PRON, PROPN, VERB
 
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.profile import Profile
-from spacy_latentcoref.languages.words import word_records
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.syntax.words import word_records
+from spacy_latentcoref.util.jit import jit
 
 NAME, NOMINAL, PRONOUN, VERBAL = range(4)
 TYPE_NAMES = ("name", "noun", "pronoun", "verb")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from spacy_latentcoref.features.hashing import bucket, hash_columns, pair
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import coordinated
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.hashing import bucket, hash_columns, pair
+from spacy_latentcoref.util.jit import jit
 
 _BITS = 14
 _N_FEATURES = 15

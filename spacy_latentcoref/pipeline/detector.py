@@ -12,17 +12,18 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from spacy_latentcoref.detector.detector import Detector, KernelDetector, detect
+from spacy_latentcoref.detector.gold import detection_scores, gold_mentions
+from spacy_latentcoref.detector.pretrained import detector_for, load_detector
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX, CONSTITUENTS, MENTIONS
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.mentions.detector import Detector, KernelDetector, detect
-from spacy_latentcoref.mentions.gold import detection_scores, gold_mentions
-from spacy_latentcoref.mentions.pretrained import DETECTOR_FILE, detector_for, load_detector
 from spacy_latentcoref.mentions.stored import write_mentions
-from spacy_latentcoref.storage import Bundle
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.sources import DependencyTrees, source_from
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.storage import Bundle
+from spacy_latentcoref.weights.finder import DETECTOR
 
 
 class MentionDetector(Pipe):
@@ -108,10 +109,10 @@ class MentionDetector(Pipe):
         return self._restore(Bundle.from_bytes(data), "the given bytes")
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self._bundle().write(Path(path) / DETECTOR_FILE)
+        self._bundle().write(Path(path) / DETECTOR)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "MentionDetector":
-        file = Path(path) / DETECTOR_FILE
+        file = Path(path) / DETECTOR
         return self._restore(Bundle.read(file), str(file))
 
     def _bundle(self) -> Bundle:

@@ -12,12 +12,13 @@ from spacy.util import minibatch
 from thinc.api import Model
 
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.pipeline import recipe, weights
-from spacy_latentcoref.pipeline.annotations import Prediction, predictions_of, write_clusters
-from spacy_latentcoref.pipeline.model import Clock, CorefModel, no_clock
-from spacy_latentcoref.storage import Bundle
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.model import recipe
+from spacy_latentcoref.model.annotations import Prediction, predictions_of, write_clusters
+from spacy_latentcoref.model.coref import Clock, CorefModel, no_clock
 from spacy_latentcoref.syntax.forest import TreeSource
+from spacy_latentcoref.util.storage import Bundle
+from spacy_latentcoref.weights import finder as weights
 
 if TYPE_CHECKING:
     from spacy_latentcoref.training.trainer import Trainer
@@ -256,6 +257,7 @@ _SETTINGS = (
 
 
 def _restore(settings: dict[str, Any], data: bytes | None, on_error: Callable) -> LatentCoref:
+    Language()  # Loads the entry points, which register the parts, in a newly spawned process.
     component = LatentCoref(**settings)
     component.set_error_handler(on_error)
     return component.from_bytes(data) if data else component

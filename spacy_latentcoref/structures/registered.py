@@ -5,9 +5,7 @@ from typing import Any
 
 from spacy.util import registry
 
-from spacy_latentcoref.arguments import check_number, check_whole
-
-_WIDEST = 10_000
+from spacy_latentcoref.util.arguments import check_number
 
 
 def _register_part(name: str, function: str) -> None:
@@ -46,16 +44,9 @@ def structure(
     clustering: Callable | None = None,
 ) -> Any:
     """Any combination of parts. Those left out are as in ranking with latent antecedents."""
-    from spacy_latentcoref.structures import parts
-    from spacy_latentcoref.structures.structure import Structure
+    from spacy_latentcoref.structures.structure import latent_ranking
 
-    return Structure(
-        search_space or parts.one_antecedent_each,
-        substructures or parts.each_decision,
-        constraint or parts.any_antecedent,
-        cost or pair_cost(),
-        clustering or parts.best_first,
-    )
+    return latent_ranking(search_space, substructures, constraint, cost, clustering)
 
 
 @registry.misc("latentcoref.MentionPair.v1")
@@ -82,12 +73,3 @@ def antecedent_tree(cost: Callable | None = None) -> Any:
     from spacy_latentcoref.structures.parts import whole_document
 
     return structure(substructures=whole_document, cost=cost)
-
-
-@registry.misc("latentcoref.EntityMention.v1")
-def entity_mention(cost: Callable | None = None, width: int = 6, recurring: int = 4) -> Any:
-    from spacy_latentcoref.structures.entity import EntityMention
-
-    check_whole("EntityMention", 1, _WIDEST, width=width)
-    check_whole("EntityMention", 0, 1 << 30, recurring=recurring)
-    return EntityMention(**vars(structure(cost=cost)), width=width, recurring=recurring)

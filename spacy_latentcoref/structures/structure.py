@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.structures import parts
 from spacy_latentcoref.structures.arcs import N_ALTERNATIVES, UNKNOWN, Arcs, Links, ScoredArcs
 from spacy_latentcoref.structures.parts import Decisions
 
@@ -102,6 +103,23 @@ class Structure:
                 links.scores[rows, 2 + rank] = best
                 rest[rival] = -np.inf
         return links
+
+
+def latent_ranking(
+    search_space: Callable | None = None,
+    substructures: Callable | None = None,
+    constraint: Callable | None = None,
+    cost: Callable | None = None,
+    clustering: Callable | None = None,
+) -> Structure:
+    """Ranking with latent antecedents, but for the parts that are given."""
+    return Structure(
+        search_space or parts.one_antecedent_each,
+        substructures or parts.each_decision,
+        constraint or parts.any_antecedent,
+        cost or parts.PairCost(100.0),
+        clustering or parts.best_first,
+    )
 
 
 def _one_each(values: np.ndarray, count: int, dtype: type, part: str) -> np.ndarray:

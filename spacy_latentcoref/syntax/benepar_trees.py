@@ -20,9 +20,9 @@ from spacy.tokens import Doc
 from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.projection import project
-from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.treebank import Phrase, build_forest
+from spacy_latentcoref.util.symbols import symbol
 
 # Where benepar's own pipe leaves its parse, in `Doc.user_data`.
 _PIPE_OUTPUT: Any = ("._.", "_constituent_data", None, None)

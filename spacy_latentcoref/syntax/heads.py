@@ -21,9 +21,9 @@ from spacy.symbols import (
 
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.roles import role_of
-from spacy_latentcoref.syntax.symbols import symbol, symbols
 from spacy_latentcoref.syntax.tags import features_of, is_possessive, pos_of
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import symbol, symbols
 
 _NOUNS = (NOUN, PROPN, PRON)
 _NOUN_PHRASES = frozenset(symbols(["NP", "NML", "NX", "WHNP", "CNP", "PN"]).tolist())

@@ -10,13 +10,13 @@ import numpy as np
 from spacy.symbols import ADJ, ADP, ADV, AUX, NOUN, NUM, PRON, PROPN, VERB
 from spacy.tokens import Doc
 
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.languages.schemes import harmonise
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.symbols import SymbolTable, symbols
+from spacy_latentcoref.syntax.schemes import harmonise
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.jit import jit
+from spacy_latentcoref.util.symbols import SymbolTable, symbols
 
 _LABELS = symbols(["NP", "NML", "PP", "VP", "S", "SBAR", "ADJP", "ADVP", "XP", "ROOT"])
 NP, NML, PP, VP, S, SBAR, ADJP, ADVP, XP, ROOT = range(len(_LABELS))

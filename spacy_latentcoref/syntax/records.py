@@ -5,9 +5,9 @@ from operator import attrgetter
 import numpy as np
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.jit import jit
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.jit import jit
 
 _COPIED = (
     *"orth lower lemma tag pos dep role head sentence entity_type entity_iob".split(),

@@ -24,3 +24,10 @@ def make_corpus_trees() -> Callable:
     from spacy_latentcoref.syntax.treebank import CorpusTrees
 
     return CorpusTrees()
+
+
+@spacy.registry.misc("latentcoref.UniversalTrees.v1")
+def make_universal_trees() -> Callable:
+    from spacy_latentcoref.syntax.universal import UniversalTrees
+
+    return UniversalTrees()

@@ -7,7 +7,6 @@ from spacy.tokens import Doc
 from spacy.util import registry
 
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
-from spacy_latentcoref.syntax import registered  # noqa: F401
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
 from spacy_latentcoref.syntax.heads import add_pos
 from spacy_latentcoref.syntax.projection import dependency_trees

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.roles import role_of
-from spacy_latentcoref.syntax.symbols import Remembered, symbols, unsigned
+from spacy_latentcoref.util.symbols import Remembered, symbols, unsigned
 
 _COLUMNS = {
     "orth": attrs.ORTH,

@@ -11,8 +11,8 @@ from spacy_latentcoref.keys import CONSTITUENTS, DOCUMENT
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.heads import add_dependencies, add_heads, add_pos
-from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import symbol
 
 Phrase = tuple[int, int, int]  # start, end, and the label as a symbol
 _ROOTS = {symbol(name): symbol("ROOT") for name in ("TOP", "VROOT", "")}

@@ -8,10 +8,10 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.corpora.docs import clusters_of
-from spacy_latentcoref.features.mentions import Mentions
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.spans import head_keys
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, WRONG, Arcs, label_arcs
 from spacy_latentcoref.syntax.forest import Forest
 

@@ -10,17 +10,17 @@ from itertools import chain
 import numpy as np
 from spacy.tokens import Doc
 
+from spacy_latentcoref.detector.classifier import Analysis, KernelDetector
+from spacy_latentcoref.detector.detector import detect_in
+from spacy_latentcoref.detector.folds import better_detector, fit_out_of_fold
+from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.features.base import ScorerInput
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.mentions import Mentions
-from spacy_latentcoref.learning.instance import Instance, Learner
-from spacy_latentcoref.mentions.classifier import Analysis, KernelDetector
-from spacy_latentcoref.mentions.detector import detect_in
-from spacy_latentcoref.mentions.folds import better_detector, fit_out_of_fold
-from spacy_latentcoref.mentions.gold import is_gold
+from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
 from spacy_latentcoref.mentions.stored import supplied_ranges
-from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.scorers.instance import Instance, Learner
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.training.labels import Use, gold_entities, labels_of
 

@@ -7,9 +7,9 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.mentions import Mentions
-from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.structures.arcs import DUMMY
 
 # In units of the scorer's temperature.

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.language import Language
 
-from spacy_latentcoref.batch.long import cut, resolve_long
+from spacy_latentcoref.documents.long import cut, resolve_long
 from spacy_latentcoref.errors import LatentCorefError
 
 PARAGRAPH = "Astrid Vennberg opened the shop at nine.  She sold her\r\nlast lamp by noon.\r\n\r\n"

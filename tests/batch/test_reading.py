@@ -101,7 +101,7 @@ def test_a_first_line_that_was_cut_costs_only_itself(read):
 
 
 def test_a_line_over_the_limit_costs_only_itself(read, monkeypatch):
-    monkeypatch.setattr("spacy_latentcoref.textfile.MAX_CHARACTERS", 20)
+    monkeypatch.setattr("spacy_latentcoref.util.textfile.MAX_CHARACTERS", 20)
     monkeypatch.setattr(reading, "_MOST_LINE_BYTES", 80)
     bad, last = read(b"x" * 500 + b'\n{"text": "b"}\n')
     assert "limit" in bad.reason

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import srsly
 
-from spacy_latentcoref.cli.loading import load_pipeline
 from spacy_latentcoref.evaluation.behaviour import read_cases, score_cases
 from spacy_latentcoref.evaluation.tables import behaviour_table, failure_lines
+from spacy_latentcoref.pipeline.loading import load_pipeline
 
 SOURCE = Path(__file__).with_name("cases.txt")
 CASES = SOURCE.with_suffix(".jsonl")

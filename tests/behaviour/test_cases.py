@@ -4,7 +4,7 @@ import pytest
 import srsly
 
 from spacy_latentcoref.evaluation.ranges import corefer
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.output.view import CorefView
 from tests.behaviour.suite import CASES, expand, make_case, with_clusters
 
 OWN = list(srsly.read_jsonl(CASES))

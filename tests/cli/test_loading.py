@@ -1,7 +1,7 @@
 import pytest
 
-from spacy_latentcoref.cli.loading import load_pipeline
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline.loading import load_pipeline
 
 
 def test_a_saved_resolver_is_used_and_takes_new_settings(tmp_path):

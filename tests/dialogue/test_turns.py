@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
 from spacy_latentcoref.dialogue.turns import GIVEN, LABELLED, NARRATION, QUOTED, find_turns
-from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import symbol
 
 
 def turns_of(doc):

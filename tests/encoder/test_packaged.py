@@ -4,7 +4,8 @@ import pytest
 import spacy
 
 from spacy_latentcoref import LatentCorefError
-from spacy_latentcoref.pipeline import recipe, weights
+from spacy_latentcoref.model import recipe
+from spacy_latentcoref.weights import finder as weights
 from tests.training import small
 
 

@@ -9,12 +9,12 @@ import pytest
 import spacy
 
 from spacy_latentcoref import LatentCorefError, keys
+from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.detector.gold import detection_scores, gold_mentions
 from spacy_latentcoref.encoder.frozen import Encoder
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.mentions.gold import detection_scores, gold_mentions
-from spacy_latentcoref.pipeline.model import CorefModel
-from spacy_latentcoref.training import loop
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.model.coref import CorefModel
 from tests.encoder import minilm
 from tests.training import small
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.evaluation.behaviour import has_cases, read_cases, score_cases
 from spacy_latentcoref.evaluation.ranges import corefer
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.output.view import CorefView
 
 VOCAB = spacy.blank("en").vocab
 

@@ -8,8 +8,8 @@ from scripts.experiments import simulation, tuning
 from scripts.experiments.__main__ import app
 from spacy_latentcoref.corpora.docbin import read_docs, write_docs
 from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.detector.classifier import KernelDetector
 from spacy_latentcoref.features.antecedents import Bounded
-from spacy_latentcoref.mentions.classifier import KernelDetector
 
 
 def test_the_docstring_lists_every_command():

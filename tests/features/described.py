@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.mentions import describe
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates, find_candidates
-from spacy_latentcoref.pipeline.weights import lexicon_for
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.table import describe
 from spacy_latentcoref.syntax.projection import project
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.weights.finder import lexicon_for
 
 _lexicon = cache(lexicon_for)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_latentcoref.features import antecedents
-from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.structures.arcs import DUMMY
 from tests.features.described import described, texts
 from tests.structures.cases import arcs_by_anaphor, part

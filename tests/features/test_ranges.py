@@ -4,10 +4,11 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_latentcoref.features import entities, rich
-from spacy_latentcoref.features.hashing import bucket, buckets
+from spacy_latentcoref.entities import records as entities
+from spacy_latentcoref.features import rich
 from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs, label_arcs
 from spacy_latentcoref.structures.structure import EntityWeights
+from spacy_latentcoref.util.hashing import bucket, buckets
 from tests.features.described import described
 from tests.structures.cases import all_arcs, generators, part, random_records
 from tests.syntax.parses import parses

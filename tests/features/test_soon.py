@@ -6,14 +6,14 @@ from spacy.util import registry
 
 from spacy_latentcoref import factories  # noqa: F401
 from spacy_latentcoref.features.antecedents import AllPairs
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.mentions import describe
 from spacy_latentcoref.features.soon import NAMES, table_values
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.pipeline.weights import lexicon_for
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.table import describe
 from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.weights.finder import lexicon_for
 
 UNKNOWN, AGREE, DISAGREE = range(3)
 TEXT = (

@@ -4,11 +4,11 @@ import numpy as np
 from spacy.tokens import Doc
 
 from scripts.languages.corpora import vocab_of
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.features.mentions import describe
+from spacy_latentcoref.detector.detector import AllNP, detect
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.mentions.detector import AllNP, detect
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.table import describe
 from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.tokens import Tokens
 

@@ -9,8 +9,8 @@ import spacy_latentcoref
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.languages import lexicon as values
 from spacy_latentcoref.languages.lexicon import Lexicon
-from spacy_latentcoref.storage import Bundle
-from spacy_latentcoref.syntax.symbols import symbols
+from spacy_latentcoref.util.storage import Bundle
+from spacy_latentcoref.util.symbols import symbols
 
 PACKAGED = Path(spacy_latentcoref.__file__).parent / "weights" / "en" / "lexicon.npz"
 

@@ -8,9 +8,9 @@ import spacy
 from scripts.languages import texts
 from scripts.languages.corpora import SHIPPED
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
-from spacy_latentcoref.features.hints import Hints
-from spacy_latentcoref.pipeline import weights
-from spacy_latentcoref.pipeline.model import CorefModel
+from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.weights import finder as weights
 from tests.behaviour.suite import read_marked
 from tests.languages.described import chains, written
 

@@ -7,10 +7,10 @@ import spacy
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
-from spacy_latentcoref.mentions.kernel import Trees
-from spacy_latentcoref.syntax.symbols import symbols
+from spacy_latentcoref.detector.kernel import Trees
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.treebank import CorpusTrees
+from spacy_latentcoref.util.symbols import symbols
 
 VOCAB = spacy.blank("en").vocab
 EARTHQUAKE = (

@@ -1,4 +1,4 @@
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.output.view import CorefView
 from tests.behaviour.suite import read_marked, with_clusters
 
 

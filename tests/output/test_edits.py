@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
 
 BLANK = spacy.blank("en")

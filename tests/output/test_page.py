@@ -4,7 +4,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
 
 MIA = "[Mia]1 lost [[her]1 key]2.\n\n[She]1  found [it]2 later."

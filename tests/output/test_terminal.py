@@ -3,7 +3,7 @@ import re
 import spacy
 from spacy.tokens import Doc
 
-from spacy_latentcoref.pipeline.view import CorefView
+from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
 
 MIA = "[Mia]1 lost [[her]1 key]2. [She]1 found [it]2."

@@ -10,13 +10,12 @@ from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
+from spacy_latentcoref.detector.detector import detect, read_mentions
+from spacy_latentcoref.detector.gold import gold_mentions
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
-from spacy_latentcoref.mentions.detector import detect, read_mentions
-from spacy_latentcoref.mentions.gold import gold_mentions
 from spacy_latentcoref.pipeline.detector import MentionDetector
-from spacy_latentcoref.pipeline.detector_factory import make_kernel_mentions  # noqa: F401
-from spacy_latentcoref.storage import Bundle
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.storage import Bundle
 from tests.mentions.bracketed import toy_corpus
 
 KEY = "coref_mentions"
@@ -171,7 +170,7 @@ def test_clear_errors(parser, tmp_path):
 
 def test_the_factory_is_light_and_prediction_needs_no_scikit_learn():
     code = (
-        "import sys, spacy_latentcoref.pipeline.detector_factory;"
+        "import sys, spacy_latentcoref.factories;"
         "assert 'numba' not in sys.modules;"
         "import spacy_latentcoref.pipeline.detector;"
         "assert 'sklearn' not in sys.modules"

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_latentcoref import LatentCorefError
-from spacy_latentcoref.pipeline import weights
+from spacy_latentcoref.weights import finder as weights
 from tests.pipeline.plain import MIA, TEXT, TEXTS, alone, output, words
 
 TINY = Path(__file__).parent / "stored" / "format-1" / "default.npz"

@@ -14,8 +14,8 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_latentcoref.keys import ATTRS_FORMAT
-from spacy_latentcoref.pipeline.model import VERSION
-from spacy_latentcoref.storage import FORMAT, Bundle
+from spacy_latentcoref.model.coref import VERSION
+from spacy_latentcoref.util.storage import FORMAT, Bundle
 from tests.pipeline.plain import MIA, TEXTS, alone, output
 from tests.training import small
 

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_latentcoref import storage
 from spacy_latentcoref.errors import WeightsError
-from spacy_latentcoref.pipeline import weights
-from spacy_latentcoref.storage import Bundle
+from spacy_latentcoref.util import storage
+from spacy_latentcoref.util.storage import Bundle
+from spacy_latentcoref.weights import finder as weights
 from tests.pipeline.plain import TEXT, alone, output
 from tests.training import small
 

@@ -7,7 +7,7 @@ import pytest
 import spacy
 
 from spacy_latentcoref.corpora.formats import read
-from spacy_latentcoref.pipeline import weights
+from spacy_latentcoref.weights import finder as weights
 
 # Names, a verb, nouns, a pronoun, and the tags of a name, a verb, a noun and a pronoun.
 WORDS = {

@@ -15,7 +15,7 @@ from weasel.util import load_project_config, parse_config_overrides
 from scripts.project import __main__ as command_line
 from scripts.project import corpora, running, shipped
 from scripts.project.settings import Settings
-from spacy_latentcoref.pipeline import weights
+from spacy_latentcoref.weights import finder as weights
 
 TRAINED = "training/sample-small-default"
 

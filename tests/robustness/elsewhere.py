@@ -13,7 +13,7 @@ from tests.pipeline.plain import alone, output
 
 
 def main(folder):
-    from spacy_latentcoref.training import loop
+    from spacy_latentcoref.cli import training as loop
 
     multiprocessing.set_start_method("spawn")
     os.environ["PYTHONHASHSEED"] = "2"  # for the workers

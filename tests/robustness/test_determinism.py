@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_latentcoref.training import loop
+from spacy_latentcoref.cli import training as loop
 from tests.pipeline import plain
 from tests.pipeline.plain import alone, output
 from tests.training import small

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
-from spacy_latentcoref.features.hints import Hints
+from spacy_latentcoref.mentions.hints import Hints
 from tests.pipeline.plain import alone, output
 from tests.robustness.shapes import SHAPES
 from tests.syntax.parses import parses

@@ -11,7 +11,7 @@ from scripts.lexicon.counts import read_counts
 from scripts.lexicon.wordnet import WordNet
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.languages import lexicon as values
-from spacy_latentcoref.syntax.symbols import symbols
+from spacy_latentcoref.util.symbols import symbols
 
 WORDNET = Path("/usr/share/wordnet")
 COUNTS = "zoe\t0 9 0 0\n! ek\t20 1 0 0\nadaeze obi\t0 2 0 0\nrare\t0 0 1 0\n#th\t0 0 9 0\n"

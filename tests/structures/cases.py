@@ -8,7 +8,7 @@ from spacy.util import registry
 
 from spacy_latentcoref import factories  # noqa: F401
 from spacy_latentcoref.features.antecedents import AllPairs
-from spacy_latentcoref.features.mentions import N_FORMS, RECORD
+from spacy_latentcoref.mentions.table import N_FORMS, RECORD
 from spacy_latentcoref.structures.arcs import Arcs
 
 generators = st.integers(0, 10_000).map(np.random.default_rng)

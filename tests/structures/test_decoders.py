@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.features import entities
+from spacy_latentcoref.entities import records as entities
 from spacy_latentcoref.features.base import Features, ScorerInput
-from spacy_latentcoref.features.mentions import RECORD, THEY
-from spacy_latentcoref.learning.instance import Instance
-from spacy_latentcoref.learning.linear import build_linear, score_arcs
-from spacy_latentcoref.learning.perceptron import Perceptron
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.table import RECORD, THEY
+from spacy_latentcoref.scorers.instance import Instance
+from spacy_latentcoref.scorers.linear import build_linear, score_arcs
+from spacy_latentcoref.scorers.perceptron import Perceptron
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, ScoredArcs, label_arcs
 from spacy_latentcoref.structures.structure import EntityWeights
 from tests.structures.cases import (

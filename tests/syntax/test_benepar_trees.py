@@ -11,11 +11,10 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
-from spacy_latentcoref.pipeline import detector_factory  # noqa: F401
 from spacy_latentcoref.syntax.benepar_trees import BeneparTrees, transformers_5_support
 from spacy_latentcoref.syntax.projection import project
-from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import symbol
 
 benepar = pytest.importorskip("benepar", reason="needs the extra [benepar]")
 pytestmark = pytest.mark.filterwarnings("error::spacy_latentcoref.errors.LatentCorefWarning")

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from spacy.tokens import Doc
 
 from spacy_latentcoref.syntax.projection import project
-from spacy_latentcoref.syntax.symbols import symbol
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import symbol
 from tests.syntax.parses import VOCAB, parses, written
 
 

@@ -6,8 +6,8 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
-from spacy_latentcoref.syntax.symbols import Remembered, symbols
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.util.symbols import Remembered, symbols
 
 
 def sentence():

@@ -9,11 +9,11 @@ import spacy
 from spacy.tokens import DocBin
 
 from scripts.expand_sample import SAMPLE, build
+from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.languages.lexicon import DIMENSIONS, FEMININE, MASCULINE, Lexicon
-from spacy_latentcoref.syntax.symbols import symbols
-from spacy_latentcoref.training import loop
+from spacy_latentcoref.util.symbols import symbols
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 PART = "initialize.components.latent_coref"

@@ -3,8 +3,8 @@
 import pytest
 from spacy.tokens import Doc
 
-from spacy_latentcoref.mentions import folds
-from spacy_latentcoref.mentions.pretrained import load_detector
+from spacy_latentcoref.detector import folds
+from spacy_latentcoref.detector.pretrained import load_detector
 from spacy_latentcoref.syntax.projection import dependency_trees
 from tests.training import small
 

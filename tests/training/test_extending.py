@@ -15,10 +15,10 @@ from typer.testing import CliRunner
 
 from spacy_latentcoref import LatentCorefError
 from spacy_latentcoref.cli import app
+from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.features.base import Features
-from spacy_latentcoref.features.mentions import RECORD
+from spacy_latentcoref.mentions.table import RECORD
 from spacy_latentcoref.structures.arcs import label_arcs
-from spacy_latentcoref.training import loop
 from tests.pipeline.plain import MIA, TEXT, alone, words
 from tests.structures.cases import all_arcs
 from tests.training import small

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_latentcoref import LatentCorefError, LatentCorefWarning
-from spacy_latentcoref.training import loop
+from spacy_latentcoref.cli import training as loop
 from tests.pipeline.plain import TEXT, alone, output, words
 from tests.training import small
 from tests.training.small import PART

@@ -4,7 +4,7 @@ import pytest
 import spacy
 
 from spacy_latentcoref import LatentCorefError
-from spacy_latentcoref.training.saving import check_output, save_pipeline
+from spacy_latentcoref.cli.saving import check_output, save_pipeline
 from tests.pipeline.plain import alone
 from tests.training import small
 

@@ -1,0 +1,1 @@
+"""The tree-kernel mention detector (Uryupina and Moschitti 2013)."""

@@ -1,0 +1,1 @@
+"""Texts as they come: of any length, with any line ends."""

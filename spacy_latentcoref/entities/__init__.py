@@ -1,0 +1,1 @@
+"""The entity-mention structure, and what is known of a partial entity."""

@@ -1,0 +1,58 @@
+"""Scorers, by the names that a config selects. Each thinc model names its learner."""
+
+from typing import Any
+
+from spacy.util import registry
+from thinc.api import Model
+
+from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.util.arguments import check_number, check_whole
+
+_WIDEST, _MOST_MEMBERS = 4096, 64
+
+
+@registry.architectures("latentcoref.LinearScorer.v1")
+def linear_scorer() -> Model:
+    from spacy_latentcoref.scorers.linear import build_linear
+
+    return build_linear()
+
+
+@registry.architectures("latentcoref.NetworkScorer.v1")
+def network_scorer(
+    mention_width: int = 96,
+    arc_width: int = 64,
+    context_width: int = 32,
+    dropout: float = 0.3,
+    feature_dropout: float = 0.1,
+    learn_rate: float = 0.002,
+    weight_decay: float = 0.05,
+) -> Model:
+    from spacy_latentcoref.scorers.network import build_network
+
+    name = "NetworkScorer"
+    check_whole(name, 1, _WIDEST, mention_width=mention_width, arc_width=arc_width)
+    check_whole(name, 1, _WIDEST, context_width=context_width)
+    check_number(name, dropout=dropout, feature_dropout=feature_dropout, below=1)
+    check_number(name, learn_rate=learn_rate, weight_decay=weight_decay)
+    return build_network(
+        mention_width,
+        arc_width,
+        context_width,
+        dropout=dropout,
+        feature_dropout=feature_dropout,
+        learn_rate=learn_rate,
+        weight_decay=weight_decay,
+    )
+
+
+@registry.architectures("latentcoref.EnsembleScorer.v1")
+def ensemble_scorer(network: Any, size: int = 3) -> Model:
+    from spacy_latentcoref.scorers.ensemble import build_ensemble
+
+    check_whole("EnsembleScorer", 1, _MOST_MEMBERS, size=size)
+    if not (isinstance(network, Model) and network.name == "latentcoref.network"):
+        raise LatentCorefError(
+            "latentcoref.EnsembleScorer.v1 needs a latentcoref.NetworkScorer.v1 as its network."
+        )
+    return build_ensemble(network, size)

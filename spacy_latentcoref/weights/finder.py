@@ -1,0 +1,101 @@
+"""Where weights are: in the package by name, or in a user's folder."""
+
+from pathlib import Path
+
+from spacy_latentcoref.errors import WeightsError
+from spacy_latentcoref.languages.lexicon import Lexicon
+from spacy_latentcoref.util.storage import Bundle, damaged
+
+PACKAGED = Path(__file__).parent
+RESOLVER, DETECTOR = "resolver.npz", "detector.npz"
+
+
+def packaged_names() -> list[str]:
+    return sorted(path.parent.name for path in PACKAGED.glob(f"*/{RESOLVER}"))
+
+
+def find(pretrained: str | None, language: str) -> Path:
+    """The file that `pretrained` means; without it, the packaged default for the language."""
+    names = packaged_names()
+    if (pretrained or language) in names:
+        return PACKAGED / (pretrained or language) / RESOLVER
+    if pretrained is None:
+        raise WeightsError(
+            f'There are no packaged coreference weights for the language "{language}". Choose the '
+            'language-neutral ones with config={"pretrained": "xx"}, or train your own with '
+            '`latentcoref train` and give their folder as "pretrained".'
+        )
+    path = Path(pretrained).expanduser()
+    for file in (path, path / RESOLVER):
+        if file.is_file():
+            return file
+    # Not a component's folder, so perhaps a whole pipeline's.
+    files = sorted(path.glob(f"*/{RESOLVER}"))
+    if len(files) == 1:
+        return files[0]
+    if files:
+        folders = ", ".join(str(file.parent) for file in files)
+        raise WeightsError(
+            f'pretrained="{pretrained}" has several resolvers. Give one of {folders}.'
+        )
+    raise WeightsError(
+        f'pretrained="{pretrained}" is neither packaged weights ({", ".join(names)}) nor a folder '
+        f"with a {RESOLVER}. Check the name or the path."
+    )
+
+
+def find_detector(pretrained: str | Path | None, language: str) -> tuple[Bundle, str]:
+    """A mention detector, alone or inside a resolver, and the file that it is from."""
+    name = str(language if pretrained is None else pretrained)
+    packaged = sorted(path.parent.name for path in PACKAGED.glob("*/*.npz"))
+    if name in packaged:
+        # Variants such as "en_accurate" may share their language's detector.
+        folders = [PACKAGED / name, PACKAGED / name.partition("_")[0]]
+    elif pretrained is None:
+        folders = []
+    else:
+        given = Path(name).expanduser()
+        folders = [given, given / "kernel_mentions", given / "latent_coref"]
+    for folder in folders:
+        if (folder / DETECTOR).is_file():
+            path = folder / DETECTOR
+            return Bundle.read(path), str(path)
+        if (folder / RESOLVER).is_file():
+            path = folder / RESOLVER
+            if part := Bundle.read(path).parts.get("detector"):
+                return part, str(path)
+    if pretrained is None:
+        raise WeightsError(
+            f"No trained mention detector comes with this package for the language {language!r}. "
+            'Choose the language-neutral one with config={"pretrained": "xx"}, or train your own '
+            "with `spacy train` and give its folder as `pretrained`."
+        )
+    raise WeightsError(
+        f"Found no mention detector in {name!r}. Set `pretrained` to one of "
+        f"{sorted(set(packaged))}, or to a folder that holds {DETECTOR} or {RESOLVER}."
+    )
+
+
+def read(path: Path) -> Bundle:
+    return with_shared(Bundle.read(path), str(path))
+
+
+def with_shared(bundle: Bundle, source: str) -> Bundle:
+    """Packaged weights, and so copies of them, keep the parts that they share in other files."""
+    shared = bundle.meta.get("shared", {})
+    if not isinstance(shared, dict):
+        raise damaged(source, f"the shared parts are {shared!r}")
+    for part, name in shared.items():
+        file = PACKAGED / str(name) / f"{part}.npz"
+        if file not in PACKAGED.glob("*/*.npz"):
+            raise damaged(source, f"the package has no {part} named {name!r}")
+        bundle.parts[part] = Bundle.read(file)
+    return bundle
+
+
+def lexicon_for(language: str, given: str | None = None) -> Lexicon:
+    """The lexicon in a given file, else the language's packaged one, else an empty one."""
+    path = Path(given) if given else PACKAGED / language / "lexicon.npz"
+    if not given and not path.is_file():
+        return Lexicon.empty()
+    return Lexicon.from_bundle(Bundle.read(path), str(path))

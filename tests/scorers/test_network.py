@@ -1,0 +1,160 @@
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from spacy.util import registry
+
+from spacy_latentcoref.features.base import Features
+from spacy_latentcoref.scorers import descent
+from spacy_latentcoref.structures.arcs import UNKNOWN
+from tests.scorers.instances import FewFeatures, random_instance
+from tests.structures.cases import cut, part
+
+ENTITY = np.array([0, 1, 0, -1, 1, 0, 2, 2])
+
+
+def new_network(seed=0, **settings):
+    make = registry.architectures.get("latentcoref.NetworkScorer.v1")
+    scorer = make(mention_width=9, arc_width=6, context_width=5, **settings)
+    return scorer, scorer.attrs["learner"](
+        scorer, scorer.attrs["shapes"](scorer, FewFeatures), seed
+    )
+
+
+def randomise(learner):
+    random = np.random.default_rng(1)
+    for name, value in learner.weights.items():
+        learner.weights[name] = random.normal(0.05, 0.3, value.shape).astype(np.float32)
+
+
+def loss_and_gradients(learner, structure, instance):
+    learner.random = np.random.default_rng(0)  # the same dropout each time
+    gradients = {name: np.zeros_like(value) for name, value in learner.weights.items()}
+    return learner.add_gradients(structure, instance, gradients), gradients
+
+
+@dataclass
+class Recorded:
+    """A structure that keeps its first problems, as the search is not differentiable."""
+
+    structure: object
+    kept: list | None = None
+
+    def problems(self, mentions, arcs, labels, score):
+        if self.kept is None:
+            self.scored, self.entity_weights = score()
+            self.kept = list(self.structure.problems(mentions, arcs, labels, score))
+        return self.kept
+
+
+def structure_named(name):
+    return part(name) if name == "MentionPair" else part(name, cost=part("PairCost", weight=0.5))
+
+
+@pytest.fixture
+def instance():
+    return random_instance(np.random.default_rng(0), ENTITY)
+
+
+@pytest.mark.parametrize("name", ["MentionPair", "RankingClosest", "EntityMention"])
+@pytest.mark.parametrize("dropout", [0.0, 0.25])
+def test_gradients_agree_with_finite_differences(name, dropout, instance, monkeypatch):
+    monkeypatch.setattr(descent, "_NEGLIGIBLE", 0.0)
+    _, learner = new_network(dropout=dropout, feature_dropout=dropout)
+    randomise(learner)
+    structure = Recorded(structure_named(name))
+    _, gradients = loss_and_gradients(learner, structure, instance)
+    step = 1e-3
+    for key, weights in learner.weights.items():
+        gradient = gradients[key].ravel()
+        assert gradient.any() == (name == "EntityMention" or not key.startswith("entity")), key
+        largest = np.argsort(-np.abs(gradient))[:5]
+        others = np.random.default_rng(0).integers(0, weights.size, 5)
+        errors = []
+        for index in [*largest, *others]:
+            value, losses = weights.flat[index], []
+            for change in (step, -step):
+                weights.flat[index] = value + change
+                losses.append(loss_and_gradients(learner, structure, instance)[0])
+            weights.flat[index] = value
+            measured = (losses[0] - losses[1]) / (2 * step)
+            errors.append(abs(measured - gradient[index]) / max(abs(measured), 1))
+        # A step may cross the kink of a rectifier.
+        assert sorted(errors)[-2] < 0.02, key
+
+
+def test_training_and_prediction_compute_the_same(instance):
+    scorer, learner = new_network(dropout=0.0, feature_dropout=0.0)
+    randomise(learner)
+    training = Recorded(structure_named("EntityMention"))
+    loss, _ = loss_and_gradients(learner, training, instance)
+    for name, value in learner.weights.items():
+        scorer.set_param(name, value)
+    predicted = scorer.predict(instance.inputs)
+    assert np.ptp(predicted.scores) > 0.1
+    assert predicted.scores == pytest.approx(training.scored.scores, abs=1e-4)
+    assert predicted.context == pytest.approx(training.scored.context, abs=1e-4)
+
+    # The decoder's total for each new entity is what the loss was computed from.
+    weights = scorer.attrs["entity_weights"](scorer)
+    links = training.structure.decode(instance.mentions, [predicted], weights)
+    of_arcs, of_entities = training.kept
+    hidden = predicted.context[of_entities.options]
+    hidden += weights.table[of_entities.entity_features].sum(axis=1)
+    totals = predicted.scores[of_entities.options] + np.maximum(hidden, 0) @ weights.output
+    assert links.scores[:, 0] == pytest.approx(totals[of_entities.offsets[:-1]], abs=1e-4)
+    parts = [(of_arcs, predicted.scores), (of_entities, totals)]
+    assert loss == pytest.approx(sum(descent.softmax_margin(*each)[0] for each in parts), rel=1e-4)
+
+
+def test_an_arcs_score_is_the_same_to_the_bit_in_any_run(instance):
+    scorer, learner = new_network()
+    randomise(learner)
+    for name, value in learner.weights.items():
+        scorer.set_param(name, value)
+    inputs = instance.inputs
+    whole = scorer.predict(inputs).scores
+    for first in range(len(ENTITY)):
+        arcs, rows = cut(inputs.arcs, first, first + 1)
+        of_arcs = Features(inputs.of_arcs.ids[rows], inputs.of_arcs.vectors[rows])
+        run = replace(inputs, arcs=arcs, of_arcs=of_arcs, cache={})
+        assert scorer.predict(run).scores.tolist() == whole[rows].tolist()
+
+
+def test_the_loss_is_the_softmax_margin(instance):
+    arcs = instance.inputs.arcs
+    problem = structure_named("RankingLatent").problem(arcs, instance.labels)
+    scores = np.random.default_rng(0).normal(size=len(arcs))
+    expected = sum(
+        np.log(np.exp(scores + problem.cost)[arcs.anaphor == j].sum())
+        - np.log(np.exp(scores)[(arcs.anaphor == j) & problem.right].sum())
+        for j in range(len(ENTITY))
+    )
+    assert descent.softmax_margin(problem, scores)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["MentionPair", "RankingLatent", "EntityMention"])
+def test_nothing_is_learnt_from_unlabelled_arcs(name, instance):
+    instance.labels[:] = UNKNOWN
+    loss, gradients = loss_and_gradients(new_network()[1], structure_named(name), instance)
+    assert loss == 0
+    assert not any(gradient.any() for gradient in gradients.values())
+
+
+def test_the_network_learns_a_document_and_its_seed_decides_the_weights(instance):
+    structure = structure_named("EntityMention")
+
+    def trained(seed):
+        scorer, learner = new_network(seed, dropout=0.05, learn_rate=0.03, weight_decay=0.0)
+        for _ in range(100):
+            learner.update(structure, [instance])
+        for name, value in learner.averaged().items():
+            scorer.set_param(name, value.astype(np.float32))
+        return scorer
+
+    first, again, other = (trained(seed) for seed in (1, 1, 2))
+    weights = first.attrs["entity_weights"](first)
+    links = structure.decode(instance.mentions, [first.predict(instance.inputs)], weights)
+    assert links.entities() == [[0, 2, 5], [1, 4], [3], [6, 7]]
+    stored = [[s.get_param(n).tobytes() for n in s.param_names] for s in (first, again, other)]
+    assert stored[0] == stored[1] != stored[2]
