@@ -37,13 +37,11 @@ class KeptTrees:
         self.name, self._source = name, source_from(self.config)
         self._kept: dict[Doc, tuple[Tokens, Forest]] = {}
 
-    def __call__(self, doc: Doc, tokens: Tokens) -> Forest:
+    def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
         if doc not in self._kept:
-            self._kept[doc] = (tokens, self._source(doc, tokens))
-        completed, forest = self._kept[doc]
-        # A source fills in the tags and dependencies that the Doc lacks.
-        vars(tokens).update(vars(completed))
-        return forest
+            self._kept[doc] = self._source(doc)
+        tokens, forest = self._kept[doc]
+        return tokens.with_columns(), forest  # a copy, so that what it computes is not kept here
 
 
 @dataclass

@@ -32,10 +32,9 @@ class Baseline:
     relative_clauses: bool = True  # whether the corpus's mentions include them
 
     def __call__(self, doc: Doc, lexicon: Lexicon) -> list[list[Range]]:
-        profile, tokens = values.get_profile(doc.lang_), Tokens.from_doc(doc)
-        spans = self._one_per_head(
-            tokens, find_candidates(tokens, dependency_trees(doc, tokens), profile)
-        )
+        profile = values.get_profile(doc.lang_)
+        tokens, forest = dependency_trees(doc)
+        spans = self._one_per_head(tokens, find_candidates(tokens, forest, profile))
         margins = np.zeros(len(spans), dtype=np.float32)
         table = describe(doc, tokens, spans, margins, profile, lexicon, Hints()).table
         return clusters_by_rule(table)

@@ -1,6 +1,5 @@
 """Training of the language-neutral weights."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ from spacy_latentcoref.detector.detector import detect_in
 from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
 from spacy_latentcoref.model.coref import CorefModel
-from spacy_latentcoref.syntax.tokens import Tokens
 
 CONFIG = Path(__file__).resolve().parents[2] / "configs" / "languages" / "xx.cfg"
 
@@ -41,11 +39,9 @@ def wordless_chooser(model: CorefModel, docs: list[Doc]) -> SpanChooser:
     """The choice of spans, trained again without those of its features that hold a word."""
     examples = []
     for doc in docs:
-        tokens = Tokens.from_doc(doc)
-        spans, margins = detect_in(
-            doc, tokens, model.parts.trees(doc, tokens), model.parts.detector
-        )
-        masked = replace(tokens, lower=tokens.lower * tokens.is_punct)
+        tokens, forest = model.parts.trees(doc)
+        spans, margins = detect_in(doc, tokens, forest, model.parts.detector)
+        masked = tokens.with_columns(lower=tokens.lower * tokens.is_punct)
         rivals, blind = (Rivals.of(side, spans, margins) for side in (tokens, masked))
         if rivals and blind:
             rivals.ids = np.where(rivals.ids == blind.ids, rivals.ids, 0)

@@ -50,8 +50,7 @@ class Analysis:
 
     @classmethod
     def of(cls, doc: Doc, trees: TreeSource, labels: Sequence[str] | None) -> "Analysis":
-        tokens = Tokens.from_doc(doc)
-        forest = trees(doc, tokens)
+        tokens, forest = trees(doc)
         candidates = find_candidates(tokens, forest, get_profile(doc.lang_), labels)
         return cls(doc, tokens, forest, candidates)
 

@@ -57,13 +57,10 @@ class GoldNP:
         return np.where(is_gold(doc, candidates, self.prefix), 1, -1).astype(np.float32)
 
 
-def detect(
-    doc: Doc, tokens: Tokens, detector: Detector, trees: TreeSource
-) -> tuple[Forest, Candidates, np.ndarray]:
+def detect(doc: Doc, detector: Detector, trees: TreeSource) -> tuple[Candidates, np.ndarray]:
     """The mentions and their margins: the user's own spans if the Doc has any, and otherwise the
     candidates that reach the threshold. What `kernel_mentions` found earlier plays no part."""
-    forest = trees(doc, tokens)
-    return forest, *detect_in(doc, tokens, forest, detector)
+    return detect_in(doc, *trees(doc), detector)
 
 
 def detect_in(

@@ -15,7 +15,7 @@ from spacy_latentcoref import keys
 from spacy_latentcoref.detector.induction import induce_pronouns
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.languages.checks import is_known_feature
-from spacy_latentcoref.syntax.heads import add_pos
+from spacy_latentcoref.syntax.heads import with_pos
 from spacy_latentcoref.syntax.tokens import Tokens
 
 _LONGEST_AFFIX = 3
@@ -31,7 +31,7 @@ def induce_profile(docs: Iterable[Doc]) -> dict[str, Any]:
     nouns: dict[str, Counter[str]] = defaultdict(Counter)
     for doc in docs:
         tokens = Tokens.from_doc(doc)
-        add_pos(tokens, tokens.tag)
+        tokens = with_pos(tokens, tokens.tag)
         corpus.append(tokens)
         head_first += _head_first_votes(doc, tokens)
         for word in np.flatnonzero(tokens.pos == NOUN).tolist():

@@ -9,7 +9,6 @@ from spacy.vocab import Vocab
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.treebank import CorpusTrees
 
 
@@ -40,6 +39,5 @@ def _with_layers(key: Document, parsed: Document) -> Document:
 
 def _heads_of_trees(document: Document) -> list[int]:
     doc = to_doc(document, Vocab(), annotations=True)
-    tokens = Tokens.from_doc(doc)
-    CorpusTrees()(doc, tokens)
+    tokens, _ = CorpusTrees()(doc)
     return tokens.head.tolist()

@@ -126,7 +126,8 @@ def _propose(
                 count = _add(table, count, start[node], end[node], head[node], node, PHRASE)
                 break
 
-    same_word, ends_a_name = repeats(lower), np.zeros(len(tokens), np.bool_)
+    # A copy, since `repeats` would be compiled a second time for a read-only array.
+    same_word, ends_a_name = repeats(lower.copy()), np.zeros(len(tokens), np.bool_)
     for i in range(len(tokens)):
         if _is_proper(tokens[i]) and not _is_inside_name(tokens, i):
             ends_a_name[same_word[i].first] = True

@@ -49,8 +49,7 @@ class CorefModel:
     def find_mentions(
         self, doc: Doc, hints: Hints, trees: TreeSource | None = None, clock: Clock = no_clock
     ) -> Mentions:
-        tokens = Tokens.from_doc(doc)
-        forest = (trees or self.parts.trees)(doc, tokens)
+        tokens, forest = (trees or self.parts.trees)(doc)
         clock("trees")
         margins, supplied = None, False
         if keys.MENTIONS in doc.spans:

@@ -21,7 +21,6 @@ from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.stored import write_mentions
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.sources import DependencyTrees, source_from
-from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.storage import Bundle
 from spacy_latentcoref.weights.finder import DETECTOR
 
@@ -78,7 +77,7 @@ class MentionDetector(Pipe):
         if self.threshold is not None:
             detector = copy(detector)
             detector.threshold = self.threshold
-        return detect(doc, Tokens.from_doc(doc), detector, self.trees)[1:]
+        return detect(doc, detector, self.trees)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

@@ -43,7 +43,8 @@ class BeneparTrees:
         name = "latentcoref.BeneparTrees.v1"
         return {"@misc": name, "model": self.model, "batch_size": self.batch_size}
 
-    def __call__(self, doc: Doc, tokens: Tokens) -> Forest:
+    def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
+        tokens = Tokens.from_doc(doc)
         earlier = doc.user_data.get(_PIPE_OUTPUT)
         if len(getattr(earlier, "loc_to_constituent", ())) == len(doc) > 0:
             return build_forest(doc, tokens, _phrases_of_pipe(earlier, _sentences(doc)))

@@ -38,4 +38,6 @@ class Forest:
 
 
 class TreeSource(Protocol):
-    def __call__(self, doc: Doc, tokens: Tokens) -> Forest: ...
+    def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
+        """The trees, and the tokens as they go with them: completed, and in one scheme."""
+        ...

@@ -49,15 +49,20 @@ def noun_heads(tokens: Tokens, start: np.ndarray, end: np.ndarray, *, last: bool
     return np.where((start <= found) & (found < end), found, end - 1 if last else start)
 
 
-def add_pos(tokens: Tokens, tags: np.ndarray) -> None:
-    """Fill the tags, parts of speech and morphology that `tokens` lacks from treebank tags."""
-    tokens.tag[tokens.tag == 0] = tags[tokens.tag == 0]
-    for tag in np.unique(tokens.tag[tokens.pos == 0]).tolist():
-        words, name = (tokens.tag == tag) & (tokens.pos == 0), tokens.text(tag)
-        tokens.pos[words] = pos_of(name)
+def with_pos(tokens: Tokens, tags: np.ndarray) -> Tokens:
+    """A copy that takes the tags, parts of speech and morphology it lacks from treebank tags."""
+    tags, pos, morph = (
+        np.where(tokens.tag, tokens.tag, tags),
+        tokens.pos.copy(),
+        tokens.morph.copy(),
+    )
+    for tag in np.unique(tags[pos == 0]).tolist():
+        words, name = (tags == tag) & (pos == 0), tokens.text(tag)
+        pos[words] = pos_of(name)
         tokens.strings.add(features_of(name))
-        tokens.morph[words & (tokens.morph == 0)] = symbol(features_of(name))
-    tokens.pos[tokens.is_space == 1] = SPACE
+        morph[words & (morph == 0)] = symbol(features_of(name))
+    pos[tokens.is_space == 1] = SPACE
+    return tokens.with_columns(tag=tags, pos=pos, morph=morph)
 
 
 def add_heads(forest: Forest, tokens: Tokens, *, last: bool = True) -> None:
@@ -80,8 +85,8 @@ def add_heads(forest: Forest, tokens: Tokens, *, last: bool = True) -> None:
     forest.head[:] = head
 
 
-def add_dependencies(tokens: Tokens, forest: Forest) -> None:
-    """Fill `head`, `dep`, `role` and `sentence` of `tokens` from a forest that has heads.
+def with_dependencies(tokens: Tokens, forest: Forest) -> Tokens:
+    """A copy that takes `head`, `dep`, `role` and `sentence` from a forest that has heads.
 
     The other children's heads depend on their phrase's head, with a label guessed from the
     categories and their order.
@@ -108,12 +113,17 @@ def add_dependencies(tokens: Tokens, forest: Forest) -> None:
         governor[word], relation[word] = max(word - 1, 0), "dep"
     for name in set(relation):
         tokens.strings.add(name)
-    tokens.head[:], tokens.dep[:] = governor, symbols(relation)
-    tokens.role[:] = [role_of(name) for name in relation]
-    if not tokens.sentence.any():
+    sentence = tokens.sentence
+    if not sentence.any():
         starts = np.zeros(len(tokens), dtype=np.int64)
         starts[np.sort(forest.start[(forest.parent < 0) & (forest.first_child >= 0)])[1:]] = 1
-        tokens.sentence[:] = starts.cumsum()
+        sentence = starts.cumsum()
+    return tokens.with_columns(
+        head=np.array(governor, dtype=np.int64),
+        dep=symbols(relation),
+        role=np.array([role_of(name) for name in relation], dtype=np.int64),
+        sentence=sentence,
+    )
 
 
 def _head_child(

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.schemes import harmonise
+from spacy_latentcoref.syntax.schemes import harmonised
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.jit import jit
 from spacy_latentcoref.util.symbols import SymbolTable, symbols
@@ -55,9 +55,13 @@ _ARGUMENT = _mask(
 _INSIDE_BASE = _mask(roles.COMPOUND, roles.FLAT, roles.DETERMINER, roles.NUMBER, roles.ADJECTIVE)
 
 
-def dependency_trees(doc: Doc, tokens: Tokens) -> Forest:
-    harmonise(tokens, get_profile(doc.lang_))
-    return project(tokens)
+def dependency_trees(doc: Doc) -> tuple[Tokens, Forest]:
+    return harmonised_trees(Tokens.from_doc(doc), doc.lang_)
+
+
+def harmonised_trees(tokens: Tokens, language: str) -> tuple[Tokens, Forest]:
+    tokens = harmonised(tokens, get_profile(language))
+    return tokens, project(tokens)
 
 
 def project(tokens: Tokens) -> Forest:

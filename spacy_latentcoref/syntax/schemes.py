@@ -1,8 +1,10 @@
 """The parses of all treebanks in one shape, so that nothing later need tell them apart.
 
 In that shape a name has its head last, a coordination has it first, and each possessor has that
-role. Only the arrays change, never the Doc.
+role. The Doc stays as it is.
 """
+
+from dataclasses import replace
 
 import numpy as np
 from spacy.symbols import ADP, CCONJ, DET, NOUN, NUM, PART, PRON, PROPN
@@ -16,8 +18,14 @@ from spacy_latentcoref.util.symbols import symbol
 _KERNEL, _MODIFIER, _CONJUNCT, _COMPOUND = map(symbol, ("nk", "mo", "cj", "compound"))
 
 
-def harmonise(tokens: Tokens, profile: Profile) -> None:
-    """Rewrite `role` and `pos`, and where a head moves also `head` and `dep`."""
+def harmonised(tokens: Tokens, profile: Profile) -> Tokens:
+    """A copy with new `role` and `pos`, and where a head moves also `head` and `dep`."""
+    draft = {name: getattr(tokens, name).copy() for name in ("role", "pos", "head", "dep")}
+    _rewrite(replace(tokens, **draft), profile)
+    return tokens.with_columns(**draft)
+
+
+def _rewrite(tokens: Tokens, profile: Profile) -> None:
     # A short text needs few of the steps, and asking a set is much quicker than taking them.
     if not {_KERNEL, _CONJUNCT}.isdisjoint(tokens.dep.tolist()):
         _split_tiger_labels(tokens)

@@ -8,8 +8,8 @@ from spacy.util import registry
 
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
-from spacy_latentcoref.syntax.heads import add_pos
-from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.heads import with_pos
+from spacy_latentcoref.syntax.projection import dependency_trees, harmonised_trees
 from spacy_latentcoref.syntax.tokens import Tokens
 
 
@@ -18,7 +18,10 @@ class DependencyTrees:
     def config(self) -> dict[str, Any]:
         return {"@misc": "latentcoref.DependencyTrees.v1"}
 
-    def __call__(self, doc: Doc, tokens: Tokens) -> Forest:
+    def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
+        return harmonised_trees(self.completed(Tokens.from_doc(doc)), doc.lang_)
+
+    def completed(self, tokens: Tokens) -> Tokens:
         if not np.count_nonzero(tokens.dep) and not tokens.is_space.all():
             raise LatentCorefError(
                 "This Doc has no dependency parse, from which mentions are found. Put the "
@@ -32,8 +35,8 @@ class DependencyTrees:
                     "words. Put the component after a tagger or morphologizer, and do not disable "
                     "it."
                 )
-            add_pos(tokens, tokens.tag)
-        return dependency_trees(doc, tokens)
+            return with_pos(tokens, tokens.tag)
+        return tokens
 
 
 def config_of(trees: TreeSource) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
 """A Doc, read once into arrays."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -39,9 +39,9 @@ _roles_of = Remembered(role_of)
 ENTITY_INSIDE, ENTITY_BEGIN = 1, 3
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tokens:
-    """One contiguous int64 array per attribute; strings are `symbols`, 0 where unset."""
+    """One read-only int64 array per attribute; strings are `symbols`, 0 where unset."""
 
     strings: StringStore
     orth: np.ndarray
@@ -70,8 +70,14 @@ class Tokens:
     def text(self, key: int) -> str:
         return self.strings[unsigned(key)]
 
+    def with_columns(self, **columns: Any) -> "Tokens":
+        """A copy that has these columns, which become read-only, and shares the others."""
+        for column in columns.values():
+            column.setflags(write=False)
+        return replace(self, **columns)
+
     def once(self, compute: Callable[..., np.ndarray], *args: Hashable) -> np.ndarray:
-        """Keep `compute(self, *args)`. Not before the tree source has run: that edits columns."""
+        """Keep `compute(self, *args)`."""
         key = (compute, *args)
         if key not in self._kept:
             self._kept[key] = compute(self, *args)
@@ -92,8 +98,10 @@ class Tokens:
         strings = doc.vocab.strings
         if ignored := get_profile(doc.lang_).ignored:
             columns["lower"] = _translated(columns["lower"], strings, ignored)
-        role = np.array(_roles_of(columns["dep"], strings), dtype=np.int64)
-        return cls(strings, role=role, **columns)
+        columns["role"] = np.array(_roles_of(columns["dep"], strings), dtype=np.int64)
+        for column in columns.values():
+            column.setflags(write=False)
+        return cls(strings, **columns)
 
 
 def _translated(

@@ -10,7 +10,7 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CONSTITUENTS, DOCUMENT
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.heads import add_dependencies, add_heads, add_pos
+from spacy_latentcoref.syntax.heads import add_heads, with_dependencies, with_pos
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbol
 
@@ -25,7 +25,8 @@ class CorpusTrees:
     def config(self) -> dict[str, Any]:
         return {"@misc": "latentcoref.CorpusTrees.v1"}
 
-    def __call__(self, doc: Doc, tokens: Tokens) -> Forest:
+    def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
+        tokens = Tokens.from_doc(doc)
         group = doc.spans.get(CONSTITUENTS, ())
         if not len(group) and not tokens.is_space.all():
             raise LatentCorefError(
@@ -37,18 +38,18 @@ class CorpusTrees:
 
 def build_forest(
     doc: Doc, tokens: Tokens, phrases: Iterable[Phrase], tags: np.ndarray | None = None
-) -> Forest:
+) -> tuple[Tokens, Forest]:
     """A forest with heads. Of phrases with one span, the first is the parent.
 
-    What `tokens` lacks of tags, parts of speech, dependencies and sentences is filled in from
-    `tags` and the trees. The Doc is not changed.
+    The tokens that come with it take what `tokens` lacks of tags, parts of speech, dependencies
+    and sentences from `tags` and the trees.
     """
-    add_pos(tokens, tokens.tag if tags is None else tags)
+    tokens = with_pos(tokens, tokens.tag if tags is None else tags)
     forest = _nest(doc, tokens, _trimmed(phrases, tokens))
     add_heads(forest, tokens, last=get_profile(doc.lang_).head_last)
     if not tokens.dep.any():
-        add_dependencies(tokens, forest)
-    return forest
+        tokens = with_dependencies(tokens, forest)
+    return tokens, forest
 
 
 def _trimmed(phrases: Iterable[Phrase], tokens: Tokens) -> list[Phrase]:

@@ -31,7 +31,7 @@ def build(name, **settings):
 
 
 def found(detector, doc):
-    return set(detect(doc, Tokens.from_doc(doc), detector, TREES)[1].ranges())
+    return set(detect(doc, detector, TREES)[0].ranges())
 
 
 def margins(detector, doc):

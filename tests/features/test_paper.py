@@ -21,7 +21,9 @@ ARCS = Arcs(1, np.array([0, 2]), np.array([DUMMY, 0]))
 @pytest.fixture
 def mentions(parser):
     doc = parser("Then the old car stopped. Later the red bus came.")
-    return mentions_of(doc, [(1, 4), (7, 10)])
+    found = mentions_of(doc, [(1, 4), (7, 10)])
+    editable = {n: getattr(found.tokens, n).copy() for n in ("lower", "entity_type", "sentence")}
+    return replace(found, tokens=replace(found.tokens, **editable))
 
 
 def ids(mentions):

@@ -12,7 +12,6 @@ from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.table import describe
 from spacy_latentcoref.syntax.projection import dependency_trees
-from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.weights.finder import lexicon_for
 
 UNKNOWN, AGREE, DISAGREE = range(3)
@@ -28,8 +27,8 @@ RANGES = {
 
 
 def mentions_of(doc, ranges):
-    tokens = Tokens.from_doc(doc)
-    spans = Candidates.from_ranges(ranges, tokens, dependency_trees(doc, tokens))
+    tokens, forest = dependency_trees(doc)
+    spans = Candidates.from_ranges(ranges, tokens, forest)
     language = get_profile(doc.lang_), lexicon_for(doc.lang_)
     return describe(doc, tokens, spans, np.zeros(len(spans)), *language, Hints())
 

@@ -4,13 +4,12 @@ import numpy as np
 from spacy.tokens import Doc
 
 from scripts.languages.corpora import vocab_of
-from spacy_latentcoref.detector.detector import AllNP, detect
+from spacy_latentcoref.detector.detector import AllNP, detect_in
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.table import describe
 from spacy_latentcoref.syntax.projection import dependency_trees
-from spacy_latentcoref.syntax.tokens import Tokens
 
 
 def written(lang, text, spaced=True):
@@ -23,8 +22,8 @@ def written(lang, text, spaced=True):
 
 def records(doc, trees=dependency_trees):
     """The records of all candidates."""
-    tokens = Tokens.from_doc(doc)
-    _, spans, margins = detect(doc, tokens, AllNP(), trees)
+    tokens, forest = trees(doc)
+    spans, margins = detect_in(doc, tokens, forest, AllNP())
     profile = get_profile(doc.lang_)
     table = describe(doc, tokens, spans, margins, profile, Lexicon.empty(), Hints()).table
     return table.view(np.recarray)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
 from spacy_latentcoref.detector.kernel import Trees
-from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.treebank import CorpusTrees
 from spacy_latentcoref.util.symbols import symbols
 
@@ -73,8 +72,7 @@ def treebank_doc(text, vocab=VOCAB):
 
 def analysed(text):
     doc = treebank_doc(text)
-    tokens = Tokens.from_doc(doc)
-    return doc, tokens, CorpusTrees()(doc, tokens)
+    return doc, *CorpusTrees()(doc)
 
 
 def toy_corpus(n_docs=6, vocab=VOCAB):

@@ -14,7 +14,6 @@ from spacy_latentcoref.detector.detector import detect, read_mentions
 from spacy_latentcoref.detector.gold import gold_mentions
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.pipeline.detector import MentionDetector
-from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.storage import Bundle
 from tests.mentions.bracketed import toy_corpus
 
@@ -83,8 +82,7 @@ def test_supplied_spans_are_scored_and_all_kept(parser, component):
 def test_edited_output_counts_as_supplied(parser, component):
     doc = component(parser(TEXT))
     doc.spans[KEY][0] = doc[1:2]
-    tokens = Tokens.from_doc(doc)
-    assert read_mentions(doc, tokens, component.trees(doc, tokens))[1:] == (None, True)
+    assert read_mentions(doc, *component.trees(doc))[1:] == (None, True)
     assert texts(component(doc))[0] == "lost"
     doc.spans[KEY] = []
     assert texts(component(doc)) == []
@@ -101,11 +99,9 @@ def test_stored_mentions_read_back_as_detected(parser, component, words, supplie
     doc = parser(" ".join(words))
     if supplied:
         doc.spans[KEY] = [doc[i : i + 1 + i % 3] for i in reversed(range(len(doc)))]
-    forest, mentions, margins = detect(
-        doc, Tokens.from_doc(doc), component.detector, component.trees
-    )
+    mentions, margins = detect(doc, component.detector, component.trees)
     [stored] = DocBin().from_bytes(DocBin(docs=[component(doc)]).to_bytes()).get_docs(doc.vocab)
-    read, read_margins, is_supplied = read_mentions(stored, Tokens.from_doc(stored), forest)
+    read, read_margins, is_supplied = read_mentions(stored, *component.trees(stored))
     assert (read_margins.tolist(), is_supplied) == (margins.tolist(), supplied)
     for name, column in vars(mentions).items():
         assert getattr(read, name).tolist() == column.tolist()

@@ -13,7 +13,6 @@ from spacy.tokens import Doc, DocBin
 from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
 from spacy_latentcoref.syntax.benepar_trees import BeneparTrees, transformers_5_support
 from spacy_latentcoref.syntax.projection import project
-from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbol
 
 benepar = pytest.importorskip("benepar", reason="needs the extra [benepar]")
@@ -125,8 +124,7 @@ def test_a_blank_pipeline_gets_trees_tags_and_a_parse(model, tmp_path):
     assert mentions(pickle.loads(pickle.dumps(nlp))(TEXT)) == PHRASES
     nlp.to_disk(tmp_path)
     assert mentions(spacy.load(tmp_path)(TEXT)) == PHRASES
-    tokens = Tokens.from_doc(doc)
-    BeneparTrees(model)(doc, tokens)
+    tokens, _ = BeneparTrees(model)(doc)
     assert [tokens.text(tag) for tag in tokens.tag[-3:]] == ["PRP", "VBD", "."]
     assert tokens.head.tolist() == [1, 2, 2, 4, 2, 2, 7, 7, 7]
     assert tokens.sentence.tolist() == [0] * 6 + [1] * 3
@@ -153,7 +151,7 @@ def test_invisible_tokens_change_no_tree(model, odd):
 
 def test_brackets_keep_the_offsets(model):
     doc = Doc(spacy.blank("en").vocab, words=["f(x)", "(", "-LRB-", "“", "a b", ")"])
-    forest = BeneparTrees(model)(doc, Tokens.from_doc(doc))
+    _, forest = BeneparTrees(model)(doc)
     assert (forest.parent < 0).sum() == 1
     assert (forest.start[6], forest.end[6]) == (0, 6)
 
@@ -170,9 +168,8 @@ def test_a_long_sentence_falls_back_alone(model, length):
         heads=[1, 1, 1, *[n - 4] * (2 * length), n - 2, n - 2, n - 2],
         deps=["x", "ROOT", "x", *["amod"] * (n - 7), "ROOT", "x", "ROOT", "x"],
     )
-    tokens = Tokens.from_doc(doc)
     with pytest.warns(LatentCorefWarning, match=f"1 sentence.*tokens 3:{n - 3} .*projected"):
-        forest = BeneparTrees(model)(doc, tokens)
+        tokens, forest = BeneparTrees(model)(doc)
     projected = project(tokens)
     assert phrases(forest, 3, n - 3) == phrases(projected, 3, n - 3) != []
     for start in (0, n - 3):
@@ -192,7 +189,7 @@ def test_the_trees_of_benepars_own_pipe_are_reused(model):
     doc = detecting(nlp, "never_loaded")(TEXT)
     assert mentions(doc) == PHRASES
     fresh = nlp.make_doc(TEXT)
-    reused, parsed = (BeneparTrees(model)(d, Tokens.from_doc(d)) for d in (doc, fresh))
+    reused, parsed = (BeneparTrees(model)(d)[1] for d in (doc, fresh))
     assert phrases(reused, 0, 9) == phrases(parsed, 0, 9)
 
 

@@ -9,10 +9,12 @@ from spacy_latentcoref.corpora import formats
 from spacy_latentcoref.corpora.docs import to_doc
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.syntax.heads import add_heads, noun_heads
+from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.sources import DependencyTrees
 from spacy_latentcoref.syntax.tags import features_of, pos_of
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.syntax.treebank import CorpusTrees
+from spacy_latentcoref.syntax.treebank import CorpusTrees, build_forest
+from spacy_latentcoref.util.symbols import symbol
 from tests.mentions.bracketed import EARTHQUAKE, VOCAB, analysed, treebank_doc
 
 TAGGED = st.sampled_from(["(NN a)", "(CC and)", "(VB b)", "(, ,)", "(IN c)", "(PRP$ d)", "(Q e)"])
@@ -55,9 +57,8 @@ def test_heads_without_a_parse():
 @pytest.mark.parametrize(("last", "expected"), [(True, "door"), (False, "car")])
 def test_the_first_or_last_noun(last, expected):
     doc = treebank_doc("(NP (DT the) (NN car) (NN door) (JJ proper))")
-    tokens = Tokens.from_doc(doc)
-    forest = CorpusTrees()(doc, tokens)
-    tokens.dep[:] = 0
+    tokens, forest = CorpusTrees()(doc)
+    tokens = tokens.with_columns(dep=tokens.dep * 0)
     add_heads(forest, tokens, last=last)
     assert doc[forest.head[-1]].text == expected
     found = noun_heads(tokens, np.array([0, 0, 3]), np.array([4, 1, 4]), last=last)
@@ -68,8 +69,8 @@ def test_heads_follow_a_parse_which_is_kept():
     words = ["the", "attorney", "general"]
     doc = Doc(VOCAB, words=words, tags=["DT", "NN", "NN"], heads=[1] * 3, deps=["det", "ROOT", "x"])
     doc.spans["constituents"] = [Span(doc, 0, 3, "NP")]
-    tokens = Tokens.from_doc(doc)
-    assert heads(doc, CorpusTrees()(doc, tokens)) == {"the attorney general": "attorney"}
+    tokens, forest = CorpusTrees()(doc)
+    assert heads(doc, forest) == {"the attorney general": "attorney"}
     assert tokens.text(tokens.dep[2]) == "x"
 
 
@@ -118,7 +119,7 @@ def test_any_trees_give_a_sound_forest_and_parse(sentences):
 def test_whitespace_belongs_to_no_phrase():
     doc = Doc(VOCAB, words=["\n", "a", " ", "b", "\n"], tags=["_SP", "DT", "_SP", "NN", "_SP"])
     doc.spans["constituents"] = [Span(doc, 0, 5, "NP"), Span(doc, 4, 5, "NP")]
-    forest = CorpusTrees()(doc, Tokens.from_doc(doc))
+    _, forest = CorpusTrees()(doc)
     assert (len(forest), forest.start[5], forest.end[5], forest.children(5)) == (6, 1, 4, [1, 3])
 
 
@@ -146,7 +147,7 @@ def test_a_bracketed_file_and_a_malformed_one(tmp_path):
     path = tmp_path / "quake.ptb"
     path.write_text(EARTHQUAKE)
     doc = to_doc(next(formats.read(path)), VOCAB, annotations=True)
-    forest = CorpusTrees()(doc, Tokens.from_doc(doc))
+    _, forest = CorpusTrees()(doc)
     assert forest.label.tolist() == analysed(EARTHQUAKE)[2].label.tolist()
     path.write_text(f"{EARTHQUAKE}\n{EARTHQUAKE[:-1]}")
     with pytest.raises(InputError, match=r"quake\.ptb, line 2"):
@@ -156,9 +157,19 @@ def test_a_bracketed_file_and_a_malformed_one(tmp_path):
 def test_missing_and_crossing_trees():
     doc = Doc(VOCAB, words=["a", "b", "c"])
     with pytest.raises(LatentCorefError, match="no dependency parse"):
-        DependencyTrees()(doc, Tokens.from_doc(doc))
+        DependencyTrees()(doc)
     with pytest.raises(LatentCorefError, match="has no trees"):
-        CorpusTrees()(doc, Tokens.from_doc(doc))
+        CorpusTrees()(doc)
     doc.spans["constituents"] = [Span(doc, 0, 2, "NP"), Span(doc, 1, 3, "NP")]
     with pytest.raises(LatentCorefError, match="0:2 and 1:3 cross"):
-        CorpusTrees()(doc, Tokens.from_doc(doc))
+        CorpusTrees()(doc)
+
+
+def test_a_source_leaves_the_tokens_that_it_was_given_alone():
+    doc = treebank_doc("(S (NP (PRP She)) (VP (VBD left)))")
+    given = Tokens.from_doc(doc)
+    tokens, _ = build_forest(doc, given, [(0, 2, symbol("S"))])
+    assert (given.head.tolist(), tokens.head.tolist()) == ([0, 1], [1, 1])
+    for either in (given, tokens, dependency_trees(doc)[0]):
+        with pytest.raises(ValueError, match="read-only"):
+            either.head[0] = 0
