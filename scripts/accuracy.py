@@ -1,4 +1,4 @@
-"""The figures of docs/accuracy.md that `latentcoref evaluate` does not give.
+"""The figures of docs/results.md that `latentcoref evaluate` does not give.
 
     python -m scripts.accuracy calibration corpus/ontogum/test
     python -m scripts.accuracy left-out corpus/ontogum/train

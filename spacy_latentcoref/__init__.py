@@ -1,7 +1,6 @@
 """Coreference resolution for spaCy: `nlp.add_pipe("latent_coref")`.
 
-The names here, the components' settings, the registered functions, `doc._.coref` and the command
-line are the public interface, with what docs/extending.md lists. Other modules are internal.
+docs/api.md lists the public names. Everything else is internal.
 """
 
 from importlib import import_module

@@ -1,18 +1,29 @@
-"""The examples of the README and the usage page run, and give what their comments say."""
+"""The manual's examples run and give what their comments say, and its names and links exist."""
 
 import ast
 import re
 import shlex
+import shutil
+from importlib import import_module
 from pathlib import Path
 
+import catalogue
 import pytest
+import spacy
+from spacy.language import Language
 from typer.main import get_command
 
-from spacy_latentcoref import cli
+import spacy_latentcoref
+from spacy_latentcoref import cli, keys
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES += sorted(ROOT.glob("spacy_latentcoref/weights/*/README.md"))
+# Their examples need a trained pipeline, so these tests follow the whole page.
+RUN_ELSEWHERE = {
+    "extending.md": "tests/training/test_extending.py",
+    "new-language.md": "tests/languages/test_new_language.py",
+}
 
 
 def blocks(page, language):
@@ -26,11 +37,29 @@ def stated_value(line):
         return []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+def skip_without_its_models(code):
+    for name in re.findall(r'spacy\.load\("(\w+)"', code):
+        if not spacy.util.is_package(name):
+            pytest.skip(f"needs the pipeline {name}")
+    if "en_accurate" in code:
+        pytest.importorskip("torch", reason="needs the extra [accurate]")
+        hub = pytest.importorskip("huggingface_hub", reason="needs the extra [accurate]")
+        encoder = "FacebookAI/roberta-base"
+        if not isinstance(hub.try_to_load_from_cache(encoder, "model.safetensors"), str):
+            pytest.skip(f"needs {encoder} to have been downloaded")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if blocks(page, "python") and page.name not in RUN_ELSEWHERE],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_python_examples(page, tmp_path, monkeypatch):
+    skip_without_its_models("".join(blocks(page, "python")))
     monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "tests/corpora/samples/story.v4_gold_conll", "key.conll")
     names, checked = {}, 0
-    for block in blocks(ROOT / page, "python"):
+    for block in blocks(page, "python"):
         for node in ast.parse(block).body:
             code, line = ast.unparse(node), block.splitlines()[node.end_lineno - 1]
             if isinstance(node, ast.Expr) and stated_value(line):
@@ -38,7 +67,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
                 checked += 1
             else:
                 exec(code, names)
-    assert checked >= 5
+    assert checked, "Let a comment state some result of the page's examples."
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -51,6 +80,14 @@ def test_links_lead_somewhere(page):
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M)
             anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
             assert anchor in anchors, f"{target}#{anchor}"
+
+
+def test_pages_that_the_source_names_exist():
+    files = [ROOT / "project.yml", *PAGES]
+    files += [*ROOT.glob("spacy_latentcoref/**/*.py"), *ROOT.glob("scripts/**/*.py")]
+    for file in files:
+        for page in re.findall(r"\bdocs/[\w-]+\.md", file.read_text("utf-8")):
+            assert (ROOT / page).exists(), f"{file} names {page}"
 
 
 def test_shown_commands_have_their_options():
@@ -66,3 +103,58 @@ def test_shown_commands_have_their_options():
         _, name, *words = shlex.split(line, comments=True)
         known = {o for each in commands[name].params for o in each.opts + each.secondary_opts}
         assert {word for word in words if re.fullmatch(r"--?[a-z-]+", word)} <= known, line
+
+
+def public(heading):
+    """Each row of that table in docs/api.md, as the quoted names of its two cells."""
+    section = (ROOT / "docs/api.md").read_text("utf-8").split(f"\n## {heading}\n")[1]
+    rows = re.findall(r"^\| (.*) \| (.*) \|$", section.split("\n## ")[0], re.M)[1:]
+    assert rows
+    return [[re.findall(r"`([\w.]+)[^`]*`", cell) for cell in row] for row in rows]
+
+
+def test_the_public_python_names_import():
+    listed = {module: names for (module,), names in public("Python")}
+    for module, names in listed.items():
+        imported = import_module(module)
+        assert [name for name in names if not hasattr(imported, name)] == [], module
+    assert set(listed["spacy_latentcoref"]) == set(spacy_latentcoref.__all__)
+
+
+def test_the_results_have_their_public_attributes(nlp):
+    coref = nlp("Mia lost her key.")._.coref
+    objects = {
+        "doc._.coref": coref,
+        "cluster": coref.clusters[0],
+        "mention": coref.mentions[0],
+        "resolved": coref.resolve(),
+        "edit": coref.resolve().edits[0],
+    }
+    for (owner,), names in public("Results"):
+        assert [name for name in names if not hasattr(objects[owner], name)] == [], owner
+
+
+def test_the_public_settings_are_those_of_the_components():
+    for (factory,), settings in public("Components"):
+        assert set(settings) == set(Language.get_factory_meta(factory).default_config)
+
+
+def test_the_public_registered_names_are_those_that_exist():
+    listed = {
+        (registry, f"latentcoref.{name}.v1")
+        for (registry,), names in public("Registered names")
+        for name in names
+    }
+    ours = re.compile(r"latentcoref\.\w+\.v1")
+    assert listed == {key[-2:] for key in catalogue.REGISTRY if ours.fullmatch(key[-1])}
+
+
+def test_the_public_commands_are_those_that_exist():
+    listed = {name for names, _ in public("Commands") for name in names}
+    assert listed == set(get_command(cli.app).commands)
+
+
+def test_every_key_on_a_doc_is_listed():
+    listed = {name for _, names in public("Keys and variables") for name in names}
+    stored = {keys.MENTIONS, keys.SPEAKERS, keys.CONSTITUENTS, keys.DOCUMENT, keys.HINTS}
+    assert stored | {f"{keys.CLUSTER_PREFIX}_N"} <= listed
