@@ -4,6 +4,8 @@
 
 Beside each gold file, `*_auto_conll` has the task's predicted tags and trees. Those of the test
 split are under v9 and have no coreference, so the clusters always come from the gold file.
+
+The CoNLL-formatted OntoNotes 5.0 release has the same folders, with `*.gold_conll` files alone.
 """
 
 from collections.abc import Iterator
@@ -55,7 +57,7 @@ def documents(files: list[Path], split: str, report: Report) -> Iterator[Documen
         if file.name.endswith("auto_conll"):
             continue
         gold = list(read(file, "conll", skip_defects=True, report=report))
-        if not following.name.endswith("auto_conll"):
+        if not gold or not following.name.endswith("auto_conll"):
             yield from gold
             continue
         auto = list(read(following, "conll", skip_defects=True, report=Report()))

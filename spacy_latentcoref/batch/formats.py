@@ -88,16 +88,19 @@ def _render_html(job: Job, record: Record, doc: "Doc") -> bytes:
 
 
 def _render_columns(job: Job, record: Record, doc: "Doc") -> bytes:
-    from spacy_latentcoref.corpora import formats
+    from spacy_latentcoref.corpora import conll_writer, conllu_writer
     from spacy_latentcoref.corpora.docs import from_doc
     from spacy_latentcoref.corpora.report import reporting
     from spacy_latentcoref.output.clusters import find_prefix
 
     document = from_doc(doc, find_prefix(doc), record.source.name_of(record.line))
-    write, buffer = formats.FORMATS[job.format].write, io.BytesIO()
-    assert write is not None
+    buffer = io.BytesIO()
     with reporting(None) as report:  # It warns of whatever the format cannot hold.
-        write([document], buffer, report)
+        if job.format == "conllu":
+            place = ".".join(str(n) for n in (record.source.index + 1, record.line) if n)
+            conllu_writer.write([document], buffer, report, place)
+        else:
+            conll_writer.write([document], buffer, report)
     return buffer.getvalue()
 
 

@@ -19,13 +19,20 @@ SourceFormat = Annotated[
     typer.Option(
         "--from",
         help="The input's format, if it is not to be detected: conll, conllu, jsonl, jsonlines, "
-        "docbin, brat, gap or trees.",
+        "docbin, brat, labelstudio, gap or trees.",
     ),
 ]
 SkipDefects = Annotated[
     bool,
     typer.Option(
         "--skip-defects", help="Leave out and count faulty annotation instead of stopping."
+    ),
+]
+OwnClusters = Annotated[
+    bool,
+    typer.Option(
+        "--own-clusters",
+        help='Of a record that has "clusters" beside predictions, take those as the gold.',
     ),
 ]
 Encoding = Annotated[
@@ -42,16 +49,21 @@ Names = Annotated[
 
 def read_inputs(inputs: list[Path], names: Path | None, **options: Any) -> Iterator["Document"]:
     """The documents of all inputs. There must be some, so that no output is replaced by nothing."""
-    from spacy_latentcoref.corpora.formats import read
+    from spacy_latentcoref.corpora.formats import Report, read
+
+    report = options.get("report") or Report()
 
     def documents() -> Iterator["Document"]:
+        count = 0
         for path in inputs:
-            is_empty = True
+            before = count, report.counts.total()
             for document in read(path, **options):
-                is_empty = False
+                count += 1
                 yield document
-            if is_empty:
+            if (count, report.counts.total()) == before:
                 raise InputError("There is no document in it. Check the path.", path)
+        if not count:
+            raise InputError(f"There is no document in it to use. {report}", inputs[0])
 
     return documents() if names is None else _named(documents(), names)
 

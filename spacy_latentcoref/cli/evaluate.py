@@ -55,6 +55,7 @@ def evaluate(
     encoding: options.Encoding = None,
     names: options.Names = None,
     trees: options.Trees = None,
+    own_clusters: options.OwnClusters = False,
 ) -> None:
     """Run a pipeline on a corpus and score it."""
     from spacy_latentcoref.evaluation import behaviour, gap
@@ -71,7 +72,9 @@ def evaluate(
                 "without --output, --given, --names and --trees."
             )
         return _evaluate_cases(nlp, corpus[0], encoding, as_json)
-    keys = scoring.Reader(format, skip_defects, encoding, nlp.tokenizer, names, trees).key(*corpus)
+    keys = scoring.Reader(
+        format, skip_defects, encoding, nlp.tokenizer, names, trees, own_clusters
+    ).key(*corpus)
     if gap.is_gap(keys):
         scoring.refuse_cluster_options("GAP", settings, per_genre)
         # GAP has no tokens of its own, and the reader's would give away where the names end.

@@ -40,6 +40,7 @@ def parse(
     encoding: options.Encoding = None,
     trees: options.Trees = None,
     names: options.Names = None,
+    own_clusters: options.OwnClusters = False,
 ) -> None:
     """Parse a corpus for training or evaluation, keeping its tokens, speakers and gold clusters."""
     from tqdm import tqdm
@@ -66,6 +67,7 @@ def parse(
         encoding=encoding,
         tokenizer=nlp.tokenizer,
         trees=trees,
+        own_clusters=own_clusters,
     )
 
     def counted() -> Iterator["Doc"]:

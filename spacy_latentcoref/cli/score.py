@@ -24,12 +24,13 @@ def score(
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
     names: options.Names = None,
+    own_clusters: options.OwnClusters = False,
     lang: scoring.Lang = "en",
 ) -> None:
     """Score a response against a key, as the official scorers do."""
     from spacy_latentcoref.evaluation import gap, tables
 
-    reader = scoring.Reader(format, skip_defects, encoding, lang, names)
+    reader = scoring.Reader(format, skip_defects, encoding, lang, names, None, own_clusters)
     keys = reader.key(key)
     if gap.is_gap(keys):
         scoring.refuse_cluster_options(

@@ -39,7 +39,7 @@ Parser = Annotated[
 
 @dataclass(frozen=True)
 class Reader:
-    """`format` and `trees` are about the key. A response's format is detected."""
+    """`format`, `trees` and `own_clusters` are about the key. A response's format is detected."""
 
     format: str | None
     skip_defects: bool
@@ -47,9 +47,11 @@ class Reader:
     tokenizer: Any
     names: Path | None
     trees: Path | None = None
+    own_clusters: bool = False
 
     def key(self, *paths: Path) -> list["Document"]:
-        return self._read(paths, self.names, format=self.format, trees=self.trees)
+        options = {"format": self.format, "trees": self.trees, "own_clusters": self.own_clusters}
+        return self._read(paths, self.names, **options)
 
     def response(self, path: Path, keys: Sequence["Document"], key: Path) -> list["Document"]:
         from spacy.vocab import Vocab

@@ -52,6 +52,7 @@ def train(
     ] = True,
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
+    own_clusters: options.OwnClusters = False,
 ) -> None:
     """Train a resolver on your own corpus, from nothing or from trained weights."""
     from spacy_latentcoref.cli import training as loop
@@ -75,10 +76,11 @@ def train(
         scored = "" if score is None else f", CoNLL F1 on dev {100 * score:.2f}"
         tell(f"Epoch {epoch}: loss {loss:,.1f}{scored}")
 
+    reading = {"skip_defects": skip_defects, "encoding": encoding, "own_clusters": own_clusters}
     with TemporaryDirectory(prefix="latentcoref-") as scratch:
         for name, path in (("train", corpus), ("dev", dev)):
             if path is not None:
-                parsed = _parsed(path, parser, Path(scratch) / name, skip_defects, encoding)
+                parsed = _parsed(path, parser, Path(scratch) / name, reading)
                 overrides[f"paths.{name}"] = str(parsed)
         tell("Training.")
         trained = loop.train(
@@ -128,13 +130,10 @@ def _load_config(path: Path | None, overrides: dict[str, Any]) -> "Config":
         raise LatentCorefError(f"Cannot use the config {path}: {str(error).strip()}") from error
 
 
-def _parsed(
-    path: Path, parser: "Language", scratch: Path, skip_defects: bool, encoding: str | None
-) -> Path:
+def _parsed(path: Path, parser: "Language", scratch: Path, reading: dict[str, Any]) -> Path:
     """Where the corpus is as parsed Docs: where it was, or else in `scratch`."""
     from spacy_latentcoref import keys
     from spacy_latentcoref.corpora.docbin import read_docs, write_docs
-    from spacy_latentcoref.corpora.formats import read
     from spacy_latentcoref.corpora.parsing import parse_documents
     from spacy_latentcoref.corpora.report import Report
 
@@ -149,12 +148,8 @@ def _parsed(
             return path
     tell(f"Parsing {path}.")
     report = Report()
-    documents = read(
-        path,
-        skip_defects=skip_defects,
-        report=report,
-        encoding=encoding,
-        tokenizer=parser.tokenizer,
+    documents = options.read_inputs(
+        [path], None, report=report, tokenizer=parser.tokenizer, **reading
     )
     mode: Any = "tokens" if parsers else "keep_annotations"
     write_docs(parse_documents(documents, parser, mode, report), scratch)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from spacy_latentcoref.corpora.chains import INCOMPLETE_PLURALS, whole_plurals
 from spacy_latentcoref.corpora.document import STRING_LAYERS, Document, LabelledRange, Range
 from spacy_latentcoref.corpora.links import get_links, set_links
 from spacy_latentcoref.corpora.report import Report, reporting
@@ -109,8 +110,9 @@ def without_whitespace(document: Document, report: Report) -> Document:
 
 def _move_mentions(old: Document, new: Document, alignment: Alignment, report: Report) -> None:
     origins: dict[Range, Range] = {}
-    for cluster in old.clusters:
-        moved = []
+    clusters: dict[int, list[Range]] = {}
+    for index, cluster in enumerate(old.clusters):
+        moved = clusters[index] = []
         for mention in cluster:
             found = alignment.exact(*mention)
             # Two mentions become one where they differ only by whitespace.
@@ -125,6 +127,9 @@ def _move_mentions(old: Document, new: Document, alignment: Alignment, report: R
                 new.mention_heads[found] = covering[1] - 1
         if moved:
             new.clusters.append(moved)
+    plurals = old.member_indices()
+    new.members, new.confidence = whole_plurals(plurals, clusters), old.confidence
+    report.add(INCOMPLETE_PLURALS, old.label, len(plurals) - len(new.members))
     if links := get_links(old):
         to = {mention: found for found, mention in origins.items()}
         set_links(new, {to[a]: to[b] for a, b in links.items() if a in to and b in to})

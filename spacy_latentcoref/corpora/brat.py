@@ -1,29 +1,21 @@
-"""Reading brat's standoff format: NAME.ann beside NAME.txt.
-
-Chains are the closure of the coreference relations, and every other marked span is a singleton.
-"""
+"""Reading brat's standoff format: NAME.ann beside NAME.txt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from scipy.cluster.hierarchy import DisjointSet
-
-from spacy_latentcoref.corpora.chains import Chains
+from spacy_latentcoref.corpora import standoff
+from spacy_latentcoref.corpora.chains import DISCONTINUOUS
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
 from spacy_latentcoref.corpora.source import Source, quote
 from spacy_latentcoref.util.textfile import read_text
 
-_COREFERENCE = re.compile(
-    r"co-?ref\w*|ident(ity|ical)?|(ana|cata)phor(a|ic)?|equiv|alias|same(_?as)?", re.IGNORECASE
-)
 _FRAGMENT = r"[0-9]{1,12}\s+[0-9]{1,12}"
 _SPAN = re.compile(rf"(T\S+)\s+(\S+)\s+({_FRAGMENT}(?:;{_FRAGMENT})*)(?:\s+(.*))?")
 _RELATION = re.compile(r"(?:R\S+|\*)\s+(\S+)((?:\s+(?:[^\s:]+:)?[TE][^\s:]+){2,})")
 _OTHER = re.compile(r"([EAMN]\d+|#\S*)(\s.*)?")
-_UNTYPED = ("markable", "mention")
 _LOOSE_MARK, _ATTACHED_MARK = re.compile(r"\s[.,](?!\S)"), re.compile(r"\w[.,](?!\S)")
 _MALFORMED = "malformed brat lines"
 
@@ -41,34 +33,23 @@ def read(source: Source) -> Iterator[Document]:
     if text_path is None:
         raise source.error(f"Its text is missing. Put {source.path.stem}.txt in the same folder.")
     written = read_text(text_path, source.encoding)
-    spans, links = _annotations(source, _clean(written))
+    spans, relations = _annotations(source, standoff.clean(written))
     edges = [edge for span in spans.values() for fragment in span.fragments for edge in fragment]
 
     def misfits(text: str) -> int:
         return sum(not _has_words(text, span.fragments, span.words) for span in spans.values())
 
-    text, moved = settle(written, edges, misfits, _clean)
+    text, moved = settle(written, edges, misfits, standoff.clean)
     # The file's last newlines are not part of the document.
     text = text.rstrip()
     moved = {offset: min(place, len(text)) for offset, place in moved.items()}
-    document = _tokens(composed(source.path.stem), text, source)
-    finder, groups = TokenFinder(document), DisjointSet(spans)
-    for line, names in links:
-        if unknown := [name for name in names if name not in spans]:
-            message = f"The relation names {quote(unknown[0])}, which is not a marked span."
-            source.defect("relations to unknown spans", message, line)
-        known = [name for name in names if name in spans]
-        for name in known[1:]:
-            groups.merge(known[0], name)
-    chains = Chains(source)
-    # Of two marks on one span, the one with more links stays.
-    for name in sorted(spans, key=groups.subset_size, reverse=True):
-        span = spans[name]
-        mention = _mention(span, moved, finder, source)
-        if mention and chains.add(groups[name], mention, span.line):  # noqa: SIM102
-            if span.kind.lower() not in _UNTYPED:
-                document.mention_types[mention] = span.kind
-    document.clusters = chains.clusters()
+    document = _tokens(composed(source.path.stem), text, moved.values(), source)
+    finder = TokenFinder(document)
+    marks = {
+        name: standoff.Mark(_mention(span, moved, finder, source), span.kind, span.line)
+        for name, span in spans.items()
+    }
+    standoff.set_clusters(document, marks, relations, source)
     yield document
 
 
@@ -77,27 +58,22 @@ def sibling(path: Path, suffix: str) -> Path | None:
     return next(filter(Path.is_file, paths), None)
 
 
-def _clean(text: str) -> str:
-    return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def _annotations(source: Source, text: str) -> tuple[dict[str, _Span], list[tuple[int, list[str]]]]:
+def _annotations(source: Source, text: str) -> tuple[dict[str, _Span], list[standoff.Relation]]:
     spans: dict[str, _Span] = {}
-    links: list[tuple[int, list[str]]] = []
+    relations: list[standoff.Relation] = []
     last = None
     for number, raw in source.lines():
         line = raw.strip()
-        source.check_size(len(spans) + len(links), number)
+        source.check_size(len(spans) + len(relations), number)
         if match := _SPAN.fullmatch(line):
             pairs = (fragment.split() for fragment in match[3].split(";"))
             last = _Span(number, match[2], [(int(a), int(b)) for a, b in pairs], match[4] or "")
             if spans.setdefault(match[1], last) is not last:
                 source.defect(_MALFORMED, f"{quote(match[1])} is defined twice.", number)
         elif match := _RELATION.fullmatch(line):
-            if _COREFERENCE.fullmatch(match[1]):
-                links.append((number, [name.rpartition(":")[2] for name in match[2].split()]))
-            else:
-                source.lose(f"relations of the type {quote(match[1])}", number)
+            arguments = sorted(match[2].split(), key=lambda each: not each.startswith("Arg1:"))
+            names = [argument.rpartition(":")[2] for argument in arguments]
+            relations.append(standoff.Relation(match[1], names, number))
         elif not line or _OTHER.fullmatch(line):
             continue
         elif last and _continues(last, line, text):
@@ -105,7 +81,7 @@ def _annotations(source: Source, text: str) -> tuple[dict[str, _Span], list[tupl
         else:
             message = f"{quote(line)} is not a brat annotation, such as T1<tab>Mention 0 3<tab>Mia."
             source.defect(_MALFORMED, message, number)
-    return spans, links
+    return spans, relations
 
 
 def _continues(span: _Span, line: str, text: str) -> bool:
@@ -119,10 +95,10 @@ def _has_words(text: str, fragments: list[Range], words: str) -> bool:
     return not words or "".join(composed(covered).split()) == "".join(words.split())
 
 
-def _tokens(name: str, text: str, source: Source) -> Document:
+def _tokens(name: str, text: str, edges: Iterable[int], source: Source) -> Document:
     """A text with spaces before its punctuation is tokenised already, a sentence to a line."""
     if len(_LOOSE_MARK.findall(text)) <= 2 * len(_ATTACHED_MARK.findall(text)):
-        return tokenize(name, text, source, None)
+        return tokenize(name, text, source, None, standoff.between_words(text, edges))
     ranges = [match.span() for match in re.finditer(r"\S+", text)]
     source.check_size(len(ranges), None)
     document = Document.from_ranges(name, text, ranges)
@@ -143,6 +119,6 @@ def _mention(
     start, end = fragments[0][0], fragments[-1][1]
     # brat also breaks a span at the end of a line.
     if not _has_words(finder.text, [(start, end)], "".join(finder.text[a:b] for a, b in fragments)):
-        source.lose("discontinuous mentions", span.line)
+        source.lose(DISCONTINUOUS, span.line)
         return None
     return finder.require(start, end, source, span.line)

@@ -4,17 +4,21 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Generic, TypeVar
 
-from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.document import Document, Entity, Range
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.source import Source, quote
 
 UNBALANCED = "unbalanced coreference brackets"
-_BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|?")
+DISCONTINUOUS = "discontinuous mentions"
+INCOMPLETE_PLURALS = "split antecedents that lack a member"
+# INCEpTION writes a bar for every mention that passes over the word.
+_BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|*")
 
 Opening = TypeVar("Opening")
+Name = TypeVar("Name", bound=Hashable)
 
 
 class Chains:
@@ -24,6 +28,8 @@ class Chains:
         self._source, self._where = source, where  # for a file that has no lines to name
         self._mentions: dict[Hashable, list[Range]] = {}
         self._owners: dict[Range, Hashable] = {}
+        self._members: dict[Hashable, list[Hashable]] = {}
+        self._lines: dict[Hashable, int | None] = {}
 
     def declare(self, chain: Hashable) -> None:
         self._mentions.setdefault(chain, [])
@@ -43,6 +49,19 @@ class Chains:
         self._owners[mention] = chain
         self._mentions.setdefault(chain, []).append(mention)
         return True
+
+    def add_member(self, plural: Hashable, member: Hashable, line: int | None) -> None:
+        self._members.setdefault(plural, []).append(member)
+        self._lines.setdefault(plural, line)
+
+    def members(self) -> dict[Entity, list[Entity]]:
+        found = {}
+        for plural, members in self._members.items():
+            whole = whole_plurals({plural: members}, self._mentions)
+            if not whole:
+                self._source.lose(INCOMPLETE_PLURALS, self._lines[plural])
+            found.update(whole)
+        return found
 
     def clusters(self) -> list[list[Range]]:
         clusters = [sorted(mentions) for mentions in self._mentions.values() if mentions]
@@ -72,6 +91,19 @@ class OpenBrackets(Generic[Opening]):
         for line, chain in sorted(left):
             message = f"A mention of chain {quote(chain)} opens here and never closes."
             self._source.defect(UNBALANCED, message, line)
+
+
+def whole_plurals(
+    members: Mapping[Name, Iterable[Name]], clusters: Mapping[Name, list[Range]]
+) -> dict[Entity, list[Entity]]:
+    """`Document.members`, from names of clusters. Some of a plural's members would be a false
+    account of it, so it needs all of them, and two at least."""
+    found = {}
+    for name, names in members.items():
+        plural, *parts = (tuple(sorted(clusters.get(each, ()))) for each in (name, *names))
+        if plural and all(parts) and plural not in parts and len(set(parts)) > 1:
+            found[plural] = sorted(set(parts))
+    return found
 
 
 def split_brackets(cell: str) -> list[tuple[bool, str, bool]] | None:

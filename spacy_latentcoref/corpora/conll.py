@@ -10,10 +10,18 @@ Every layout has coreference in its last column. The others are, by the number o
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from spacy_latentcoref.corpora import trees
-from spacy_latentcoref.corpora.chains import Chains, OpenBrackets, digest, split_brackets
+from spacy_latentcoref.corpora.chains import (
+    DISCONTINUOUS,
+    Chains,
+    OpenBrackets,
+    digest,
+    split_brackets,
+)
 from spacy_latentcoref.corpora.dependencies import DependencyTable, Row
 from spacy_latentcoref.corpora.document import Document, LabelledRange
 from spacy_latentcoref.corpora.source import Source, is_number, quote
@@ -21,6 +29,7 @@ from spacy_latentcoref.corpora.source import Source, is_number, quote
 BEGIN = re.compile(r"#\s*begin\s+document\b", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
 _PART = re.compile(r"part\s*([0-9]{1,9})$")
+_PIECE = re.compile(r"[0-9]+[A-Za-z]+")  # CRAFT: 1a is a piece of the mention a of chain 1
 _ONTONOTES_GENRE = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)[/_]")
 _BLANKS = ("-", "_", "")
 _ENTITY_DEFECT = "sentences with malformed named entities"
@@ -31,7 +40,31 @@ _NO_ARABIC_LEMMA = ("clitics", "DEFAULT", "TBupdate", "nogloss", "None", "")
 
 
 def read(source: Source) -> Iterator[Document]:
-    for count, (header, sentences) in enumerate(_blocks(source), 1):
+    if not _is_whole_ontonotes(source):
+        yield from _documents(source)
+        return
+    for name, group in groupby(_documents(source), lambda document: document.name):
+        parts = list(group)
+        if genre_of(name) and not any(part.clusters for part in parts):
+            source.lose("OntoNotes documents that were not annotated for coreference", None)
+        else:
+            yield from parts
+
+
+def _is_whole_ontonotes(source: Source) -> bool:
+    """The CoNLL-formatted OntoNotes 5.0 release also has the documents without coreference, and
+    only their empty column shows it. The shared task's files, all annotated, end in v4_gold_conll.
+    """
+    return source.path.suffix == ".gold_conll" and "conll-2012-test" not in source.path.parts
+
+
+def _documents(source: Source) -> Iterator[Document]:
+    count = 0
+    for header, lines in _blocks(source):
+        sentences = _without_strays(lines, source, is_document=bool(header))
+        if not (header or sentences):
+            continue
+        count += 1
         name, part = parse_header(header)
         name = name or (source.path.stem if count == 1 else f"{source.path.stem}-{count}")
         defects = source.defects
@@ -96,18 +129,21 @@ def _blocks(source: Source) -> Iterator[tuple[str, list[list[Row]]]]:
     """Each document's first line and sentences. A new document, or the file's end, ends one too."""
     header: str | None = None
     sentences: list[list[Row]] = [[]]
-    tokens = 0
+    tokens, name = 0, ""
     for number, raw in source.lines():
         line = raw.strip(" \t")
         if line.startswith("#") and ((begins := BEGIN.match(line)) or _END.match(line)):
             if header is not None:
                 yield header, [rows for rows in sentences if rows]
             header, sentences, tokens = raw if begins else None, [[]], 0
+            name = parse_header(line)[0] if begins else ""
         elif not line:
             if sentences[-1]:
                 sentences.append([])
         elif not line.startswith("#") or _is_row(line):
             header = header or ""
+            if " " in name and line.startswith(f"{name} "):  # as INCEpTION writes it
+                line = "_".join(name.split()) + line[len(name) :]
             sentences[-1].append((number, _cells(line)))
             tokens += 1
             source.check_size(tokens, number)
@@ -118,7 +154,50 @@ def _blocks(source: Source) -> Iterator[tuple[str, list[list[Row]]]]:
 def _is_row(line: str) -> bool:
     """Whether a line that starts with # is a token of a document whose name does."""
     cells = _cells(line)
-    return len(cells) > 4 and is_number(cells[1]) and is_number(cells[2])
+    return len(cells) > 4 and _is_numbered(cells)
+
+
+def _is_numbered(cells: list[str]) -> bool:
+    """OntoNotes 5.0 has the part -1 in the rows of many documents."""
+    return len(cells) > 2 and (is_number(cells[1]) or cells[1] == "-1") and is_number(cells[2])
+
+
+def _without_strays(
+    sentences: list[list[Row]], source: Source, *, is_document: bool
+) -> list[list[Row]]:
+    """A stray line has nothing of a word's row. A damaged row stays, to stop the reading."""
+    rows = [cells for sentence in sentences for _, cells in sentence]
+    if not rows:
+        return sentences
+
+    def has_coreference(cells: list[str]) -> bool:
+        return cells[-1] in _BLANKS or bool(split_brackets(cells[-1]))
+
+    widths = Counter(min(len(cells), 5) for cells in rows)
+    width = max(widths, key=lambda width: (widths[width], width))
+    ((name, _),) = Counter(cells[0] for cells in rows if len(cells) >= width).most_common(1)
+    has_words = any(len(cells) > 1 for cells in rows) and (
+        is_document or any(_is_numbered(cells) or has_coreference(cells) for cells in rows)
+    )
+
+    def is_row(cells: list[str]) -> bool:
+        if not has_words:
+            return False
+        if cells[0] == name or cells[0][:1].isdigit() or _is_numbered(cells):
+            return True
+        # With few columns, any line that has about as many may be a word.
+        return width - 1 <= len(cells) <= width < 5 or (len(cells) > 1 and has_coreference(cells))
+
+    kept: list[list[Row]] = []
+    for sentence in sentences:
+        kept.append([])
+        for line, cells in sentence:
+            if is_row(cells):
+                kept[-1].append((line, cells))
+            else:
+                message = f"{quote(' '.join(cells))} is neither a word's row nor a # comment."
+                source.defect("stray lines", message, line)
+    return [sentence for sentence in kept if sentence]
 
 
 def _cells(line: str) -> list[str]:
@@ -179,7 +258,7 @@ def _read_columns(
             cells.append("-")
         if min(len(cells), 12) != width or width < 2:
             raise _wrong_width(source, cells, max(width, 2), line)
-        if width >= 5 and not (is_number(cells[1]) and is_number(cells[2])):
+        if width >= 5 and not _is_numbered(cells):
             raise source.error(
                 f"The second and third columns have {quote(cells[1])} and {quote(cells[2])}. In "
                 "CoNLL-2012 they are the part's number and the word's number.",
@@ -246,6 +325,7 @@ def _bits(
 def _read_clusters(rows: list[Row], source: Source) -> list[list[tuple[int, int]]]:
     chains = Chains(source)
     brackets: OpenBrackets[int] = OpenBrackets(source)
+    discontinuous: dict[str, int] = {}
     for token, (line, cells) in enumerate(rows):
         cell = cells[-1]
         if cell in _BLANKS or cell == "*":
@@ -261,8 +341,13 @@ def _read_clusters(rows: list[Row], source: Source) -> list[list[tuple[int, int]
                 chains.declare(chain)
                 brackets.open(chain, token, line)
             if closes and (start := brackets.close(chain, line)) is not None:
-                chains.add(chain, (start, token + 1), line)
+                if _PIECE.fullmatch(chain):
+                    discontinuous.setdefault(chain, line)
+                else:
+                    chains.add(chain, (start, token + 1), line)
     brackets.finish()
+    for line in discontinuous.values():
+        source.lose(DISCONTINUOUS, line)
     return chains.clusters()
 
 

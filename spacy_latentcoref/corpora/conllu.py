@@ -6,15 +6,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from spacy_latentcoref.corpora.chains import Chains, OpenBrackets, digest, split_brackets
+from spacy_latentcoref.corpora.chains import (
+    DISCONTINUOUS,
+    Chains,
+    OpenBrackets,
+    digest,
+    split_brackets,
+)
 from spacy_latentcoref.corpora.dependencies import EMPTY_NODE, DependencyTable, Row
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.source import Source, is_number, quote
 
 ENTITY_FIELDS = "eid-etype-head-other"
 WHITESPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+# A comment that lists the layers which were filled in only because UD requires them.
+PLACEHOLDERS = "meta::placeholders"
 _NEWDOC = re.compile(r"#\s*newdoc\b")
 _PIECE = re.compile(r"\[([0-9]+)/[0-9]+\]$")  # of a discontinuous mention
+# Old releases of GUM declare no fields, and have the type before the chain's number.
+_TYPE_FIRST = re.compile(r"[A-Za-z_]+-([0-9]+)(-.*)?")
+_TYPE_FIRST_FIELDS = "entity-GRP"
+_TYPES = "person place organization animal plant object substance time abstract event".split()
+_SPLIT_PAIR = re.compile(r"([^<]+)<([^<]+)")
 _ESCAPE = re.compile(r"\\[strn]|\\u[0-9a-fA-F]{4}")
 
 
@@ -55,6 +68,7 @@ def mention_digest(document: Document) -> str:
         sorted(map(sorted, document.clusters)),
         sorted(document.mention_heads.items()),
         sorted(document.mention_types.items()),
+        *sorted(document.members.items()),
     )
 
 
@@ -73,6 +87,9 @@ def _blocks(source: Source) -> Iterator[tuple[list[tuple[int, str]], list[Row]]]
         has_newdoc |= is_newdoc
         if line.startswith("#"):
             comments.append((number, line))
+        elif line and "\t" not in line and not line[0].isdigit() and len(line.split()) < 9:
+            message = f"{quote(line)} is neither a word's row of 10 columns nor a # comment."
+            source.defect("stray lines", message, number)
         elif line:
             rows.append((number, _cells(line, source, number)))
         source.check_size(len(rows) + len(comments), number)
@@ -117,6 +134,8 @@ class _Reader:
         self.comments: list[list[str]] = []
         self.other_rows: list[tuple[int, int, list[str]]] = []  # its sentence, the words before it
         self.chain_names: set[str] = set()
+        self.declares_fields = self.has_undeclared_types = False
+        self.placeholders: list[str] = []
 
     def add(self, comments: list[tuple[int, str]], rows: list[Row]) -> None:
         speaker = ""
@@ -145,6 +164,8 @@ class _Reader:
                     continue
             if "Entity" in misc:
                 self._read_brackets(misc["Entity"], token, line)
+            if pairs := misc.get("SplitAnte") or misc.get("Split"):  # the name in old GUM
+                self._read_members(pairs, line)
 
     def finish(self) -> Document:
         self.brackets.finish()
@@ -152,10 +173,11 @@ class _Reader:
         document = self.table.document(header.name)
         document.part, document.genre, document.meta = header.part, header.genre, header.meta
         document.mention_heads, document.mention_types = header.mention_heads, header.mention_types
-        document.clusters = self.chains.clusters()
+        document.clusters, document.members = self.chains.clusters(), self.chains.members()
         document.speakers = self.speakers if any(self.speakers) else None
         self._read_spacing(document)
-        is_sound = self.source.defects == self.defects_before
+        self._drop_placeholders(document)
+        is_sound = self.source.defects == self.defects_before and not self.has_undeclared_types
         document.verbatim["conllu"] = {
             "tokens": token_digest(document),
             "mentions": mention_digest(document) if is_sound else None,
@@ -172,7 +194,9 @@ class _Reader:
         if key == "newdoc id" and value:
             self.header.name = value
         elif key == "global.Entity":
-            self.fields = value
+            self.fields, self.declares_fields = value, True
+        elif key == PLACEHOLDERS:
+            self.placeholders = value.split()
         elif key == "text":
             self.has_text = True
         elif key == "meta::genre":
@@ -192,10 +216,9 @@ class _Reader:
             message = f"Entity={quote(cell)} is not a row of brackets such as (e1-person-1)e2)."
             self.source.defect("malformed coreference brackets", message, line)
             return
-        names = self.fields.split("-")
         for opens, content, closes in brackets:
-            values = dict(zip(names, content.split("-"), strict=False))
-            # Old releases of GUM put the type first, and repeat it in the closing bracket.
+            values = dict(zip(self._names(content, line), content.split("-"), strict=False))
+            # A closing bracket has the chain alone, or in old GUM the type too.
             chain = values.get("eid") or values.get("GRP") or content.split("-")[0]
             if opens:
                 self.chains.declare(chain)
@@ -205,11 +228,46 @@ class _Reader:
             if closes and (closed := self.brackets.close(chain, line)):
                 self._add_mention(chain, closed, line)
 
+    def _names(self, content: str, line: int) -> list[str]:
+        """The names of a bracket's fields, of which one must be the chain's."""
+        if not self.declares_fields and _TYPE_FIRST.fullmatch(content):
+            self.has_undeclared_types |= not self.fields.startswith(_TYPE_FIRST_FIELDS)
+            return _TYPE_FIRST_FIELDS.split("-")
+        names = self.fields.split("-")
+        is_type = not self.declares_fields and content.lower() in _TYPES
+        if is_type or not {"eid", "GRP"}.intersection(names):
+            raise self.source.error(
+                f"The bracket {quote(content)} does not say which chain it is in. If it does, "
+                f"name that field eid in a comment such as # global.Entity = {ENTITY_FIELDS}.",
+                line,
+            )
+        return names
+
+    def _read_members(self, pairs: str, line: int) -> None:
+        for pair in pairs.split(","):
+            if match := _SPLIT_PAIR.fullmatch(pair):
+                member, plural = (
+                    typed[1] if (typed := _TYPE_FIRST.fullmatch(name)) else name
+                    for name in match.groups()
+                )
+                self.chains.add_member(plural, member, line)
+            else:
+                self.source.lose("split antecedents that are not of the form e1<e3", line)
+
+    def _drop_placeholders(self, document: Document) -> None:
+        """A parser may have replaced them since, and left the comment."""
+        if "pos" in self.placeholders and set(document.pos or ()) == {"X"}:
+            document.pos = None
+        if "deps" in self.placeholders and set(document.deps or ()) <= {"root", "dep"}:
+            document.deps = None
+            if "heads" in self.placeholders:
+                document.heads = None
+
     def _add_mention(self, chain: str, opening: _Opening, line: int) -> None:
         mention = (opening.token, len(self.speakers))
         if piece := _PIECE.search(chain):
             if piece[1] == "1":
-                self.source.lose("discontinuous mentions", line)
+                self.source.lose(DISCONTINUOUS, line)
         elif mention[0] == mention[1]:
             self.source.lose("zero mentions", line)
         elif self.chains.add(chain, mention, line):

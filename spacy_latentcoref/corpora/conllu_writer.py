@@ -13,11 +13,11 @@ from urllib.parse import quote
 
 from spacy_latentcoref.corpora import conllu
 from spacy_latentcoref.corpora.alignment import without_whitespace
-from spacy_latentcoref.corpora.chains import bracketed_mentions, outer_first
+from spacy_latentcoref.corpora.chains import INCOMPLETE_PLURALS, bracketed_mentions, outer_first
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.report import Report
 
-_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=")
+_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 _RESERVED = re.compile(r"[-%|()\[\]=\s]")
 
 
@@ -27,9 +27,11 @@ class _Row:
     token: int | None = None
 
 
-def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> None:
+def write(documents: Iterable[Document], file: IO[bytes], report: Report, place: str = "") -> None:
+    """`place` keeps the entities apart from those of other calls that write to the same file."""
     fields = None  # udapi reads a whole file by its first declaration
     chain_names: set[str] = set()
+    sentence_stems: set[str] = set()
     for number, document in enumerate(documents, 1):
         document = without_whitespace(document, report)
         if not document.words:
@@ -50,23 +52,31 @@ def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> Non
                 report.add(
                     "the zero mentions of documents joined from several files", document.label
                 )
-            names = _mark_mentions(document, rows, fields, number, report)
+            stem, numbers = f"d{place or number}e", range(1, len(document.clusters) + 1)
+            while any(f"{stem}{n}" in chain_names for n in numbers):
+                stem += "e"
+            names = _mark_mentions(document, rows, fields, stem, report)
         chain_names |= names
+        own = kept.get("comments") or _new_comments(document, _stem(document, sentence_stems))
         lines = []
-        for comments, sentence in zip(_comments(document, kept, fields), sentences, strict=True):
+        for comments, sentence in zip(_with_header(document, own, fields), sentences, strict=True):
             lines += [*comments, *("\t".join(row.cells) for row in sentence), ""]
         file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def _comments(document: Document, kept: dict[str, Any], fields: str) -> Iterator[list[str]]:
+def _with_header(
+    document: Document, sentences: Iterable[list[str]], fields: str
+) -> Iterator[list[str]]:
+    missing = [layer for layer in ("pos", "heads", "deps") if getattr(document, layer) is None]
     header = {
         "newdoc id": document.name,
         "global.Entity": fields,
         "meta::part": document.part,
         "meta::genre": document.genre,
         "meta::latentcoref": json.dumps(document.meta) if document.meta else None,
+        conllu.PLACEHOLDERS: " ".join(missing) or None,
     }
-    for i, comments in enumerate(kept["comments"] if kept else _new_comments(document)):
+    for i, comments in enumerate(sentences):
         if i == 0:
             keys = [conllu.split_comment(comment)[0] for comment in comments]
             pairs = zip(keys, comments, strict=True)
@@ -82,9 +92,16 @@ def _comments(document: Document, kept: dict[str, Any], fields: str) -> Iterator
             yield comments
 
 
-def _new_comments(document: Document) -> Iterator[list[str]]:
-    name = "_".join(document.name.replace("/", "_").split())
-    name += "" if document.part is None else f"-part{document.part}"
+def _stem(document: Document, taken: set[str]) -> str:
+    """Of the sentences' ids, which must differ though documents may share a name."""
+    stem = "_".join(document.name.replace("/", "_").split())
+    stem += "" if document.part is None else f"-part{document.part}"
+    stem += f".{len(taken) + 1}" if stem in taken else ""
+    taken.add(stem)
+    return stem
+
+
+def _new_comments(document: Document, name: str) -> Iterator[list[str]]:
     surface = [
         word + " " * space for word, space in zip(document.words, document.spacing(), strict=True)
     ]
@@ -106,7 +123,7 @@ def _sole_speaker(document: Document, sentence: Range) -> str:
 
 def _sentences(document: Document, kept: dict[str, Any]) -> Iterator[list[_Row]]:
     blank = [""] * len(document.words)
-    layers = (document.lemmas, document.pos, document.tags, document.morphs)
+    layers = (document.lemmas, document.pos or ["X"] * len(blank), document.tags, document.morphs)
     enhanced = kept.get("enhanced", blank)
     miscs, others = (kept["misc"], kept["other_rows"]) if kept else _new_miscs(document)
     before: dict[tuple[int, int], list[_Row]] = {}
@@ -114,18 +131,28 @@ def _sentences(document: Document, kept: dict[str, Any]) -> Iterator[list[_Row]]
         before.setdefault((sentence, token), []).append(_Row(list(cells)))
     for sentence, (start, end) in enumerate(document.sentences()):
         rows = []
-        for i in range(start, end):
-            head = document.heads[i] if document.heads else i
-            cells = [
-                *((layer or blank)[i] for layer in layers),
-                str(head - start + 1 if head != i and start <= head < end else 0),
-                (document.deps or blank)[i],
-                enhanced[i],
-            ]
+        for i, arc in enumerate(_tree(document, start, end), start):
+            cells = [*((layer or blank)[i] for layer in layers), *arc, enhanced[i]]
             rows += before.get((sentence, i), [])
             form = document.words[i]
             rows.append(_Row([str(i - start + 1), form, *map(_cell, cells), miscs[i] or "_"], i))
         yield rows + before.get((sentence, end), [])
+
+
+def _tree(document: Document, start: int, end: int) -> Iterator[tuple[str, str]]:
+    """Each word's HEAD and DEPREL. UD allows one root, so other words without a head go to it."""
+    words = range(start, end)
+    heads = document.heads[start:end] if document.heads else list(words)
+    labels = document.deps[start:end] if document.deps else [""] * len(words)
+    tops = [i for i, head in zip(words, heads, strict=True) if head == i or head not in words]
+    root = next((i for i in tops if labels[i - start] == "root"), tops[0] if tops else None)
+    for i, head, label in zip(words, heads, labels, strict=True):
+        if i == root:
+            yield "0", "root"
+        elif root is not None and (head == i or head not in words):
+            yield str(root - start + 1), "dep"
+        else:
+            yield str(head - start + 1), label or "dep"
 
 
 def _new_miscs(document: Document) -> tuple[list[str], list[tuple[int, int, list[str]]]]:
@@ -153,7 +180,7 @@ def _new_miscs(document: Document) -> tuple[list[str], list[tuple[int, int, list
 
 
 def _mark_mentions(
-    document: Document, rows: list[_Row], fields: str, number: int, report: Report
+    document: Document, rows: list[_Row], fields: str, stem: str, report: Report
 ) -> set[str]:
     """Replace the rows' coreference attributes by the document's clusters, and give their names."""
     nodes = [row.token for row in rows if "-" not in row.cells[0]]
@@ -165,24 +192,47 @@ def _mark_mentions(
         if end > sentence_end[start]:  # which CorefUD's scorer refuses
             report.add("mentions that cross a sentence's end", document.label)
         else:
-            mentions.append((f"d{number}e{index + 1}", (start, end)))
+            mentions.append((f"{stem}{index + 1}", (start, end)))
     mentions.sort(key=lambda pair: outer_first(pair[1]))
-    brackets = [""] * len(document.words)
+    openings, closings, singles = ([""] * len(document.words) for _ in range(3))
     for chain, (start, end) in reversed(mentions):
-        brackets[end - 1] += f"{chain})" if end - start > 1 else ""
+        closings[end - 1] += f"{chain})" if end - start > 1 else ""
     for chain, (start, end) in mentions:
         head = document.head_of((start, end))
         values = {"eid": chain, "GRP": chain}
-        values["etype"] = _encoded(document.mention_types.get((start, end), ""))
+        values["etype"] = values["entity"] = _encoded(document.mention_types.get((start, end), ""))
         values["head"] = "" if head is None else str(node_of[head] - node_of[start] + 1)
         content = "-".join(values.get(name, "") for name in names).rstrip("-") or chain
-        brackets[start] += f"({content})" if end - start == 1 else f"({content}"
+        if end - start == 1:
+            singles[start] += f"({content})"
+        else:
+            openings[start] += f"({content}"
+    plurals = _split_antecedents(document, mentions, stem, report)
     for row in rows:
-        items = [i for i in row.cells[9].split("|") if i != "_" and not i.startswith(_COREFERENCE)]
-        if row.token is not None and brackets[row.token]:
-            items.insert(0, f"Entity={brackets[row.token]}")
+        items = [x for x in row.cells[9].split("|") if x != "_" and not x.startswith(_COREFERENCE)]
+        if (i := row.token) is not None and (openings[i] or closings[i] or singles[i]):
+            # UD's validator wants a one-word mention after what opens, or else before what closes.
+            order = (closings, openings, singles) if openings[i] else (singles, closings)
+            items.insert(0, "Entity=" + "".join(brackets[i] for brackets in order))
+            if i in plurals:
+                items.append("SplitAnte=" + ",".join(plurals[i]))
         row.cells[9] = "|".join(items) or "_"
     return {chain for chain, _ in mentions}
+
+
+def _split_antecedents(
+    document: Document, mentions: list[tuple[str, Range]], stem: str, report: Report
+) -> dict[int, list[str]]:
+    """The pairs `member<plural`, at the first word of each plural's first mention."""
+    starts = {chain: start for chain, (start, _) in reversed(mentions)}
+    pairs: dict[int, list[str]] = {}
+    for index, indices in document.member_indices().items():
+        plural, *members = chains = [f"{stem}{i + 1}" for i in (index, *indices)]
+        if all(chain in starts for chain in chains):
+            pairs.setdefault(starts[plural], []).extend(f"{each}<{plural}" for each in members)
+        else:
+            report.add(INCOMPLETE_PLURALS, document.label)
+    return pairs
 
 
 def _cell(value: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -11,8 +12,9 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from spacy_latentcoref import keys
-from spacy_latentcoref.corpora.chains import outer_first
-from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
+from spacy_latentcoref.corpora.chains import outer_first, whole_plurals
+from spacy_latentcoref.corpora.document import Document, Entity, LabelledRange, Range
+from spacy_latentcoref.corpora.links import mean_probability
 from spacy_latentcoref.errors import LatentCorefError
 
 # The version of `doc.user_data[keys.DOCUMENT]`.
@@ -44,11 +46,14 @@ def add_gold(doc: Doc, document: Document, prefix: str = keys.CLUSTER_PREFIX) ->
     for key in _cluster_keys(doc, prefix):
         del doc.spans[key]
     clusters = sorted(sorted(cluster) for cluster in document.clusters if cluster)
+    members = replace(document, clusters=clusters).member_indices()
     for number, cluster in enumerate(clusters, 1):
         typed = [(*mention, document.mention_types.get(mention, "")) for mention in cluster]
         attrs = {}
         if all(mention in document.mention_heads for mention in cluster):
             attrs["heads"] = [document.mention_heads[mention] - mention[0] for mention in cluster]
+        if number - 1 in members:
+            attrs["members"] = [index + 1 for index in members[number - 1]]
         key = f"{prefix}_{number}"
         doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=_spans(doc, typed))
     if document.speakers is not None:
@@ -83,8 +88,12 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
         meta=_unpacked(stored.get("meta") or {}),
     )
     _read_layers(doc, document)
-    for key in _cluster_keys(doc, prefix):
-        group = doc.spans[key]
+    groups = [doc.spans[key] for key in _cluster_keys(doc, prefix)]
+    document.members = members_of(doc, prefix)
+    document.confidence = mean_probability(
+        value for group in groups for value in group.attrs.get("probabilities") or ()
+    )
+    for group in groups:
         heads = group.attrs.get("heads") or ()
         for i, span in enumerate(group):
             if span.label_:
@@ -108,6 +117,15 @@ def clusters_of(doc: Doc, prefix: str = keys.CLUSTER_PREFIX) -> list[list[Range]
     """The token ranges in `doc.spans[f"{prefix}_N"]`, in the order of N."""
     groups = (doc.spans[key] for key in _cluster_keys(doc, prefix))
     return [[(span.start, span.end) for span in group] for group in groups if len(group)]
+
+
+def members_of(doc: Doc, prefix: str) -> dict[Entity, list[Entity]]:
+    """`Document.members`, from the numbers N in each plural's `attrs["members"]`."""
+    groups = {int(key.rpartition("_")[2]): doc.spans[key] for key in _cluster_keys(doc, prefix)}
+    return whole_plurals(
+        {n: group.attrs["members"] for n, group in groups.items() if group.attrs.get("members")},
+        {n: [(span.start, span.end) for span in group] for n, group in groups.items()},
+    )
 
 
 def turns(speakers: list[str]) -> list[LabelledRange]:

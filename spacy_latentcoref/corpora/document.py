@@ -8,6 +8,7 @@ from spacy_latentcoref.corpora.spacing import guess_spaces
 
 Range = tuple[int, int]
 LabelledRange = tuple[int, int, str]
+Entity = tuple[Range, ...]  # a cluster's mentions, sorted
 
 # The layers that have one string per token.
 STRING_LAYERS = ("speakers", "lemmas", "tags", "pos", "morphs", "deps")
@@ -46,6 +47,11 @@ class Document:
     gaps: dict[int, str] = field(default_factory=dict)
     # Plain data of the source file that only the writer of the same format uses.
     verbatim: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    # Split antecedents: the clusters that a plural stands for. Each is given by all its mentions,
+    # so that this outlasts a sorting of `clusters` and does not outlast their replacement.
+    members: dict[Entity, list[Entity]] = field(default_factory=dict)
+    # Of predicted clusters: the mean probability of their links.
+    confidence: float | None = field(default=None, compare=False)
 
     @classmethod
     def from_ranges(cls, name: str, text: str, tokens: list[Range]) -> "Document":
@@ -100,6 +106,15 @@ class Document:
             return is_punctuation, depth
 
         return tops[0] if len(tops) == 1 else min(tops, key=rank, default=start)
+
+    def member_indices(self) -> dict[int, list[int]]:
+        """`members` by places in `clusters`, without the plurals whose clusters have changed."""
+        index = {tuple(sorted(cluster)): i for i, cluster in enumerate(self.clusters)}
+        return {
+            index[plural]: [index[member] for member in members]
+            for plural, members in self.members.items()
+            if all(entity in index for entity in (plural, *members))
+        }
 
     def _separators(self) -> list[str]:
         return [self.gaps.get(i, " " * space) for i, space in enumerate(self.spacing())]

@@ -10,6 +10,7 @@ from typing import IO
 
 from spacy_latentcoref.corpora import (
     brat,
+    brat_writer,
     conll,
     conll_writer,
     conllu,
@@ -18,9 +19,11 @@ from spacy_latentcoref.corpora import (
     gap,
     jsonl,
     jsonlines,
+    label_studio,
     trees,
 )
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.records import fits, read_records
 from spacy_latentcoref.corpora.report import Report, reporting
 from spacy_latentcoref.corpora.source import Source, Tokenizer
 from spacy_latentcoref.errors import InputError, LatentCorefError
@@ -37,17 +40,23 @@ class Format:
     read: Callable[[Source], Iterator[Document]]
     write: Callable[[Iterable[Document], IO[bytes], Report], None] | None = None
     lacks: tuple[str, ...] = ()  # the fields of a Document that it has no place for
+    # For a format of several files, in place of `write`.
+    write_files: Callable[[Iterable[Document], Path, Report], None] | None = None
 
 
 _DEPENDENCY_LAYERS = ("pos", "morphs", "heads", "deps", "multiwords")
 _MENTION_LAYERS = ("mention_heads", "mention_types")
+_NOT_STANDOFF = (
+    *("tags", "lemmas", *_DEPENDENCY_LAYERS, *_MENTION_LAYERS),
+    *("constituents", "entities", "speakers"),
+)
 FORMATS = {
     "conllu": Format((".conllu",), conllu.read, conllu_writer.write, ("entities", "constituents")),
     "conll": Format(
         (".conll", "_conll", ".conll2012"),
         conll.read,
         conll_writer.write,
-        (*_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "spaces", "genre", "meta"),
+        (*_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "spaces", "genre", "meta", "members"),
     ),
     "jsonl": Format(
         (".jsonl", ".ndjson"),
@@ -59,15 +68,14 @@ FORMATS = {
         (".jsonlines", ".jsonl"),
         jsonlines.read,
         jsonlines.write,
-        ("tags", "lemmas", *_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "spaces"),
+        ("tags", "lemmas", *_DEPENDENCY_LAYERS, *_MENTION_LAYERS, "spaces", "members"),
     ),
     "docbin": Format((".spacy",), docbin.read, docbin.write),
-    "brat": Format((".ann",), brat.read),
+    "brat": Format((".ann",), brat.read, None, (*_NOT_STANDOFF, "genre"), brat_writer.write),
+    "labelstudio": Format((".json",), label_studio.read, None, _NOT_STANDOFF, label_studio.write),
     "gap": Format((".tsv",), gap.read),
     "trees": Format((".ptb", ".mrg", ".parse", ".tree", ".trees"), trees.read),
 }
-_TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
-_SENTENCES_KEY = re.compile(r'"sentences"\s*:\s*\[[\s\[\],]*"|"doc_key"\s*:')
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id|global\.)")
 _CONLLU_ROW = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){9}|1(-[0-9]+)?( +\S+){9}")
 _GAP_HEADER = re.compile("pronoun[-_ ]offset", re.IGNORECASE)
@@ -85,6 +93,7 @@ def read(
     tokenizer: Tokenizer | str = "en",
     prefix: str = CLUSTER_PREFIX,
     trees: str | PathLike[str] | None = None,
+    own_clusters: bool = False,
 ) -> Iterator[Document]:
     """The documents of a file, or of the corpus files in a folder and below it, one at a time.
 
@@ -94,10 +103,13 @@ def read(
     tokenizer: a tokenizer, or a language's code, for the formats that have raw text.
     prefix: of the keys of the clusters in a DocBin.
     trees: a file of bracketed trees, or a folder with one for each document, named as it is.
+    own_clusters: of a record that has `clusters` beside predictions, read those.
     """
     path = Path(path)
     with reporting(report) as report:
-        options = Source(path, report, skip_defects, keep_repeated, encoding, tokenizer, prefix)
+        options = Source(
+            path, report, skip_defects, keep_repeated, encoding, tokenizer, prefix, own_clusters
+        )
         for file in _files(path, format, encoding):
             source = replace(options, path=file)
             for document in _format(format or detect(file, encoding)).read(source):
@@ -113,29 +125,39 @@ def write(
     *,
     report: Report | None = None,
 ) -> None:
-    """Write one file, whole or not at all. Without `format`, the name's ending decides.
+    """Write a file or brat's folder, whole or not at all.
 
+    format: by default, that of the name's ending.
     report: counts what the format could not hold. Without one, the counts come as a warning.
     """
     path = Path(path)
-    writer = FORMATS[output_format(path, format)].write
-    assert writer is not None
+    entry = FORMATS[output_format(path, format)]
     try:
-        with reporting(report) as report, atomic_write(path) as file:
-            writer(documents, file, report)
+        with reporting(report) as report:
+            if entry.write_files:
+                entry.write_files(documents, path, report)
+            elif entry.write:
+                with atomic_write(path) as file:
+                    entry.write(documents, file, report)
     except OSError as error:
         raise InputError(f"Cannot write the file: {error.strerror}.", path) from error
 
 
 def output_format(path: Path, format: str | None) -> str:
+    if format == "brat":
+        brat_writer.check_folder(path)
+        return format
     if path.is_dir():
         raise InputError("This is a folder. Give the name of the file to write.", path)
+    if format and _format(format).write_files:
+        return format
     format = format or _by_ending(path)
     if format is None or _format(format).write is None:
         choices = [f"{name} ({entry.endings[0]})" for name, entry in FORMATS.items() if entry.write]
         raise LatentCorefError(
             f"Cannot write {path}{f' as {format}' if format else ''}. Choose by the name's ending "
-            f"or with --to among {', '.join(choices)}."
+            f"or with --to among {', '.join(choices)}. For an annotation tool, give "
+            "--to labelstudio, or --to brat and a folder."
         )
     return format
 
@@ -173,20 +195,22 @@ def _is_pipe(path: Path) -> bool:
 
 def _by_ending(path: Path) -> str | None:
     name = path.name.lower()
+    if name.endswith(".json"):  # which anything may be
+        return None
     return next((key for key, entry in FORMATS.items() if name.endswith(entry.endings)), None)
 
 
 def _by_content(path: Path, encoding: str | None) -> str | None:
     try:
-        for _, line in islice(read_lines(path, encoding), 1000):
+        for number, line in islice(read_lines(path, encoding), 1000):
             line = line.strip()
+            gap.refuse_webanno(line, path, number)
             if conll.BEGIN.match(line):
                 return "conll"
             if _CONLLU_COMMENT.match(line) or _CONLLU_ROW.fullmatch(line):
                 return "conllu"
             if line.startswith(("{", "[")):
-                has_tokens = _SENTENCES_KEY.search(line) and not _TEXT_KEY.search(line)
-                return "jsonlines" if has_tokens else "jsonl"
+                return _by_keys(path, encoding)
             if _GAP_HEADER.search(line):
                 return "gap"
             if line.startswith("("):
@@ -202,6 +226,20 @@ def _by_content(path: Path, encoding: str | None) -> str | None:
     return None
 
 
+def _by_keys(path: Path, encoding: str | None) -> str:
+    try:
+        values = next(read_records(Source(path, encoding=encoding))).values
+    except (InputError, StopIteration):  # which the reader explains
+        return "jsonl"
+    if label_studio.is_task(values):
+        return "labelstudio"
+    for key, shape in (("tokens", [str]), ("sentences", [[str]])):
+        if values.get(key) and fits(values[key], shape):
+            return "jsonlines"
+    has_tokens = "text" not in values and values.keys() & {"doc_key", "sentences"}
+    return "jsonlines" if has_tokens else "jsonl"
+
+
 def _files(path: Path, format: str | None, encoding: str | None) -> list[Path]:
     """A folder's corpus files, which are known by their endings and must be of one format."""
     if not path.is_dir():
@@ -209,15 +247,23 @@ def _files(path: Path, format: str | None, encoding: str | None) -> list[Path]:
         return [(is_text and brat.sibling(path, ".ann")) or path]
     endings = _format(format).endings if format else ("",)
     found: dict[str, list[Path]] = {}
+    refusal = None
     for file in sorted(path.rglob("*")):
         hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts)
-        kind = _by_ending(file) if file.name.lower().endswith(endings) else None
+        kind = (format or _by_ending(file)) if file.name.lower().endswith(endings) else None
         if kind is None or hidden or not file.is_file():
             continue
-        if kind != "gap" or _by_content(file, encoding) == "gap":
-            found.setdefault(format or kind, []).append(file)
+        try:
+            if kind != "gap" or _by_content(file, encoding) == "gap":
+                found.setdefault(kind, []).append(file)
+        except gap.WebAnnoError as error:  # It may be a copy of the other files.
+            refusal = refusal or error
+    if not found and refusal:
+        raise refusal
     if not found:
-        entries = [FORMATS[format]] if format else FORMATS.values()
+        entries = (
+            [FORMATS[format]] if format else [FORMATS[f] for f in FORMATS if f != "labelstudio"]
+        )
         usual = ", ".join(dict.fromkeys(ending for entry in entries for ending in entry.endings))
         raise InputError(f"The folder has no corpus file. Their names end in {usual}.", path)
     if len(found) > 1:

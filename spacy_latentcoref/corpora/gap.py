@@ -7,16 +7,23 @@ pronoun and the name that it refers to, if either: the snippet's other mentions 
 import csv
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
 from spacy_latentcoref.corpora.source import Source, is_number, quote
+from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.util.textfile import read_lines
 
 _MENTIONS = ("pronoun", "a", "b")
 _COLUMNS = ("id", "text", *_MENTIONS, *(f"{m}-offset" for m in _MENTIONS), "a-coref", "b-coref")
 _ANSWERS = {"true": True, "false": False, "1": True, "0": False}
+_WEBANNO = re.compile(r"[\s\"]*#\s*(FORMAT=WebAnno|de\.tudarmstadt\.|webanno\.custom\.)")
 _DEFECT = "faulty GAP examples"
+
+
+class WebAnnoError(InputError):
+    """A .tsv file is WebAnno's and not GAP's."""
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -26,6 +33,7 @@ def read(source: Source) -> Iterator[Document]:
         if not line.strip(" \t,;"):
             continue
         if not names:
+            refuse_webanno(line, source.path, number)
             separator = max("\t,;", key=line.count)
             cells = line.rstrip(" \t,;").lower().split(separator)
             names = [re.sub("[ _]", "-", cell.strip(' "')) for cell in cells]
@@ -44,6 +52,16 @@ def read(source: Source) -> Iterator[Document]:
             source.defect(_DEFECT, message, number)
         elif document := _example(dict(zip(names, cells, strict=False)), source, number):
             yield document
+
+
+def refuse_webanno(line: str, path: Path, number: int) -> None:
+    if _WEBANNO.match(line):
+        raise WebAnnoError(
+            "This is WebAnno TSV, which is not read. In INCEpTION or WebAnno, export the documents "
+            "as CoNLL 2012.",
+            path,
+            number,
+        )
 
 
 def _cells(line: str, separator: str) -> list[str]:

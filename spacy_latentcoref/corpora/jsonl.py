@@ -1,7 +1,8 @@
 """Plain JSONL: a `text`, and `clusters` of half-open ranges of its characters.
 
 Optional keys: `id`, `part`, `genre`, `tokens` and `sentences` (ranges), and `speakers` and
-`entities` (ranges with a label). Other keys are kept in the document's `meta`.
+`entities` (ranges with a label), and `split_antecedents` (places in `clusters`). Other keys are
+kept in the document's `meta`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,7 +11,7 @@ from typing import IO, Any
 from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.docs import turns
 from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
-from spacy_latentcoref.corpora.links import set_links
+from spacy_latentcoref.corpora.links import mean_probability, set_links
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
 from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
 from spacy_latentcoref.corpora.report import Report
@@ -24,11 +25,20 @@ _LAYERS = {
     "speakers": _LABELLED_RANGES,
     "entities": _LABELLED_RANGES,
 }
+_PLURALS = [(int, [int])], "[[2, [0, 1]]], a plural's place in the clusters with its members'"
 _CLUSTERS = "[[[0, 3], [9, 12]]], a list of clusters of start and end characters, or []"
 
 
 def read(source: Source) -> Iterator[Document]:
     for count, record in enumerate(read_records(source), 1):
+        # `latentcoref resolve` adds its output to the keys of its input.
+        resolved = record.values.get("coref")
+        is_resolved = isinstance(resolved, dict) and "clusters" in resolved
+        if (takes_predictions := record.takes_predictions(is_resolved)) is None:
+            continue
+        predicted = record.values.pop("coref")["clusters"] if is_resolved else None
+        if takes_predictions:
+            record.values |= {"clusters": predicted, "split_antecedents": None}
         yield _document(record, f"{source.path.stem}-{count}")
 
 
@@ -50,6 +60,7 @@ def _values(document: Document) -> dict[str, Any]:
         "genre": document.genre,
         "text": document.text,
         "clusters": [characters(cluster) for cluster in document.clusters],
+        "split_antecedents": list(document.member_indices().items()) or None,
         "tokens": offsets,
         "sentences": characters(document.sentences()) if document.sentence_starts else None,
         "speakers": characters(turns(document.speakers)) if document.speakers else None,
@@ -62,13 +73,8 @@ def _document(record: Record, default_name: str) -> Document:
     source, line = record.source, record.line
     written = record.take("text", str, '"Mia lost her key."', required=True)
     name = record.take("id", str | int, '"name"')
+    path = record.values.get("path") if name is None else None
     name = default_name if name is None else composed(str(name))
-    resolved = record.values.get("coref")
-    if isinstance(resolved, dict) and "clusters" in resolved:
-        # `latentcoref resolve` adds its output to the keys of its input.
-        if record.values.get("clusters"):
-            source.lose("clusters beside predicted ones", line)
-        record.values["clusters"] = record.values.pop("coref")["clusters"]
     listed = record.take("clusters", list, _CLUSTERS, required=True)
     clusters = [_mentions(cluster, record) for cluster in listed]
     layers = {key: record.take(key, *form) for key, form in _LAYERS.items()}
@@ -86,15 +92,22 @@ def _document(record: Record, default_name: str) -> Document:
     else:
         document = _given_tokens(name, text, list(map(place, layers["tokens"])), record)
     document.part, document.genre = record.take_part(), record.take("genre", str, '"a"')
-    document.meta = record.values
     finder, chains = TokenFinder(document), Chains(source)
+    for plural, members in record.take("split_antecedents", *_PLURALS) or _plurals(listed):
+        for member in members:
+            chains.add_member(plural, member, line)
+    document.meta = record.values
+    if isinstance(path, str):  # of the text file that `latentcoref resolve` read
+        document.verbatim["path"] = path
     links: dict[Range, Range] = {}
     for number, cluster in enumerate(clusters):
         mentions = [finder.require(*place(item), source, line) for item in cluster]
         for mention in filter(None, mentions):
             chains.add(number, mention, line)
         links.update(_links(listed[number], mentions))
-    document.clusters = chains.clusters()
+    document.clusters, document.members = chains.clusters(), chains.members()
+    objects = (item for cluster in listed for item in _items(cluster) if isinstance(item, dict))
+    document.confidence = mean_probability(item.get("probability") for item in objects)
     if links:
         set_links(document, links)
 
@@ -114,9 +127,22 @@ def _document(record: Record, default_name: str) -> Document:
     return document
 
 
+def _items(cluster: Any) -> Any:
+    return cluster.get("mentions") if isinstance(cluster, dict) else cluster
+
+
+def _plurals(clusters: list) -> Iterator[tuple[int, list[int]]]:
+    """`latentcoref resolve` gives a plural's members by their ids."""
+    objects = {i: cluster for i, cluster in enumerate(clusters) if isinstance(cluster, dict)}
+    places = {str(cluster.get("id")): i for i, cluster in objects.items()}
+    for i, cluster in objects.items():
+        if isinstance(members := cluster.get("members"), list):
+            yield i, [places.get(str(member), -1) for member in members]
+
+
 def _mentions(cluster: Any, record: Record) -> list[list[int]]:
     """Pairs of offsets, or the objects that `latentcoref resolve` writes."""
-    mentions: Any = cluster.get("mentions") if isinstance(cluster, dict) else cluster
+    mentions = _items(cluster)
     if isinstance(mentions, list):
         mentions = [
             [item.get(f"{key}_char", item.get(key)) for key in ("start", "end")]
@@ -132,8 +158,7 @@ def _mentions(cluster: Any, record: Record) -> list[list[int]]:
 
 def _links(cluster: Any, mentions: list[Range | None]) -> Iterator[tuple[Range, Range]]:
     """`latentcoref resolve` gives each mention's antecedent as an index into its cluster."""
-    items = cluster["mentions"] if isinstance(cluster, dict) else cluster
-    for item, mention in zip(items, mentions, strict=True):
+    for item, mention in zip(_items(cluster), mentions, strict=True):
         index = item.get("antecedent") if isinstance(item, dict) else None
         if not isinstance(index, int) or not 0 <= index < len(mentions):
             continue

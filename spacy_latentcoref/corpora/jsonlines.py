@@ -1,4 +1,7 @@
-"""The jsonlines of e2e-coref (Lee et al. 2017): tokens by sentence, and inclusive ranges."""
+"""The jsonlines of e2e-coref (Lee et al. 2017): tokens by sentence, and inclusive ranges.
+
+fastcoref's records are the same with one list of `tokens` in place of the `sentences`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +12,7 @@ from spacy_latentcoref.corpora.chains import Chains, outer_first
 from spacy_latentcoref.corpora.conll import genre_of
 from spacy_latentcoref.corpora.document import Document, LabelledRange
 from spacy_latentcoref.corpora.offsets import composed
-from spacy_latentcoref.corpora.records import Record, read_records, write_record
+from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.corpora.trees import unescape
@@ -21,6 +24,12 @@ _CLUSTERS = [[(int, int)]], "[[[0, 1], [4, 4]]], a list of clusters of first and
 
 def read(source: Source) -> Iterator[Document]:
     for count, record in enumerate(read_records(source), 1):
+        # e2e-coref writes its output beside the clusters of its input.
+        predicted = record.take("predicted_clusters", *_CLUSTERS)
+        if (takes_predictions := record.takes_predictions(predicted is not None)) is None:
+            continue
+        if takes_predictions:
+            record.values["clusters"] = predicted
         yield _document(record, f"{source.path.stem}-{count}")
 
 
@@ -60,26 +69,35 @@ def _document(record: Record, default_name: str) -> Document:
             "that they were made from.",
             line,
         )
-    key = composed(record.take("doc_key", str, '"name_0"') or "")
+    key = record.take("doc_key", str | int, '"name_0"')
+    key = "" if key is None else composed(str(key))
     name, part = _split_key(key) if key else (default_name, None)
     if "part" in record.values:
         name, part = record.take("name", str, '"name"') or name, record.take_part()
-    sentences = record.take("sentences", [[str]], '[["Hi", "."], ["Bye"]]', required=True)
+    is_flat = record.values.get("sentences") is None and "tokens" in record.values
+    if is_flat:
+        sentences = [record.take("tokens", [str], '["Hi", "."]', required=True)]
+    else:
+        sentences = record.take("sentences", [[str]], '[["Hi", "."], ["Bye"]]', required=True)
     words = [unescape(composed(word)) for sentence in sentences for word in sentence]
     source.check_size(len(words), line)
     if not all(words):
         raise source.error(f"Token {words.index('')} is empty. Write _ if it is unknown.", line)
     document = Document(name, words, part=part, verbatim={"doc_key": key})
     document.genre = record.take("genre", str, '"news"') or genre_of(name)
-    document.sentence_starts = sorted({0, *accumulate(map(len, sentences))} - {len(words)})
+    if not is_flat:
+        document.sentence_starts = sorted({0, *accumulate(map(len, sentences))} - {len(words)})
+    elif (flat := record.values.get("speakers")) and fits(flat, [str]):
+        record.values["speakers"] = [flat]
     if turns := record.take("speakers", [[str]], '[["Ann", "Ann"], ["Bo"]]'):
+        turns = [[speaker for turn in turns for speaker in turn]] if is_flat else turns
         if list(map(len, turns)) == list(map(len, sentences)):
             speakers = [
                 "" if s in ("-", "_") else composed(s.strip()) for turn in turns for s in turn
             ]
             document.speakers = speakers if any(speakers) else None
         else:
-            message = '"speakers" does not have one entry for each token of "sentences".'
+            message = '"speakers" does not have one entry for each token.'
             source.defect("speaker lists of the wrong length", message, line)
 
     def is_inside(first: int, last: int) -> bool:
@@ -89,13 +107,8 @@ def _document(record: Record, default_name: str) -> Document:
         source.defect("ranges outside their document", message, line)
         return False
 
-    # e2e-coref writes its output beside the clusters of its input.
-    predicted = record.take("predicted_clusters", *_CLUSTERS)
-    clusters = record.take("clusters", *_CLUSTERS, required=predicted is None)
-    if clusters and predicted is not None:
-        source.lose("clusters beside predicted ones", line)
     chains = Chains(source)
-    for number, cluster in enumerate(clusters if predicted is None else predicted):
+    for number, cluster in enumerate(record.take("clusters", *_CLUSTERS, required=True)):
         for first, last in cluster:
             if is_inside(first, last):
                 chains.add(number, (first, last + 1), line)

@@ -1,5 +1,9 @@
 """A system's own antecedent decisions, kept in `Document.meta` so that files can carry them."""
 
+from collections.abc import Iterable
+from statistics import fmean
+from typing import Any
+
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.document import Document, Range
@@ -23,6 +27,12 @@ def links_of_doc(doc: Doc, prefix: str) -> dict[Range, Range]:
     return links
 
 
+def mean_probability(values: Iterable[object]) -> float | None:
+    """Of a document's links. A cluster's first mention has no link, and None as its value."""
+    known = [value for value in values if isinstance(value, int | float) and 0 <= value <= 1]
+    return fmean(known) if known else None
+
+
 def set_links(document: Document, links: dict[Range, Range]) -> None:
     pairs = [[*anaphor, *antecedent] for anaphor, antecedent in links.items()]
     document.meta = {**document.meta, _KEY: {"format": _FORMAT, "pairs": pairs}}
@@ -42,3 +52,12 @@ def get_links(document: Document) -> dict[Range, Range]:
         f"The links of {document.label} are damaged, or from a newer release. Write the "
         "predictions again with `latentcoref evaluate --output`."
     )
+
+
+def without_links(meta: dict[str, Any]) -> dict[str, Any]:
+    """For a document that is about to be corrected, after which they would be false."""
+    return {
+        key: value
+        for key, value in meta.items()
+        if not (key == _KEY and isinstance(value, dict) and "pairs" in value)
+    }

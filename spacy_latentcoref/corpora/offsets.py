@@ -1,6 +1,7 @@
 """Formats that mark mentions by character offsets: which text those count in, and its tokens."""
 
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -52,11 +53,11 @@ def tokenize(
             "Use one that keeps all whitespace.",
             line,
         )
-    cuts = sorted(cuts)
+    cuts = sorted(set(cuts))
     words, spaces = [], []
     for token in doc:
         start, end = token.idx, token.idx + len(token)
-        edges = [start, *dict.fromkeys(cut for cut in cuts if start < cut < end), end]
+        edges = [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
         words += [text[a:b] for a, b in pairwise(edges)]
         spaces += [False] * (len(edges) - 2) + [bool(token.whitespace_)]
     return Document(name, words, spaces=spaces)

@@ -1,9 +1,9 @@
-"""Files with one JSON object to a line, and checked access to an object's values."""
+"""Files of JSON objects, one to a line or in an array, and checked access to an object's values."""
 
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from spacy_latentcoref.corpora.source import Source, quote
@@ -21,7 +21,7 @@ class Record:
 
     values: dict[str, Any]
     source: Source
-    line: int
+    line: int | None  # None in an array, where the source knows the item
 
     def take(self, key: str, shape: Any, example: str, *, required: bool = False) -> Any:
         """`shape` is a type, `[shape]` for a list of any length, or a tuple for a fixed one."""
@@ -33,6 +33,17 @@ class Record:
             message = f'"{key}" is {quote(value)}. It takes the form {example}.'
             raise self.source.error(message, self.line)
         return value
+
+    def takes_predictions(self, has_predictions: bool) -> bool | None:
+        """Whether predictions are read in place of "clusters". None leaves the record out."""
+        own = self.values.get("clusters")
+        if has_predictions and self.source.own_clusters and own is None:
+            self.source.lose('records with predictions and no "clusters"', self.line)
+            return None
+        if has_predictions and not self.source.own_clusters and own:
+            remedy = "To read those as the gold, give --own-clusters (own_clusters=True)."
+            self.source.lose("clusters beside predicted ones", self.line, remedy)
+        return has_predictions and not self.source.own_clusters
 
     def take_part(self) -> int | None:
         part = self.take("part", int, "0")
@@ -60,29 +71,46 @@ def _whole_numbers(value: Any) -> Any:
 
 
 def read_records(source: Source) -> Iterator[Record]:
-    for number, line in read_lines(source.path, source.encoding):
-        if not line.strip():
-            continue
-        try:
-            values = json.loads(line)
-            if _SURROGATE_ESCAPE.search(line):
-                json.dumps(values, ensure_ascii=False).encode()
-        except UnicodeError as error:
-            message = "A \\u escape is half of a surrogate pair. Complete or remove it."
-            raise source.error(message, number) from error
-        except (ValueError, RecursionError) as error:
-            cause = "a number or a nesting is too large"
-            if isinstance(error, json.JSONDecodeError):
-                cause = f"{error.msg} at column {error.colno}"
-            message = f"This is not JSON ({cause}). Write one whole object on each line."
-            raise source.error(message, number) from error
-        if not isinstance(values, dict):
-            message = "This is not a JSON object. Write one document on each line, as {...}."
-            raise source.error(message, number)
-        if is_too_deep(values):
-            message = f"The values are nested over {_MAX_NESTING} deep, the limit. Flatten them."
-            raise source.error(message, number)
-        yield Record(values, source, number)
+    lines = read_lines(source.path, source.encoding)
+    is_first = True
+    for number, line in lines:
+        if is_first and (line.lstrip().startswith("[") or line.strip() == "{"):
+            # One value over the whole file: an array, or an indented object.
+            whole = _parsed("\n".join([line, *(rest for _, rest in lines)]), source, number)
+            if isinstance(whole, list):
+                for item, values in enumerate(whole, 1):
+                    yield _record(values, replace(source, item=item), None)
+            else:
+                yield _record(whole, source, None)
+        elif line.strip():
+            is_first = False
+            yield _record(_parsed(line, source, number), source, number)
+
+
+def _parsed(text: str, source: Source, line: int) -> Any:
+    try:
+        value = json.loads(text)
+        if _SURROGATE_ESCAPE.search(text):
+            json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeError as error:
+        message = "A \\u escape is half of a surrogate pair. Complete or remove it."
+        raise source.error(message, line) from error
+    except (ValueError, RecursionError) as error:
+        cause = "a number or a nesting is too large"
+        if isinstance(error, json.JSONDecodeError):
+            cause, line = f"{error.msg} at column {error.colno}", line + error.lineno - 1
+        message = f"This is not JSON ({cause}). Write one whole object on each line, or one array."
+        raise source.error(message, line) from error
+    return value
+
+
+def _record(values: Any, source: Source, line: int | None) -> Record:
+    if not isinstance(values, dict):
+        raise source.error("This is not a JSON object. Write each document as {...}.", line)
+    if is_too_deep(values):
+        message = f"The values are nested over {_MAX_NESTING} deep, the limit. Flatten them."
+        raise source.error(message, line)
+    return Record(values, source, line)
 
 
 def is_too_deep(value: Any) -> bool:

@@ -15,6 +15,7 @@ class Report:
 
     counts: Counter[str] = field(default_factory=Counter)
     first_places: dict[str, str] = field(default_factory=dict)
+    remedies: dict[str, str] = field(default_factory=dict)
 
     def add(self, kind: str, place: str, count: int = 1) -> None:
         if count:
@@ -24,6 +25,7 @@ class Report:
     def lines(self) -> list[str]:
         return [
             f"Left out {kind}: {count:,} (first in {self.first_places[kind]})"
+            + (f". {self.remedies[kind]}" if kind in self.remedies else "")
             for kind, count in self.counts.items()
         ]
 

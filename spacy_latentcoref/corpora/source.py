@@ -27,7 +27,9 @@ class Source:
     encoding: str | None = None
     tokenizer: Tokenizer | str = "en"
     prefix: str = CLUSTER_PREFIX
+    own_clusters: bool = False
     defects: int = 0
+    item: int | None = None  # the place in a JSON array, whose items may all be on one line
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Lines with composed accents, for the formats that have no character offsets."""
@@ -35,7 +37,7 @@ class Source:
             yield number, unicodedata.normalize("NFC", line)
 
     def error(self, message: str, line: int | None = None) -> InputError:
-        return InputError(message, self.path, line)
+        return InputError(f"Item {self.item}: {message}" if self.item else message, self.path, line)
 
     def defect(self, kind: str, message: str, line: int | None) -> None:
         """A fault in the annotation that the rest of the file can be read without."""
@@ -48,9 +50,12 @@ class Source:
         self.defects += 1
         self.lose(kind, line)
 
-    def lose(self, kind: str, line: int | None) -> None:
+    def lose(self, kind: str, line: int | None, remedy: str | None = None) -> None:
         """Sound annotation that a Document cannot hold."""
-        self.report.add(kind, str(self.path) if line is None else f"{self.path}, line {line}")
+        place = str(self.path) if line is None else f"{self.path}, line {line}"
+        self.report.add(kind, f"{place}, item {self.item}" if self.item else place)
+        if remedy:
+            self.report.remedies[kind] = remedy
 
     def check_size(self, tokens: int, line: int | None) -> None:
         if tokens > MAX_TOKENS:

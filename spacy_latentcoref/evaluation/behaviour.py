@@ -102,7 +102,7 @@ def _case(record: Record) -> Case:
                 record.line,
             )
     kind = record.take("kind", str, '"possessive"') or "other"
-    return Case(record.line, kind, text, same, different, resolved)
+    return Case(record.line or record.source.item or 1, kind, text, same, different, resolved)
 
 
 def _on_word_edges(text: str, ranges: Sequence[Range]) -> int:

@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.alignment import Alignment
-from spacy_latentcoref.corpora.docs import clusters_of, to_doc
+from spacy_latentcoref.corpora.chains import whole_plurals
+from spacy_latentcoref.corpora.docs import clusters_of, members_of, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.links import links_of_doc, set_links
 from spacy_latentcoref.corpora.parsing import parse_documents
@@ -53,12 +54,13 @@ def as_responses(
         found = clusters_of(doc, prefix)
         moved = {m: to for cluster in found for m in cluster if (to := alignment.covering(*m))}
         widened += sum(alignment.exact(*mention) is None for mention in moved)
-        clusters = ([moved[m] for m in cluster if m in moved] for cluster in found)
+        clusters = {tuple(sorted(c)): [moved[m] for m in c if m in moved] for c in found}
         response = replace(
             key,
-            clusters=scored_clusters(clusters, keep_singletons=True),
+            clusters=scored_clusters(clusters.values(), keep_singletons=True),
             mention_heads={},
             mention_types={},
+            members=whole_plurals(members_of(doc, prefix), clusters),
         )
         links = links_of_doc(doc, prefix).items()
         set_links(response, {moved[a]: moved[b] for a, b in links if a in moved and b in moved})

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 from typer.testing import CliRunner
+from udapi.core.document import Document as UdapiDocument
 
 from spacy_latentcoref.cli import app
 from spacy_latentcoref.corpora.formats import read
@@ -56,3 +59,31 @@ def test_parse(samples, tmp_path, strings, output):
 def test_parse_takes_one_mode(samples, tmp_path):
     result = run("parse", samples / "story.ann", tmp_path, "--retokenize", "--keep-annotations")
     assert result.exit_code == 1 and "Choose one" in result.output
+
+
+@pytest.mark.parametrize("output", ["out.conllu", "out/"])
+def test_udapi_keeps_the_entities_of_resolved_documents_apart(tmp_path, output):
+    texts = [f"{name} said that she was tired." for name in ("Mia", "Anna", "Susan")]
+    (tmp_path / "a.txt").write_text(texts[0])
+    (tmp_path / "b.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts[1:]))
+    run("resolve", *sorted(tmp_path.iterdir()), "-f", "conllu", "-o", f"{tmp_path}/{output}")
+    document = UdapiDocument()
+    document.from_conllu_string("".join(p.read_text() for p in sorted(tmp_path.rglob("*.conllu"))))
+    entities = [[m.head.form for m in entity.mentions] for entity in document.coref_entities]
+    assert entities == [["Mia", "she"], ["Anna", "she"], ["Susan", "she"]]
+
+
+def test_a_file_that_is_wholly_left_out_stops_only_a_run_that_has_no_other(samples, tmp_path):
+    bare, target = tmp_path / "a.gold_conll", tmp_path / "a.jsonl"
+    bare.write_text("#begin document (nw/a); part 000\nnw/a -1 0 Hi -\n#end document\n")
+    assert "not annotated for coreference: 1" in run("convert", bare, target).output
+    assert not target.exists()
+    assert run("convert", bare, samples / "story.ann", target).exit_code == 0
+
+
+def test_one_file_scores_its_predictions_against_its_own_clusters(tmp_path):
+    path, own = tmp_path / "a.jsonl", [[[0, 1], [2, 3]]]
+    predicted = {"clusters": [[[0, 1], [2, 3], [4, 5]]]}
+    path.write_text(json.dumps({"text": "a b c", "clusters": own, "coref": predicted}))
+    scores = json.loads(run("score", path, path, "--own-clusters", "--json").stdout)
+    assert (scores["muc"]["recall"], scores["muc"]["precision"]) == (1, 0.5)

@@ -143,3 +143,68 @@ def test_crossing_mentions_of_one_chain_are_reported(load, tmp_path):
     with pytest.warns(LatentCorefWarning, match="cross another of their chain: 1"):
         write([document], tmp_path / "out.conll")
     assert next(read(tmp_path / "out.conll")).clusters == [[(0, 3)]]
+
+
+def test_the_pieces_of_a_discontinuous_mention_as_in_craft(load):
+    report = Report()
+    cells = ["(1a", "1a)|(2)", "-", "(1a)", "(1)", "(1b)|(2)", "-", "(1b)", "(1)"]
+    (document,) = load("d.conll", rows(*cells), report=report)
+    assert document.clusters == [[(1, 2), (5, 6)], [(4, 5), (8, 9)]]
+    assert report.counts == {"discontinuous mentions": 2}
+
+
+def ontonotes(name, *parts, number=0):
+    return "".join(
+        f"#begin document ({name}); part {part:03}\n"
+        f"{name}   {number}   0   It   PRP   (TOP(NP*))   -   -   -   -   *   {cell}\n\n"
+        "#end document\n"
+        for part, cell in enumerate(parts)
+    )
+
+
+def test_the_conll_formatted_release_of_ontonotes(load, tmp_path):
+    text = ontonotes("wb/own/a", "(1)", "-", number=-1) + ontonotes("wb/own/b", "-", "-")
+    report = Report()
+    documents = load("a.gold_conll", text, report=report)
+    assert [(d.label, d.words, d.clusters) for d in documents] == [
+        ("wb/own/a (part 0)", ["It"], [[(0, 1)]]),
+        ("wb/own/a (part 1)", ["It"], []),
+    ]
+    assert report.counts == {"OntoNotes documents that were not annotated for coreference": 1}
+    # The shared task's documents were all annotated, and a system may have found nothing.
+    (tmp_path / "conll-2012-test").mkdir()
+    for name in ("a.v4_gold_conll", "conll-2012-test/a.gold_conll", "response.conll"):
+        assert len(load(name, text)) == 4
+
+
+@pytest.mark.parametrize("stray", ["null", "Exception in thread main"])
+@pytest.mark.parametrize("name", ["story.v4_gold_conll", "story.conllu"])
+def test_a_stray_line_anywhere_is_a_defect(load, samples, name, stray):
+    lines = (samples / name).read_text("utf-8").splitlines()
+    expected = load(name, "\n".join(lines), report=Report())
+    for at in range(len(lines) + 1):
+        text, report = "\n".join([*lines[:at], stray, *lines[at:]]), Report()
+        with pytest.raises(InputError, match=f"line {at + 1}: '{stray}' is neither.*--skip-def"):
+            load(name, text, report=Report())
+        assert load(name, text, skip_defects=True, report=report) == expected
+        assert report.counts["stray lines"] == 1
+
+
+def test_a_stray_line_among_few_columns(load):
+    text = "0\tAl\t(1)\nnull\n1\the\t(1)\n"
+    (document,) = load("d.conll", text, skip_defects=True, report=Report())
+    assert (document.words, document.clusters) == (["Al", "he"], [[(0, 1), (1, 2)]])
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "my notes.txt", "2024 1  2 (copy).txt"])
+def test_the_export_of_inception(load, strings, name):
+    """It pads with spaces, and writes a bar for each mention that passes over a word."""
+    cells = {"Al": "(1|(2)", "'s": "-", "own": "(3)||", "dog": "1)"}
+    lines = [
+        f"{name} {0:3} {i:3} {word:>10} {'-':>5} {'- ':>13} {'- ':>9}   -   - {'-':>10} "
+        f"{'* ':>10} {'':10} {cell}"
+        for i, (word, cell) in enumerate(cells.items())
+    ]
+    text = "\n".join([f"#begin document ({name}); part 000", *lines, "", "#end document"])
+    (document,) = load("admin.conll", text)
+    assert (document.name, strings(document)) == (name, [["Al"], ["Al 's own dog"], ["own"]])

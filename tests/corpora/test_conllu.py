@@ -1,8 +1,13 @@
+import io
 from dataclasses import replace
 
 import pytest
+from spacy.vocab import Vocab
 from udapi.core.document import Document as UdapiDocument
+from udtools import Validator
 
+from spacy_latentcoref.corpora.alignment import align
+from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.formats import Report, read, write
 from spacy_latentcoref.errors import InputError
@@ -154,3 +159,94 @@ def test_a_skipped_multiword_token_is_not_written_back(load, tmp_path):
     text = "1-5" + "\t_" * 9 + "\n" + sentence("_", "_")
     write(load("d.conllu", text, skip_defects=True, report=Report()), tmp_path / "out.conllu")
     assert next(read(tmp_path / "out.conllu")).words == ["w", "w"]
+
+
+def assert_valid(path):
+    """By UD's own validator, at the level that holds for every language."""
+    output = io.StringIO()
+    state = Validator(level=2, check_coref=True, output=output).validate_files([str(path)])
+    assert state.passed(), output.getvalue()
+
+
+def test_brackets_come_in_the_validators_order(tmp_path):
+    clusters = [[(0, 2)], [(1, 2)], [(2, 4)], [(2, 3)], [(3, 5)], [(3, 4)]]
+    write([Document("d", list("abcde"), clusters)], tmp_path / "out.conllu")
+    lines = (tmp_path / "out.conllu").read_text().splitlines()
+    cells = [line.split("\t")[9] for line in lines if line[:1].isdigit()]
+    assert cells[1:4] == ["Entity=(d1e2)d1e1)", "Entity=(d1e3(d1e4)", "Entity=d1e3)(d1e5(d1e6)"]
+    assert_valid(tmp_path / "out.conllu")
+
+
+@pytest.mark.parametrize("name", ["story.v4_gold_conll", "story.jsonlines", "story.ann"])
+def test_a_corpus_without_dependencies_is_valid_and_gains_none(samples, tmp_path, name):
+    documents = [replace(each, mention_types={}) for each in read(samples / name)]
+    write(documents * 2, tmp_path / "out.conllu")
+    assert_valid(tmp_path / "out.conllu")
+    assert {(d.heads, d.deps, d.pos) for d in read(tmp_path / "out.conllu")} == {(None,) * 3}
+
+
+def test_a_parse_that_replaced_the_placeholders_is_read(load, tmp_path):
+    write([Document("d", ["Go", "on"])], tmp_path / "out.conllu")
+    text = (tmp_path / "out.conllu").read_text().replace("\tdep\t", "\tadvmod\t")
+    assert load("parsed.conllu", text)[0].heads == [0, 0]
+
+
+def test_a_sentence_has_one_root_though_its_own_was_whitespace(tmp_path):
+    document = Document("d", ["a", "\n", "b"], heads=[1, 1, 1], deps=["nsubj", "root", "obj"])
+    write([document], tmp_path / "out.conllu")
+    assert_valid(tmp_path / "out.conllu")
+
+
+@pytest.mark.parametrize("before", ["", "# global.Entity = eid-etype\n" + sentence("_")])
+def test_old_gum_without_a_declaration(load, tmp_path, before):
+    miscs = ["(person-1-Al_Li", "person-1-Al_Li)", "(person-2)", "(person-1)"]
+    miscs.append("(person-3)|Split=person-1<person-3,person-2<person-3")
+    text = before + "# newdoc\n" + sentence(*(f"Entity={misc}" for misc in miscs))
+    document = load("d.conllu", text)[-1]
+    assert document.clusters == [[(0, 2), (3, 4)], [(2, 3)], [(4, 5)]]
+    assert (document.mention_types[2, 3], document.member_indices()) == ("person", {2: [0, 1]})
+    write([document], tmp_path / "out.conllu")
+    assert udapi_view(tmp_path / "out.conllu")[1] == document.clusters
+
+
+@pytest.mark.parametrize("declaration", ["", "# global.Entity = etype\n"])
+def test_types_are_not_taken_for_chains(load, declaration):
+    with pytest.raises(InputError, match="does not say which chain"):
+        load("d.conllu", declaration + sentence("Entity=(person)", "Entity=(person)"))
+
+
+@pytest.fixture
+def couple(load):
+    plural = "Entity=(e9)|SplitAnte=e1<e9,e2<e9"
+    return load("d.conllu", sentence("Entity=(e1)", plural, "Entity=(e2)", "Entity=(e9)"))[0]
+
+
+def test_split_antecedents_reach_a_doc_and_udapi(couple, tmp_path):
+    doc = to_doc(align(couple, ["w", " ", "w", "w", "w"]), Vocab(), annotations=False)
+    assert [group.attrs.get("members") for group in doc.spans.values()] == [None, [1, 3], None]
+    write([from_doc(doc)] * 2, tmp_path / "out.conllu")
+    assert_valid(tmp_path / "out.conllu")
+    entities = UdapiDocument(str(tmp_path / "out.conllu")).coref_entities
+    assert {e.eid: [member.eid for member in e.split_ante] for e in entities if e.split_ante} == {
+        "d1e2": ["d1e1", "d1e3"],
+        "d2e2": ["d2e1", "d2e3"],
+    }
+
+
+def test_other_clusters_do_not_inherit_the_members(couple, tmp_path):
+    write([replace(couple, clusters=[[(0, 1)], [(1, 2)], [(2, 3)]])], tmp_path / "out.conllu")
+    assert "SplitAnte" not in (tmp_path / "out.conllu").read_text()
+
+
+@pytest.mark.parametrize("pairs", ["e1<e9", "e1<e9,e2<e9,e7<e9", "e1<e9,e9<e9"])
+def test_a_plural_has_all_its_members_or_none(load, pairs):
+    report = Report()
+    text = sentence("Entity=(e1)", "Entity=(e2)", f"Entity=(e9)|SplitAnte={pairs}")
+    assert load("d.conllu", text, report=report)[0].members == {}
+    assert report.counts == {"split antecedents that lack a member": 1}
+
+
+def test_new_entities_avoid_the_names_that_a_file_keeps(load, tmp_path):
+    kept = load("d.conllu", sentence("Entity=(d2e1)"))
+    write([*kept, Document("new", ["a"], [[(0, 1)]])], tmp_path / "out.conllu")
+    assert udapi_view(tmp_path / "out.conllu")[1] == [[(0, 1)], [(1, 2)]]

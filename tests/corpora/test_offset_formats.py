@@ -62,6 +62,62 @@ def test_predictions_are_read_instead_of_the_clusters_beside_them(load, strings)
     assert strings(load("a.jsonl", resolved, report=report)[0]) == [["Mia", "her"]]
     assert load("a.jsonl", e2e, report=report)[0].clusters == []
     assert report.counts == {"clusters beside predicted ones": 2}
+    assert "give --own-clusters" in str(report)
+
+
+def test_own_clusters_are_read_on_request(load, strings):
+    predicted = {"clusters": [{"mentions": [{"start_char": 0, "end_char": 3}]}]}
+    lines = [
+        record("Mia lost her key", [9, 16], coref=predicted),
+        json.dumps({"text": "Mia left", "coref": predicted}),
+        json.dumps({"text": "Mia left", "coref": predicted, "clusters": []}),
+    ]
+    report = Report()
+    corrected, emptied = load("a.jsonl", "\n".join(lines), own_clusters=True, report=report)
+    assert (strings(corrected), corrected.meta, emptied.clusters) == ([["her key"]], {}, [])
+    assert report.counts == {'records with predictions and no "clusters"': 1}
+    e2e = '{"sentences": [["a"]], "clusters": [[[0, 0]]], "predicted_clusters": []}'
+    assert load("a.jsonl", e2e, own_clusters=True)[0].clusters == [[(0, 1)]]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("name", ["story.jsonl", "story.jsonlines"])
+def test_a_json_array_gives_what_its_lines_give(load, samples, name, indent):
+    records = list(map(json.loads, (samples / name).read_text("utf-8").splitlines()))
+    expected = list(read(samples / name))
+    assert load("story.json", json.dumps(records, indent=indent)) == expected
+    assert load("story.json", json.dumps(records[0], indent=indent)) == expected[:1]
+
+
+def test_a_fault_in_an_array_is_placed(load):
+    with pytest.raises(InputError, match='Item 2: The object has no "clusters"'):
+        load("a.json", '[{"text": "a", "clusters": []}, {"text": "b"}]')
+    with pytest.raises(InputError, match="Item 1: This is not a JSON object"):
+        load("a.json", '["Mia left."]')
+    with pytest.raises(InputError, match="line 4: This is not JSON"):
+        load("a.json", '\n[\n{"text": "a", "clusters": []}\n{}]')
+
+
+@pytest.mark.parametrize(
+    "more",
+    [{}, {"doc_key": 7}, {"text": "Mia lost her key"}]
+    + [{"speakers": speakers} for speakers in ([], list("AABB"), [["A", "A"], ["B", "B"]])],
+)
+def test_the_tokens_of_fastcoref(load, strings, more):
+    values = {"tokens": ["Mia", "lost", "her", "key"], "clusters": [[[0, 0], [2, 3]]]}
+    (document,) = load("a.jsonl", json.dumps(values | more))
+    assert (strings(document), document.sentence_starts) == ([["Mia", "her key"]], None)
+    assert document.speakers == (list("AABB") if more.get("speakers") else None)
+
+
+def test_webanno_tsv_is_named(load, samples, tmp_path):
+    text = "#FORMAT=WebAnno TSV 3.3\n#T_CH=Link|referenceType\n\n#Text=Hi\n1-1\t0-2\tHi\t_\n"
+    for format in (None, "gap"):
+        with pytest.raises(InputError, match=r"line 1: This is WebAnno TSV.*CoNLL 2012"):
+            load("a.tsv", text, format=format)
+    with pytest.raises(InputError, match="WebAnno TSV"):
+        list(read(tmp_path))
+    assert load("a.conll", "d 0 0 Hi (1)") == list(read(tmp_path))
 
 
 def test_the_resolvers_output_keeps_its_own_links(load):
@@ -81,7 +137,7 @@ def test_the_resolvers_output_keeps_its_own_links(load):
     ("text", "message"),
     [
         ('{"text": "a"', "not JSON"),
-        ("[]", "not a JSON object"),
+        ("1", "not a JSON object"),
         ('{"text": "a", "cluster": []}', 'no "clusters"'),
         ('{"text": 1, "clusters": []}', '"text" is 1'),
         ('{"text": "a", "clusters": [[0, 1]]}', '"clusters" has'),

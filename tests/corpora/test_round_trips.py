@@ -74,6 +74,9 @@ def documents(draw):
         start = end
     document.deps = ["root" if head == i else "nmod:poss" for i, head in enumerate(document.heads)]
     document.clusters = sorted(sorted(chain) for chain in chains.values())
+    if len(chains) == 3:
+        plural, *members = draw(st.permutations(list(map(tuple, document.clusters))))
+        document.members = {plural: sorted(members)}
     return document
 
 

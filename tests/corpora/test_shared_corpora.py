@@ -7,7 +7,7 @@ from spacy_latentcoref.corpora.formats import Report, read
 REPEATS = "repeats of a span in another chain"
 NARC = {
     "relations of the type 'Bridging'": 1060,
-    "relations of the type 'Split_antecedent'": 336,
+    "split antecedents that lack a member": 19,
     "discontinuous mentions": 531,
     "mentions off token boundaries": 11,
     REPEATS: 8,
@@ -25,7 +25,12 @@ NARC = {
         ("narc", None, (357, 257_665, 77_028), NARC),
         ("democrat", "conll", (76, 56_783, 14_786), {}),
         ("democrat", "jsonlines", (93, 58_794, 15_348), {}),
-        ("ancora", None, (131, 45_888, 6_381), {"zero mentions": 780}),
+        (
+            "ancora",
+            None,
+            (131, 45_888, 6_381),
+            {"zero mentions": 780, "split antecedents that lack a member": 1},
+        ),
         ("gap/gap-validation.tsv", None, (454, 38_213, 784), {}),
         ("winobias", None, (1_584, 21_680, 3_198), {}),
         ("ud-arabic-pud", None, (1_000, 20_747, 0), {}),

@@ -1,0 +1,112 @@
+"""What annotation tools share: marked spans of a text, and named relations between them.
+
+Chains are the closure of the coreference relations, and every other marked span is a singleton.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from spacy_latentcoref.corpora.chains import Chains, outer_first
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.offsets import composed, settle
+from spacy_latentcoref.corpora.report import Report
+from spacy_latentcoref.corpora.source import Source, quote
+
+# The names that are written. A split antecedent points from the plural to a member, as in NARC.
+MENTION, COREFERENCE, SPLIT_ANTECEDENT = "Mention", "Coreference", "Split_antecedent"
+_COREFERENCE = re.compile(
+    r"co-?ref\w*|ident(ity|ical)?|(ana|cata)phor(a|ic)?|equiv|alias|same(_?as)?", re.IGNORECASE
+)
+_SPLIT_ANTECEDENT = re.compile(r"split[-_ ]?ante(cedent)?", re.IGNORECASE)
+_UNTYPED = ("markable", "mention", "")
+
+
+class Mark(NamedTuple):
+    tokens: Range | None  # None for a span that is left out, whose relations still join others
+    kind: str
+    line: int | None
+
+
+class Relation(NamedTuple):
+    kind: str
+    names: list[str]
+    line: int | None = None
+
+
+class Markup(NamedTuple):
+    text: str
+    spans: dict[str, Range]  # of characters, by name
+    relations: list[Relation]
+
+
+def clean(text: str) -> str:
+    """A browser shows a CRLF as one character, and the tools' offsets then go astray."""
+    return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def between_words(text: str, edges: Iterable[int]) -> Iterator[int]:
+    """The edges of marks at which a token may be cut, such as a hyphen. Others are slips."""
+    return (at for at in edges if not text[max(at - 1, 0) : at + 1].isalnum())
+
+
+def set_clusters(
+    document: Document, marks: dict[str, Mark], relations: list[Relation], source: Source
+) -> None:
+    groups, plurals = DisjointSet(marks), []
+    for kind, names, line in relations:
+        is_plural = _SPLIT_ANTECEDENT.fullmatch(kind)
+        if not (is_plural or _COREFERENCE.fullmatch(kind)):
+            source.lose(f"relations of the type {quote(kind)}", line)
+            continue
+        if unknown := [name for name in names if name not in marks]:
+            message = f"The relation names {quote(unknown[0])}, which is not a marked span."
+            source.defect("relations to unknown spans", message, line)
+        known = [name for name in names if name in marks]
+        for name in known[1:]:
+            if is_plural:
+                plurals.append((known[0], name, line))
+            else:
+                groups.merge(known[0], name)
+    chains = Chains(source)
+    # Of two marks on one span, the one with more links stays.
+    for name in sorted(marks, key=groups.subset_size, reverse=True):
+        tokens, kind, line = marks[name]
+        if tokens and chains.add(groups[name], tokens, line) and kind.lower() not in _UNTYPED:
+            document.mention_types[tokens] = kind
+    for plural, member, line in plurals:
+        chains.add_member(groups[plural], groups[member], line)
+    document.clusters, document.members = chains.clusters(), chains.members()
+
+
+def markup_of(document: Document, report: Report) -> Markup:
+    """Each mention points to the one before it in its cluster, which keeps the arrows short."""
+    offsets = document.offsets()
+    text, moved = settle(
+        document.text, [at for token in offsets for at in token], lambda _: 0, clean
+    )
+    spans, names = {}, {}
+    for mention in sorted({m for cluster in document.clusters for m in cluster}, key=outer_first):
+        start, end = moved[offsets[mention[0]][0]], moved[offsets[mention[1] - 1][1]]
+        words = text[start:end]
+        if words.strip():
+            names[mention] = name = f"T{len(names) + 1}"
+            spans[name] = end - len(words.lstrip()), start + len(words.rstrip())
+        else:
+            report.add("mentions of whitespace", document.label)
+    chains = [[names[m] for m in sorted(cluster) if m in names] for cluster in document.clusters]
+    relations = [
+        Relation(COREFERENCE, [anaphor, antecedent])
+        for chain in chains
+        for antecedent, anaphor in pairwise(chain)
+    ]
+    for plural, members in document.member_indices().items():
+        if all(chains[index] for index in (plural, *members)):
+            relations += [
+                Relation(SPLIT_ANTECEDENT, [chains[plural][0], chains[member][0]])
+                for member in members
+            ]
+    return Markup(text, spans, relations)
