@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import reduce
-from operator import or_
+from operator import attrgetter, or_
 
 import numpy as np
 from spacy.tokens import Doc
@@ -28,6 +28,7 @@ from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbol
 
 __all__ = ["GIVEN", "LABELLED", "NARRATION", "QUOTED", "Turns", "find_turns"]
+_COLUMNS = [column.name for column in fields(Turn)]
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Turns:
 
     of_token: np.ndarray  # per token: its innermost turn, which includes its label or marks
     is_label: np.ndarray  # per token, bool
+    start: np.ndarray
+    end: np.ndarray
     kind: np.ndarray
     speaker: np.ndarray
     addressee: np.ndarray
@@ -77,15 +80,8 @@ def find_turns(doc: Doc, tokens: Tokens) -> Turns:
         if quotations or len(turns) > 1:
             _add_speech(text, turns, quotations, names, of_token, is_label)
 
-    table = [
-        (t.kind, t.speaker, t.addressee, t.speaker_token, t.addressee_token, t.outer) for t in turns
-    ]
-    kind, speaker, addressee, speaker_token, addressee_token, outer = np.array(
-        table, dtype=np.int64
-    ).T.copy()
-    return Turns(
-        of_token, is_label, kind, speaker, addressee, speaker_token, addressee_token, outer, names
-    )
+    table = np.array(list(map(attrgetter(*_COLUMNS), turns)), dtype=np.int64).T.copy()
+    return Turns(of_token, is_label, names=names, **dict(zip(_COLUMNS, table, strict=True)))
 
 
 def _enter(names: dict[int, str], name: str) -> int:

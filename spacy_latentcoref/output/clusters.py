@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX
-from spacy_latentcoref.output.grammar import Lexicon
-from spacy_latentcoref.output.phrases import find_head, find_type
+from spacy_latentcoref.output.grammar import Lexicon, Phrase
+from spacy_latentcoref.output.phrases import around_head, find_head, find_type
 from spacy_latentcoref.output.source import Source
 
 _KEY = re.compile(r"(.*)_([0-9]+)", re.DOTALL)
@@ -33,6 +33,8 @@ class Mention:
     antecedent: "Mention | None" = None
     probability: float | None = None  # of the link to the antecedent
     alternatives: list[Alternative] = field(default_factory=list)
+    # What the namers have cut it down to, for a person and for any other entity.
+    phrases: dict[bool, Phrase | None] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -50,6 +52,12 @@ class Cluster:
     mentions: list[Mention] = field(default_factory=list)
     name: str | None = None  # None if only pronouns or verbs mention it
     representative: Mention | None = None  # the mention that the name comes from
+    aliases: list[str] = field(default_factory=list)  # its proper names, most used first
+    type: str | None = None  # "person", "organisation", "place", "event" or "thing"
+    gender: str | None = None  # "feminine", "masculine", "neuter" or "plural"
+    members: list["Cluster"] = field(default_factory=list)  # what a plural stands for
+    members_probability: float | None = None
+    given_name: str | None = None  # by a hint
 
     def __iter__(self) -> Iterator[Mention]:
         return iter(self.mentions)
@@ -88,12 +96,21 @@ def find_prefix(doc: Doc) -> str:
 
 
 def read_clusters(source: Source, prefix: str, lexicon: Lexicon) -> list[Cluster]:
-    clusters = []
+    clusters = {}
     for key, group in source.doc.spans.items():
         match = _KEY.fullmatch(key)
         if match and match[1] == prefix and len(group):
-            clusters.append(_read_cluster(int(match[2]), key, group, source, lexicon))
-    return sorted(clusters, key=lambda cluster: cluster.id)
+            clusters[key] = _read_cluster(int(match[2]), key, group, source, lexicon)
+    numbered = {cluster.id: cluster for cluster in clusters.values()}
+    for key, cluster in clusters.items():
+        attrs = source.doc.spans[key].attrs
+        members = attrs.get("members", ())
+        # Where the user has deleted a member's group, the others alone would be a false answer.
+        if all(number in numbered and number != cluster.id for number in members):
+            cluster.members = [numbered[number] for number in members]
+            cluster.members_probability = attrs.get("members_probability")
+        cluster.given_name = attrs.get("name")
+    return sorted(clusters.values(), key=lambda cluster: cluster.id)
 
 
 def _read_cluster(
@@ -109,8 +126,9 @@ def _read_cluster(
             raise _stale(key, f"the head of mention {i} is outside it")
         head = find_head(span, source, lexicon) if offset is None else span[offset]
         kind = columns["types"][i] if "types" in columns else find_type(span, head, source, lexicon)
-        if kind == "pronoun" and any(token.lower_ in lexicon.coordinators for token in span):
-            kind = "noun"  # "he and Bo"
+        if kind == "pronoun" and len(span) > 1:
+            is_list = any(t.lower_ in lexicon.coordinators for t in around_head(span, head))
+            kind = "noun" if is_list else kind  # "he and Bo"
         cluster.mentions.append(Mention(span, head, kind, cluster))
     stored = list(cluster.mentions)
     cluster.mentions.sort(key=text_order)

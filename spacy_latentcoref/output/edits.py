@@ -74,6 +74,25 @@ class ResolvedText:
         return first, move(end, 1) if end > start else first
 
 
+@dataclass(frozen=True)
+class ChunkEntity:
+    """Plain data, so it outlives the Doc."""
+
+    id: int  # of its cluster
+    name: str
+    type: str | None
+
+
+@dataclass(frozen=True)
+class Chunk(ResolvedText):
+    """A part of the text, and the entities with a name that it mentions, in their order."""
+
+    entities: tuple[ChunkEntity, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"entities": [asdict(entity) for entity in self.entities]}
+
+
 def apply_changes(
     text: str, start: int, end: int, changes: Iterable[tuple[Change, int]]
 ) -> ResolvedText:

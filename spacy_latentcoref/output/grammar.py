@@ -1,7 +1,7 @@
 """What resolved text needs to know of a language, and what holds for a language we do not know."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from spacy.tokens import Span, Token
@@ -25,7 +25,14 @@ class Lexicon:
     definite_articles: Words = frozenset()
     possessive_markers: Words = frozenset()
     titles: Words = frozenset()
+    honorifics: Words = frozenset()  # titles that only another title comes before
+    kin_titles: Words = frozenset()  # titles that can be a name by themselves, as "Grandma"
     name_links: Words = frozenset()  # as in "Bank of Ghana"
+    locatives: Words = frozenset()  # prepositions that seldom come before a person's name
+    greetings: Words = frozenset()  # never part of a name
+    epithets: Words = frozenset()  # part of a person's name only with a capital in mid-sentence
+    # Nouns whose first sense in the dictionary gives the wrong type of entity.
+    head_types: Mapping[str, str | None] = field(default_factory=dict)
 
 
 class Phrase(NamedTuple):
@@ -66,8 +73,14 @@ class Grammar(Protocol):
     def is_common_noun(self, token: Token) -> bool:
         """Whether a word that opens a sentence is no name, whatever its tag says."""
 
+    def needs_article(self, noun: Token) -> bool:
+        """Whether the noun can stand alone only as a defined term, as "Supplier" does."""
+
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         """An article to put first and the tokens to keep; None if the phrase names nothing."""
+
+    def enumerate(self, names: list[str]) -> str:
+        """The names of a group's members as one."""
 
     def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
         """The pronoun's change, then those that follow from it; none if it has to stay."""
@@ -96,8 +109,14 @@ class NeutralGrammar:
     def is_common_noun(self, token: Token) -> bool:
         return False
 
+    def needs_article(self, noun: Token) -> bool:
+        return False
+
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         return "", phrase.tokens
+
+    def enumerate(self, names: list[str]) -> str:
+        return " + ".join(names)
 
     def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
         return []

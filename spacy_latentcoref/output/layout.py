@@ -1,6 +1,6 @@
 """Cuts a text into properly nested pieces for the pictures."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -20,17 +20,19 @@ def nest(text: str, mentions: list[Mention]) -> Iterator[Piece]:
     opening = defaultdict(list)
     for mention in mentions:
         opening[mention.span.start_char].append(mention)
-    edges = {*opening, *(mention.span.end_char for mention in mentions), len(text)}
+    closing = Counter(mention.span.end_char for mention in mentions)
+    edges = {*opening, *closing, len(text)}
     stack: list[Mention] = []
     position = 0
     for edge in sorted(edges):
         if edge > position:
             yield Piece("text", text[position:edge])
         position, interrupted = edge, []
-        while any(mention.span.end_char == edge for mention in stack):
+        while closing[edge]:
             mention = stack.pop()
             ends = mention.span.end_char == edge
             yield Piece("close", mention=mention, own_edge=ends)
+            closing[edge] -= ends
             if not ends:
                 interrupted.append(mention)
         for mention in reversed(interrupted):

@@ -1,21 +1,24 @@
 """Chooses what to call each entity, and spells that out for a given place in the text."""
 
-from collections import Counter
+from bisect import bisect_left
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from functools import cached_property
+from itertools import pairwise
 
 from spacy.tokens import Token
 
-from spacy_latentcoref.output.clusters import Cluster, Mention
+from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
+from spacy_latentcoref.output.forms import Chooser, Form, count_forms, words_of
 from spacy_latentcoref.output.grammar import Grammar, Name, Phrase
-from spacy_latentcoref.output.phrases import is_listed, shorten
-from spacy_latentcoref.output.source import Source, Voice, has_child, is_word, role
+from spacy_latentcoref.output.phrases import around_head, is_listed, shorten
+from spacy_latentcoref.output.source import Source, Voice, has_child, role
+from spacy_latentcoref.output.tidying import bare
 from spacy_latentcoref.syntax import roles
 
 # These bound the work for an entity, however many mentions it has.
 _DEEPEST_NESTING = 3
 _MOST_CANDIDATES = 4
-_MOST_FORMS = 30
+_SEXED = ("masculine", "feminine")
 _UNNAMED_ENTITIES = ("", "DATE", "TIME", "ORDINAL", "CARDINAL", "QUANTITY", "PERCENT", "MONEY")
 
 
@@ -26,7 +29,7 @@ class Entity:
     mentions: list[Mention] = field(default_factory=list)
     heads: set[int] = field(default_factory=set)
     person: bool = False
-    candidates: list[tuple[Mention, Phrase]] | None = None
+    candidates: list[Form] | None = None
 
 
 @dataclass
@@ -41,30 +44,23 @@ class Namer:
     def __init__(
         self, source: Source, grammar: Grammar, clusters: list[Cluster], threshold: float
     ) -> None:
-        self.source, self.grammar = source, grammar
+        self.source, self.grammar, self._threshold = source, grammar, threshold
         self.entities: dict[Mention, Entity] = {}
         for cluster in clusters:
             self._split(cluster, threshold)
         self._pronouns = {
             mention.head.i: mention for mention in self.entities if mention.type == "pronoun"
         }
-        # Most texts have no "my uncle", and need no search for their speakers.
-        self._has_speaker_pronouns = any(
-            token.lower_ in grammar.lexicon.speaker_pronouns
-            for mention in self.entities
-            if mention.type != "pronoun"
-            for token in mention.span
-        )
-        self._phrases: dict[Mention, Phrase | None] = {}
         self._namings: dict[tuple[Entity, Voice | None], Naming | None] = {}
 
     def phrase(self, mention: Mention) -> Phrase | None:
-        if mention not in self._phrases:
-            named, person = mention.type == "name", self.entities[mention].person
-            self._phrases[mention] = shorten(
-                mention.span, mention.head, named, person, self.source, self.grammar.lexicon
+        person = self.entities[mention].person
+        if person not in mention.phrases:
+            span, named = mention.span, mention.type == "name"
+            mention.phrases[person] = shorten(
+                span, mention.head, named, person, self.source, self.grammar.lexicon
             )
-        return self._phrases[mention]
+        return mention.phrases[person]
 
     def name(self, entity: Entity, place: Token | None = None) -> Naming | None:
         """`place` decides whether "my uncle" can be said there; None takes it as it stands."""
@@ -75,6 +71,16 @@ class Namer:
         if key not in self._namings:
             self._namings[key] = self._name(entity, voice, ())
         return self._namings[key]
+
+    @cached_property
+    def _has_speaker_pronouns(self) -> bool:
+        """Most texts have no "my uncle", and need no search for their speakers."""
+        return any(
+            token.lower_ in self.grammar.lexicon.speaker_pronouns
+            for mention in self.entities
+            if mention.type != "pronoun"
+            for token in around_head(mention.span, mention.head)
+        )
 
     def _split(self, cluster: Cluster, threshold: float) -> None:
         neighbours: dict[Mention, list[Mention]] = {mention: [] for mention in cluster}
@@ -95,70 +101,85 @@ class Namer:
                     waiting += neighbours[reached]
             entity.mentions.append(mention)
             entity.heads.add(mention.head.i)
+            entity.person |= cluster.type == "person" and cluster.gender in _SEXED
             if mention.type == "pronoun":
                 entity.person |= is_listed(mention.head, self.grammar.lexicon.gendered_pronouns)
 
-    def _candidates(self, entity: Entity) -> list[tuple[Mention, Phrase]]:
-        """The best proper name, then the first noun phrases."""
-        if entity.candidates is None:
-            found = [
-                (mention, phrase)
-                for mention in entity.mentions
-                if mention.type in ("name", "noun") and (phrase := self.phrase(mention))
-            ]
-            names = [pair for pair in found if pair[1].proper]
-            nouns = (
-                (mention, phrase)
-                for mention, phrase in found
-                if not phrase.proper and not is_predicate(mention)
-            )
-            best = [self._best_name(names)] if names else []
-            entity.candidates = best + list(islice(nouns, _MOST_CANDIDATES))
-        return entity.candidates
-
-    def _best_name(self, names: list[tuple[Mention, Phrase]]) -> tuple[Mention, Phrase]:
-        """The form that the most mentions spell out, shorten or abbreviate."""
-        counts: Counter[tuple[str, ...]] = Counter()
-        examples: dict[tuple[str, ...], tuple[Mention, Phrase]] = {}
-        for mention, phrase in names:
-            form = self.words(phrase)
-            counts[form] += 1
-            known = examples.get(form)
-            if known is None or (known[1].head.is_upper and not phrase.head.is_upper):
-                examples[form] = mention, phrase
-        common = dict(counts.most_common(_MOST_FORMS))
-
-        def support(form: tuple[str, ...]) -> int:
-            tokens = examples[form][1].tokens
-            initials = "".join(token.lower_[0] for token in tokens if token.lower_ in form)
-            capitals = "".join(t.lower_[0] for t in tokens if t.lower_ in form and t.is_title)
-            return sum(
-                count
-                for other, count in common.items()
-                if set(other) <= set(form)
-                or "".join(other).replace(".", "") in (initials, capitals)
-            )
-
-        return examples[max((form for form in examples if form in common), key=support)]
+    def aliases(self, entity: Entity) -> list[str]:
+        """Its proper names, most used first."""
+        forms = self._forms(entity, proper=True)
+        forms = forms and self._chooser(entity).aliases(forms)
+        namings = (self._spell(form.mention, form.phrase, None, (entity,)) for form in forms)
+        return list(dict.fromkeys(naming.name.text for naming in namings if naming))
 
     def words(self, phrase: Phrase) -> tuple[str, ...]:
-        """What two phrases must share to count as the same name."""
-        lexicon = self.grammar.lexicon
-        words = [token.lower_ for token in phrase.tokens if is_word(token)]
-        bare = [
-            word
-            for word in words
-            if word not in lexicon.determiners and word.rstrip(".") not in lexicon.titles
-        ]
-        return tuple(bare or words)
+        return words_of(phrase, self.grammar.lexicon)
+
+    def _chooser(self, entity: Entity) -> Chooser:
+        is_person = entity.person or entity.mentions[0].cluster.type == "person"
+        return Chooser(self.source, self.grammar, is_person)
+
+    def _forms(self, entity: Entity, proper: bool) -> list[Form]:
+        phrases = (
+            (mention, phrase)
+            for mention in entity.mentions
+            if mention.type in ("name", "noun") and (phrase := self.phrase(mention))
+            if phrase.proper == proper and (proper or not is_predicate(mention))
+        )
+        return count_forms(phrases, self.grammar.lexicon)
+
+    def _candidates(self, entity: Entity) -> list[Form]:
+        """The best proper name, then the best noun phrases."""
+        if entity.candidates is None:
+            chooser = self._chooser(entity)
+            names, nouns = self._forms(entity, proper=True), self._forms(entity, proper=False)
+            entity.candidates = [chooser.name(names)] if names else []
+            entity.candidates += nouns and chooser.nouns(nouns)[:_MOST_CANDIDATES]
+        return entity.candidates
 
     def _name(
         self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...]
     ) -> Naming | None:
-        for mention, phrase in self._candidates(entity):
-            if naming := self._spell(mention, phrase, voice, (*outer, entity)):
+        cluster = entity.mentions[0].cluster
+        if self._stands_for_members(entity) and len(outer) < _DEEPEST_NESTING:
+            return self._name_members(entity, voice, (*outer, entity))
+        for form in self._candidates(entity):
+            if naming := self._spell(form.mention, form.phrase, voice, (*outer, entity)):
+                if cluster.given_name and (
+                    form.phrase.proper or len(cluster) == len(entity.mentions)
+                ):
+                    naming.name = naming.name._replace(text=cluster.given_name)
                 return naming
         return None
+
+    def _stands_for_members(self, entity: Entity) -> bool:
+        """Whether this is a "they" for several entities, with no words of its own."""
+        cluster = entity.mentions[0].cluster
+        if not cluster.members or entity.mentions[0] is not cluster[0]:
+            return False
+        probability = cluster.members_probability
+        is_sure = probability is None or probability >= self._threshold
+        return is_sure and not self._candidates(entity)
+
+    def _name_members(
+        self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...]
+    ) -> Naming | None:
+        first, namings, includes = entity.mentions[0], [], set()
+        for member in first.cluster.members:
+            nearest = max(bisect_left(member.mentions, text_order(first), key=text_order) - 1, 0)
+            own = self.entities[member[nearest]]
+            naming = None if own in outer else self._name(own, voice, outer)
+            if naming is None:
+                return None
+            namings.append(naming)
+            includes |= {own, *naming.includes}
+        texts = [naming.name.text for naming in namings]
+        if len(set(texts)) < max(len(texts), 2):
+            return None
+        phrases = [naming.name.phrase for naming in namings]
+        tokens = [token for phrase in phrases for token in phrase.tokens]
+        phrase = Phrase(tokens, phrases[0].head, phrases[-1].proper, coordinated=True)
+        return Naming(Name(self.grammar.enumerate(texts), phrase, entity.heads), first, includes)
 
     def _spell(
         self,
@@ -173,7 +194,7 @@ class Namer:
         article, tokens = definite
         text, includes, previous = article, set(), None
         for token in tokens:
-            word = self._mid_sentence(token, phrase)
+            word = bare(self._mid_sentence(token, phrase))
             if is_listed(token, self.grammar.lexicon.pronouns) and not self._is_noun(token):
                 inner = self._inner_pronoun(token, word, voice, outer)
                 if inner is None:
@@ -246,12 +267,25 @@ class Namer:
             return token.lower_
         if token.pos_ == "PROPN" or token.ent_type_ not in _UNNAMED_ENTITIES:
             return token.text
+        if self._is_defined_term(token, phrase):
+            return token.text
         # Taggers take rare names for nouns and verbs, and "tessel" is worse than "Water".
         owner = following.lower_ in lexicon.possessive_markers
         if token.pos_ and token != phrase.head and not owner:
             return token.lower_
         known = self.grammar.is_common_noun(token) or token.lower_ in source.lower_case_words
         return token.lower_ if known else token.text
+
+    def _is_defined_term(self, token: Token, phrase: Phrase) -> bool:
+        """As "Supplier" and "Confidential Information" are in a contract."""
+        if not all(word.is_title for word in phrase.tokens):
+            return False
+        if len(phrase.tokens) > 1 or self.grammar.needs_article(token):
+            return True
+        source = self.source
+        return (
+            token.text in source.capitalised_words and token.lower_ not in source.lower_case_words
+        )
 
 
 def is_predicate(mention: Mention) -> bool:

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.layout import nest
-from spacy_latentcoref.output.terminal import label
+from spacy_latentcoref.output.terminal import clipped, label
 
 # Steps of the golden angle keep the hues of neighbouring clusters far apart.
 _HUE_STEP = 137.5
@@ -38,9 +38,10 @@ def _describe(mention: Mention) -> str:
     parts = [f"{mention.cluster.id}: {label(mention.cluster)}"]
     if mention.antecedent is not None:
         confidence = "" if mention.probability is None else f" ({_percent(mention.probability)})"
-        parts.append(f"refers back to “{mention.antecedent.text}”{confidence}")
+        parts.append(f"refers back to “{clipped(mention.antecedent.span)}”{confidence}")
     parts += [
-        f"or “{other.span.text}” ({_percent(other.probability)})" for other in mention.alternatives
+        f"or “{clipped(other.span)}” ({_percent(other.probability)})"
+        for other in mention.alternatives
     ]
     return "\n".join(parts)
 
@@ -52,6 +53,7 @@ def _template(name: str) -> Template:
     )
     helpers: dict[str, Any] = {
         "label": label,
+        "clipped": clipped,
         "percent": _percent,
         "describe": _describe,
         "hue": lambda cluster: round((70 + cluster.id * _HUE_STEP) % 360),

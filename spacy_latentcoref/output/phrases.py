@@ -8,11 +8,20 @@ from spacy.tokens import Span, Token
 
 from spacy_latentcoref.output.grammar import Lexicon, Phrase
 from spacy_latentcoref.output.source import Source, has_child, is_word, role
+from spacy_latentcoref.output.tidying import (
+    is_no_name,
+    joins_words,
+    own_paragraph,
+    tidy_name,
+    whole_words,
+    without_prefix,
+)
 from spacy_latentcoref.syntax import roles
 
 # A phrase keeps its prepositional phrases up to this many tokens.
 _SHORT = 8
 _LONGEST = 24
+_REACH = 32
 _OPENING, _CLOSING = frozenset("([{（"), frozenset(")]}）")
 _COMMAS = frozenset(",，、،")
 _BREAKS = _COMMAS | {";", ":", "—", "–", "--", "…", "...", "!", "?", "-"}
@@ -24,7 +33,16 @@ _NAME_PARTICLES = frozenset(
 )
 
 
+def around_head(span: Span, head: Token) -> Span:
+    """In a list or a chain of phrases, each mention may run to the end of them all. Reading only
+    this much of it keeps the work linear."""
+    if len(span) <= _REACH:
+        return span
+    return span.doc[max(span.start, head.i - _REACH) : min(span.end, head.i + _REACH)]
+
+
 def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
+    span = span[: 2 * _REACH]
     tokens = _without_brackets(span) or [span[0]]
     root = span.root if source.parsed and len(span) > 1 else None
     if root is not None and root in _trim(tokens, lexicon):
@@ -35,7 +53,7 @@ def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
     head = tokens[0]
     ends = lexicon.prepositions | lexicon.relatives | lexicon.coordinators
     for token in tokens[1:]:
-        if not _joins_words(token) and (token.lower_ in ends or token.text in _BREAKS):
+        if not joins_words(token) and (token.lower_ in ends or token.text in _BREAKS):
             if head.lower_ not in lexicon.determiners:
                 break
         elif is_word(token) and token.lower_ not in lexicon.possessive_markers:
@@ -44,7 +62,7 @@ def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
 
 
 def find_type(span: Span, head: Token, source: Source, lexicon: Lexicon) -> str:
-    alone = sum(map(is_word, span)) == 1
+    alone = sum(map(is_word, span[:_REACH])) == 1
     listed = is_listed(head, lexicon.pronouns) and not is_acronym(head, source)
     if alone and (head.pos_ in ("PRON", "DET") or listed):
         return "pronoun"
@@ -72,9 +90,12 @@ def shorten(
     span: Span, head: Token, named: bool, person: bool, source: Source, lexicon: Lexicon
 ) -> Phrase | None:
     """`named`: the mention's type is "name". `person`: "he" or "she" refers to it."""
-    tokens = _trim(_without_brackets(span), lexicon)
+    span, head = whole_words(own_paragraph(around_head(span, head), head), head, person)
+    tokens = _trim(without_prefix(_without_brackets(span)), lexicon)
     function_words = lexicon.pronouns | lexicon.coordinators
-    if all(token.lower_ in function_words and not is_acronym(token, source) for token in tokens):
+    if all(is_listed(t, function_words) and not is_acronym(t, source) for t in tokens):
+        return None
+    if is_no_name(tokens, lexicon):
         return None
     if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
@@ -89,13 +110,20 @@ def shorten(
         apposed = _apposed_name(tokens, head, person)
         name = apposed and _proper_name(tokens, apposed, person, source, lexicon)
         if name and apposed:
-            return Phrase(name, apposed, proper=True)
+            return _tidied(name, apposed, person, source, lexicon)
     elif name := _proper_name(tokens, head, person, source, lexicon):
-        return Phrase(name, head, proper=True)
+        return _tidied(name, head, person, source, lexicon)
     kept = _noun_phrase(tokens, head, source, lexicon)
     if not 0 < len(kept) <= _LONGEST or _needs_its_clause(kept, tokens, head, lexicon):
         return None
     return Phrase(kept, head, proper=False)
+
+
+def _tidied(
+    name: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
+) -> Phrase | None:
+    name = tidy_name(name, person or head.ent_type_ in _PERSONS, source, lexicon)
+    return Phrase(name, head if head in name else name[-1], proper=True) if name else None
 
 
 def _is_title(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool:
@@ -164,14 +192,6 @@ def _is_capitalised(token: Token) -> bool:
     return not token.text.islower() and token.text != token.lower_
 
 
-def _joins_words(token: Token) -> bool:
-    """A hyphen inside a word, or the part after it, as in "mother-in-law" and "add-on"."""
-    hyphen = token.nbor(-1) if token.i and is_word(token) else token
-    if hyphen.text != "-" or not 0 < hyphen.i < len(token.doc) - 1:
-        return False
-    return not (hyphen.whitespace_ or hyphen.nbor(-1).whitespace_)
-
-
 def _coordination(
     tokens: list[Token], head: Token, source: Source, lexicon: Lexicon
 ) -> list[Token]:
@@ -180,7 +200,7 @@ def _coordination(
     has_conjunct = any(role(word) == roles.CONJUNCT and word.head == head for word in tokens)
     for i in range(start, len(tokens) - 1):
         token = tokens[i]
-        if _joins_words(token):
+        if joins_words(token):
             continue
         if token.lower_ in lexicon.coordinators or token.pos_ == "CCONJ":
             if token.i < head.i and head.pos_ != "PROPN":
@@ -245,13 +265,15 @@ def _proper_name(
             return is_acronym(token, source)
         if token.lower_ in lexicon.titles and token.lower_.endswith("."):
             return True
+        if not token.pos_ and token.is_alpha and token.text.upper() == token.lower_:
+            return True  # Neither a tag nor the script can tell.
         return _is_capitalised(token) or (token.pos_ == "PROPN" and not _is_capitalised(head))
 
     def in_entity(token: Token) -> bool:
         return entity is not None and entity.start <= token.i < entity.end
 
     def links(token: Token) -> bool:
-        if token.lower_ in _NAME_PARTICLES or _joins_words(token):
+        if token.lower_ in _NAME_PARTICLES or joins_words(token):
             return True
         if token.text == "." and token.i:
             return token.nbor(-1).lower_ in lexicon.titles or len(token.nbor(-1)) == 1
@@ -306,7 +328,7 @@ def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexi
     ends = []
     for i in range(first, len(tokens)):
         token = tokens[i]
-        if _joins_words(token):
+        if joins_words(token):
             continue
         opens_clause = token.lower_ in lexicon.relatives or token.i in clause_starts
         if token.text in _BREAKS or opens_clause or token.pos_ in ("VERB", "AUX"):
@@ -319,7 +341,7 @@ def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexi
     end = max((end for end in ends if end <= _SHORT), default=ends[0])
     while (
         end > first
-        and not _joins_words(tokens[end - 1])
+        and not joins_words(tokens[end - 1])
         and (
             tokens[end - 1].lower_ in lexicon.prepositions | lexicon.coordinators
             or tokens[end - 1].pos_ in ("ADP", "CCONJ")

@@ -2,11 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Container
 
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
-from spacy_latentcoref.output.edits import ResolvedText, apply_changes
-from spacy_latentcoref.output.grammar import Change, Grammar, Phrase
+from spacy_latentcoref.output.edits import Chunk, ChunkEntity, ResolvedText, apply_changes
+from spacy_latentcoref.output.grammar import Change, Grammar, Name, Phrase
 from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
 from spacy_latentcoref.output.source import Source, has_child, role
 from spacy_latentcoref.syntax import roles
@@ -75,7 +74,7 @@ class Rewriter:
                     named.update((other, sentence) for other in (entity, *naming.includes))
         return apply_changes(self.source.text, draft.start, draft.end, draft.changes)
 
-    def chunk(self, start: int, end: int) -> ResolvedText:
+    def chunk(self, start: int, end: int) -> Chunk:
         """Name each entity once: in place of a mention if grammar allows, or else in brackets."""
         inside = self.mentions[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         namings = {
@@ -89,7 +88,7 @@ class Rewriter:
         # A mention that names its entity, such as "Mia" in "Mia's firm", must not be replaced.
         naming_mentions = [m for m, naming in namings.items() if self._says_name(m, naming)]
         named = {self.namer.entities[mention] for mention in naming_mentions}
-        kept = {token.i for mention in naming_mentions for token in mention.span}
+        kept = sorted(mention.head.i for mention in naming_mentions)
         for brackets in (False, True):
             for mention, naming in namings.items():
                 entity = self.namer.entities[mention]
@@ -103,7 +102,8 @@ class Rewriter:
                     continue
                 if draft.add(changes, mention):
                     named |= {entity, *naming.includes}
-        return apply_changes(self.source.text, start, end, draft.changes)
+        resolved = apply_changes(self.source.text, start, end, draft.changes)
+        return Chunk(resolved.text, resolved.edits, start, end, _listed(namings))
 
     def _naming(self, mention: Mention) -> Naming | None:
         return self.namer.name(self.namer.entities[mention], mention.head)
@@ -153,5 +153,16 @@ class Rewriter:
         return [Change(end, end, f"{space}[{naming.name.text}]")]
 
 
-def _touches(mention: Mention, tokens: Container[int]) -> bool:
-    return mention.type != "pronoun" and any(token.i in tokens for token in mention.span)
+def _listed(namings: dict[Mention, Naming]) -> tuple[ChunkEntity, ...]:
+    """Where weak links part a cluster, a part with a proper name stands for it."""
+    best: dict[Cluster, Name] = {}
+    for mention, naming in namings.items():
+        known = best.get(mention.cluster)
+        if known is None or naming.name.phrase.proper > known.phrase.proper:
+            best[mention.cluster] = naming.name
+    return tuple(ChunkEntity(c.id, name.text, c.type) for c, name in best.items())
+
+
+def _touches(mention: Mention, heads: list[int]) -> bool:
+    start, end = mention.span.start, mention.span.end
+    return mention.type != "pronoun" and bisect_left(heads, start) < bisect_left(heads, end)

@@ -41,6 +41,11 @@ class Source:
     def lower_case_words(self) -> set[str]:
         return {word for word in re.findall(r"\w+", self.text) if word.islower()}
 
+    @cached_property
+    def capitalised_words(self) -> set[str]:
+        """Those that have a capital right after a lower-case word."""
+        return set(re.findall(r"(?<=[a-z] )[A-Z]\w+", self.text))
+
     def entity(self, token: Token) -> Span | None:
         return self._entities.get(token.i)
 
@@ -49,8 +54,8 @@ class Source:
 
     def voice(self, token: Token) -> Voice:
         """Equal for two tokens only if "I" means the same person at both."""
-        turn = int(self._turns.of_token[token.i])
-        speaker = int(self._turns.speaker[turn])
+        turn = int(self.turns.of_token[token.i])
+        speaker = int(self.turns.speaker[turn])
         return speaker, 0 if speaker else turn
 
     def opens_sentence(self, token: Token) -> bool:
@@ -94,7 +99,7 @@ class Source:
         return [i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts]
 
     @cached_property
-    def _turns(self) -> Turns:
+    def turns(self) -> Turns:
         return find_turns(self.doc, Tokens.from_doc(self.doc))
 
 

@@ -2,10 +2,13 @@
 
 import re
 
+from spacy.tokens import Span
+
 from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.layout import nest
 
 _COLOURS = (36, 33, 35, 32, 34, 31)
+_LONGEST_LABEL = 12
 _RESET = "\x1b[0m"
 # Control characters but tab and line ends, the marks that reorder a line, and lone surrogates.
 _UNSAFE = re.compile(
@@ -44,5 +47,10 @@ def render_terminal(
 
 
 def label(cluster: Cluster) -> str:
-    """The cluster's name or, if it has none, its first mention on one line."""
-    return cluster.name or " ".join(cluster[0].text.split())
+    """The cluster's name or, if it has none, its first mention."""
+    return cluster.name or clipped(cluster[0].span)
+
+
+def clipped(span: Span) -> str:
+    """The start of a span, on one line."""
+    return " ".join(span[:_LONGEST_LABEL].text.split()) + " …" * (len(span) > _LONGEST_LABEL)

@@ -1,7 +1,6 @@
 """`doc._.coref`: everything that a user asks of a Doc's clusters. It stores nothing on the Doc."""
 
-from bisect import bisect_left
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from numbers import Real
@@ -18,16 +17,18 @@ from spacy_latentcoref.output.clusters import (
     read_clusters,
     text_order,
 )
-from spacy_latentcoref.output.edits import ResolvedText, check_range
+from spacy_latentcoref.output.edits import Chunk, ResolvedText, check_range
 from spacy_latentcoref.output.english.grammar import EnglishGrammar
 from spacy_latentcoref.output.export import clusters_to_json
 from spacy_latentcoref.output.grammar import Grammar, NeutralGrammar
 from spacy_latentcoref.output.names import Namer
 from spacy_latentcoref.output.page import render_figure, render_page
 from spacy_latentcoref.output.phrases import find_head
+from spacy_latentcoref.output.quotations import UNLISTED, Quotation, read_quotations
 from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD, Rewriter
 from spacy_latentcoref.output.source import Source
 from spacy_latentcoref.output.terminal import render_terminal
+from spacy_latentcoref.output.traits import Traits
 
 _GRAMMARS: dict[str, Grammar] = {"en": EnglishGrammar()}
 
@@ -55,16 +56,21 @@ class CorefView:
     def clusters(self) -> list[Cluster]:
         prefix = find_prefix(self.doc) if self._prefix is None else self._prefix
         clusters = read_clusters(self._source, prefix, self._grammar.lexicon)
-        namer = Namer(self._source, self._grammar, clusters, threshold=0.0)
-        for cluster in clusters:
-            if naming := namer.name(namer.entities[cluster[0]]):
-                cluster.name, cluster.representative = naming.name.text, naming.mention
+        self._describe(clusters)
         return clusters
 
     @cached_property
     def mentions(self) -> list[Mention]:
         """The mentions of all clusters in text order, each before those inside it."""
         return sorted((m for cluster in self.clusters for m in cluster), key=text_order)
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        """The quoted speech in order of starts, with the clusters of who speaks and to whom."""
+        quotations = read_quotations(self._source, self.mentions, self._grammar.lexicon)
+        parties = dict.fromkeys(c for q in quotations for c in (q.speaker, q.addressee))
+        self._describe([cluster for cluster in parties if cluster and cluster.id == UNLISTED])
+        return quotations
 
     def __iter__(self) -> Iterator[Cluster]:
         return iter(self.clusters)
@@ -78,7 +84,15 @@ class CorefView:
     def mentions_at(self, place: Token | Span) -> list[Mention]:
         """The mentions that contain the token or span, innermost first."""
         span = self._as_span(place)
-        return [m for m in self._covering.get(span.start, ()) if span.end <= m.span.end]
+        before = bisect_right(self.mentions, span.start, key=lambda mention: mention.span.start)
+        found, place_in_order = [], before - 1
+        while place_in_order >= 0:
+            if max(span.end, span.start + 1) <= self.mentions[place_in_order].span.end:
+                found.append(self.mentions[place_in_order])
+                place_in_order -= 1
+            else:
+                place_in_order = self._ending_later[place_in_order]
+        return sorted(found, key=lambda mention: (len(mention.span), mention.span.start))
 
     def mention_of(self, place: Token | Span) -> Mention | None:
         """The mention that a token, span or named entity stands for.
@@ -129,9 +143,7 @@ class CorefView:
             )
         return self._rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
 
-    def chunk(
-        self, part: Span | tuple[int, int], *, threshold: float = DEFAULT_THRESHOLD
-    ) -> ResolvedText:
+    def chunk(self, part: Span | tuple[int, int], *, threshold: float = DEFAULT_THRESHOLD) -> Chunk:
         """A span, or a range of characters, as text that names each of its entities."""
         start, end = self._as_range(part)
         check_range(start, end, 0, len(self._source.text), "the Doc's text")
@@ -139,13 +151,13 @@ class CorefView:
 
     def chunks(
         self, parts: Iterable[Span | tuple[int, int]], *, threshold: float = DEFAULT_THRESHOLD
-    ) -> list[ResolvedText]:
+    ) -> list[Chunk]:
         """`chunk` for each of `doc.sents`, or of a text splitter's ranges."""
         return [self.chunk(part, threshold=threshold) for part in parts]
 
     def to_json(self) -> dict[str, Any]:
         """The text and its clusters as plain data, with half-open offsets."""
-        return clusters_to_json(self._source.text, self.clusters)
+        return clusters_to_json(self._source.text, self.clusters, self.quotations)
 
     def to_html(self, *, page: bool = True, title: str = "Coreference") -> str:
         """A page that works offline or, with `page=False`, a fragment to put in your own."""
@@ -160,12 +172,27 @@ class CorefView:
         return self.to_html(page=False)
 
     @cached_property
-    def _covering(self) -> dict[int, list[Mention]]:
-        covering = defaultdict(list)
-        for mention in sorted(self.mentions, key=lambda mention: len(mention.span)):
-            for i in range(mention.span.start, mention.span.end):
-                covering[i].append(mention)
-        return covering
+    def _ending_later(self) -> list[int]:
+        """For each mention, the nearest before it that ends after it; -1 if there is none."""
+        ends, links = [mention.span.end for mention in self.mentions], list[int]()
+        for i, end in enumerate(ends):
+            earlier = i - 1
+            while earlier >= 0 and ends[earlier] <= end:
+                earlier = links[earlier]
+            links.append(earlier)
+        return links
+
+    def _describe(self, clusters: list[Cluster]) -> None:
+        if not clusters:
+            return
+        traits = Traits(clusters, self.doc.lang_, self._grammar.lexicon)
+        for cluster in clusters:
+            cluster.type, cluster.gender = traits.describe(cluster)
+        namer = Namer(self._source, self._grammar, clusters, threshold=0.0)
+        for cluster in clusters:
+            if naming := namer.name(namer.entities[cluster[0]]):
+                cluster.name, cluster.representative = naming.name.text, naming.mention
+            cluster.aliases = namer.aliases(namer.entities[cluster[0]])
 
     def _as_span(self, place: Token | Span) -> Span:
         if not isinstance(place, Token | Span):

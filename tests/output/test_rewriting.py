@@ -144,3 +144,13 @@ def test_a_chunk_from_numpy_offsets_is_plain_data(parser):
 def test_a_threshold_that_is_no_number_is_explained(parser, threshold):
     with pytest.raises(LatentCorefError, match="Give a probability"):
         view_of(parser, "[Ada]1 rang. [She]1 left.").resolve(threshold=threshold)
+
+
+def test_a_chunk_lists_its_entities_as_plain_data(parser):
+    view = view_of(parser, "[Ana Ruiz]1 lives in [Oslo]2. [She]1 likes [it]2. [She]1 saw [them]3.")
+    _, second, third = view.chunks(view.doc.sents)
+    assert [(e.id, e.name, e.type) for e in second.entities] == [
+        (1, "Ana Ruiz", "person"),
+        (2, "Oslo", "place"),
+    ]
+    assert third.to_json()["entities"] == [{"id": 1, "name": "Ana Ruiz", "type": "person"}]

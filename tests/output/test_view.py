@@ -4,12 +4,16 @@ import sys
 
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.output import phrases
 from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
 
+VOCAB = spacy.blank("en").vocab
 MIA = "[Mia]1 lost [[her]1 key]2. [She]1 found [it]2 later."
 LINKS = {
     "format": 1,
@@ -152,3 +156,25 @@ def test_the_view_imports_nothing_heavy():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert result.stdout.strip() == "set()"
+
+
+@given(st.sets(st.tuples(st.integers(0, 9), st.integers(1, 10)), max_size=12), st.integers(0, 9))
+def test_mentions_at_finds_all_around_a_token_however_they_nest_or_cross(ranges, token):
+    doc = Doc(VOCAB, ["word"] * 20)
+    for number, (start, length) in enumerate(ranges, 1):
+        doc.spans[f"coref_clusters_{number}"] = [doc[start : start + length]]
+    found = [(len(m.span), m.span.start) for m in CorefView(doc).mentions_at(doc[token])]
+    assert found == sorted((n, start) for start, n in ranges if start <= token < start + n)
+
+
+def test_a_list_whose_mentions_all_run_to_its_end_is_read_in_linear_work(monkeypatch):
+    def tokens_read(items):
+        doc, read = Doc(VOCAB, ["nails", ","] * items), []
+        for i in range(items):
+            doc.spans[f"coref_clusters_{i + 1}"] = [doc[2 * i :]]
+        monkeypatch.setattr(phrases, "is_word", lambda token: read.append(1) or token.is_alpha)
+        view = CorefView(doc)
+        return len(view.to_html()), len(read)
+
+    few, many = tokens_read(100), tokens_read(400)
+    assert many[0] < 5 * few[0] and many[1] < 5.5 * few[1]

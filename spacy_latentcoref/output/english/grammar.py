@@ -88,6 +88,9 @@ class EnglishGrammar:
     def is_common_noun(self, token: Token) -> bool:
         return nouns.is_common_noun(token)
 
+    def needs_article(self, noun: Token) -> bool:
+        return nouns.needs_article(noun)
+
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         tokens = phrase.tokens
         if len(tokens) > 2 and tokens[0].lower_ in words.FOCUS_ADVERBS and not phrase.proper:
@@ -128,6 +131,9 @@ class EnglishGrammar:
             return "the", tokens
         return "", tokens
 
+    def enumerate(self, names: list[str]) -> str:
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+
     def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
         stem = _STEM.match(pronoun.text)
         if stem is None or _has_to_stay(pronoun, name, source):
@@ -145,6 +151,8 @@ class EnglishGrammar:
         elif source.text[end : end + 1].isalnum():
             return []
         elif self.is_possessive(pronoun, source, name.heads):
+            if _is_one_of_several(name.phrase):
+                return []  # "one of the sisters' tractor" is about other owners
             text = nouns.possessive(name, word, source.apostrophe)
         elif quantifier := _trailing_quantifier(pronoun, source):
             text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
@@ -159,7 +167,7 @@ class EnglishGrammar:
 
     def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Source) -> list[Change]:
         first, last = phrase.tokens[0], phrase.tokens[-1]
-        rest = [token for token in span if token.i > last.i and not token.is_space]
+        rest = [token for token in source.after(last) if token.i < span.end]
         definite = first.lower_ in words.DEMONSTRATIVES | words.POSSESSIVES | {"the", "her"}
         if phrase.proper:
             # "Mr. Lund" and "young Lund" would not take every longer name.
@@ -187,6 +195,10 @@ class EnglishGrammar:
 
 def _is_marker(token: Token) -> bool:
     return token.lower_ in words.LEXICON.possessive_markers
+
+
+def _is_one_of_several(phrase: Phrase) -> bool:
+    return [token.lower_ for token in phrase.tokens[:2]] == ["one", "of"]
 
 
 def _is_prefix(token: Token) -> bool:

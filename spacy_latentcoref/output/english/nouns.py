@@ -1,15 +1,13 @@
 """The number, the possessive form and the commonness of English nouns."""
 
-from functools import cache
-
 import numpy as np
 from spacy.tokens import Token
 
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.output.english import words
 from spacy_latentcoref.output.grammar import Name, Phrase
+from spacy_latentcoref.output.traits import dictionary
 from spacy_latentcoref.util.symbols import symbol
-from spacy_latentcoref.weights.finder import lexicon_for
 
 # From this personhood on, a word is more often a "he" or a "she" than a thing.
 _PERSONAL = 3
@@ -22,6 +20,14 @@ def is_common_noun(token: Token) -> bool:
     return bool(_lexicon().synset[row]) and not may_be_name
 
 
+def needs_article(noun: Token) -> bool:
+    """Whether it is a singular noun for a person or a company. Those are never mass nouns."""
+    if is_plural(Phrase([noun], noun, proper=False)) or _looks_plural(noun.lower_):
+        return False
+    is_person = _lexicon().semantic_class[_row(noun)] == lexicon.PERSON
+    return is_person or words.HEAD_TYPES.get(noun.lower_) == "organisation"
+
+
 def _is_personal_name(token: Token) -> bool:
     return token.ent_type_ == "PERSON" or _lexicon().personhood[_row(token)] > _PERSONAL
 
@@ -30,9 +36,8 @@ def _row(token: Token) -> int:
     return int(_lexicon().rows(np.array([symbol(token.lower_)]))[0])
 
 
-@cache
 def _lexicon() -> lexicon.Lexicon:
-    return lexicon_for("en")
+    return dictionary("en")
 
 
 def is_plural(phrase: Phrase) -> bool:

@@ -49,7 +49,7 @@ TITLES = _words(
     """mr mrs ms mx miss dr prof professor doctor sir dame lord lady king queen prince princess
     president senator governor mayor judge justice captain capt colonel col general gen sergeant
     sgt lieutenant lt officer inspector detective father sister brother reverend rev rabbi imam
-    saint st aunt uncle grandma grandpa nurse coach chef madame monsieur mr. mrs. ms. mx. dr.
+    saint st aunt uncle grandma grandpa nurse coach chef madam madame monsieur mr. mrs. ms. mx. dr.
     prof."""
 )
 PLURAL_NOUNS = _words(
@@ -59,8 +59,27 @@ PLURAL_NOUNS = _words(
 # Their form does not show their number, so the pronoun decides.
 INVARIANT_NOUNS = _words(
     """sheep deer fish aircraft species series offspring staff data media news physics politics
-    economics mathematics"""
+    economics mathematics linguistics genetics ethics athletics gymnastics measles mumps diabetes
+    rabies herpes rickets shingles scabies"""
 )
+
+HEAD_TYPES = {
+    noun: kind
+    for kind, nouns in {
+        "person": "people folk folks family couple pair crowd audience youth youths public men",
+        "organisation": """company firm bank airline agency corporation university hospital
+            ministry department newspaper studio label chain carrier manufacturer maker carmaker
+            automaker publisher regulator startup retailer insurer band board network""",
+        "place": """country nation state city town village world house home building room street
+            road hotel restaurant shop store station airport garden kitchen hall museum library
+            church castle palace bridge factory plant office school farm forest island planet""",
+        "event": """meeting conference festival ceremony wedding party election trial storm
+            concert tournament summit exhibition""",
+        "thing": """system data information series collection set list class category program
+            project work research study use law rule policy process method approach computer""",
+    }.items()
+    for noun in nouns.split()
+}
 
 LEXICON = Lexicon(
     pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
@@ -73,6 +92,12 @@ LEXICON = Lexicon(
     definite_articles=_words("the"),
     possessive_markers=_words("'s ’s ' ’"),
     titles=TITLES,
+    honorifics=_words("mr mrs ms mx miss dr sir madame monsieur"),
+    kin_titles=_words("father aunt uncle grandma grandpa"),
+    locatives=_words("in throughout"),
+    greetings=_words("dear dearest darling poor hi hello hey thanks goodbye welcome oh ah"),
+    epithets=_words("old young little good sweet happy silly lucky beloved late"),
+    head_types=HEAD_TYPES,
     name_links=_words("of for"),
 )
 

@@ -1,0 +1,123 @@
+"""What an entity is called, given the right clusters."""
+
+import pytest
+import spacy
+
+from tests.output.marked import view_of
+
+PLAIN = " [Lund]1 sat." * 12
+NAMES = [
+    # The form that the text uses most, or the full name that it shortens
+    ("[Ida Lund]1 came." + PLAIN, "Ida Lund"),
+    (PLAIN + " We saw [Ida Lund]1.", "Lund"),
+    ("[Lund]1 sat. We saw [Ida Lund]1. [Lund]1 rose.", "Ida Lund"),
+    ("[Mrs. Lund]1 sat. [Miss Lund]1 ate. [Mrs. Lund]1 rose.", "Mrs. Lund"),
+    ("[Ida Marie Lund]1 came. [Ida Lund]1 sat. [Ida Lund]1 rose.", "Ida Lund"),
+    ("[The World Food Council]1 met. [The WFC]1 voted. [The WFC]1 left.", "the World Food Council"),
+    ("We saw [the real Norway]1. [Norway]1 is cold. [Norway]1 is big.", "Norway"),
+    ("[A young girl]1 came." + " [The girl]1 sat." * 8, "the girl"),
+    # What is no part of a name
+    ("“[Dear Ida]1,” it began. [She]1 read on.", "Ida"),
+    ("[Poor Oskar]1 fell. [He]1 wept.", "Oskar"),
+    ("We met [old Mr. Lund]1. [He]1 waved.", "Mr. Lund"),
+    ("We met [Little Richard]1. [He]1 waved.", "Little Richard"),
+    ("It was [I. Mr. Lund]1 knew. [He]1 waved.", "Mr. Lund"),
+    ("We met [Mrs. Dr. Lund]1. [She]1 waved.", "Mrs. Dr. Lund"),
+    ("[Part Three\n\nOskar]1 woke. [He]1 rose.", "Oskar"),
+    ("[4. Oskar Lund]1 won. [He]1 rose.", "Oskar Lund"),
+    ("We met [Henry VIII]1. [He]1 waved.", "Henry VIII"),
+    ("That[’s Oskar]1. [He]1 waved.", "Oskar"),
+    ("[•Oskar]1 won. [He]1 rose.", "Oskar"),
+    ("We met [Oskar Lund²]1 today. [He]1 rose.", "Oskar Lund"),
+    ("[Ida]2 sued [[her]2 ex]1-boss. [He]1 paid.", "Ida's ex-boss"),
+    ("A [Paris]1-based firm loves [the city]1.", "Paris"),
+    # No name at all
+    ("[One]1 of us left. [She]1 ran.", None),
+    ("Yes, [Sir]1. [He]1 nodded.", None),
+    ("[Mrs.]1 and Mr. Lund came. [She]1 sat.", None),
+    # Defined terms
+    ("[Tenant]1 shall pay [its]1 rent.", "Tenant"),
+    ("[Licensed Software]1 keeps [its]1 notices.", "Licensed Software"),
+    ("[Equipment]1 is insured. We own the Equipment and keep [it]1.", "Equipment"),
+    ("[Water]1 is scarce, and we need [it]1.", "water"),
+]
+
+
+@pytest.mark.parametrize(("marked", "name"), NAMES)
+def test_name(parser, marked, name):
+    assert view_of(parser, marked.strip()).clusters[0].name == name
+
+
+def test_one_of_a_group_owns_nothing_by_name(parser):
+    view = view_of(parser, "[One of the twins]1 sold [his]1 bike. [He]1 walks.")
+    assert view.resolve().text == "One of the twins sold his bike. One of the twins walks."
+
+
+def test_aliases_are_the_proper_names_most_used_first(parser):
+    marked = "[Ida Lund]1 came. [Miss Lund]1 sat. [Poor Ida]1! [Ida's]1 hat fell. [The girl]1 wept."
+    assert view_of(parser, marked).clusters[0].aliases == ["Ida", "Ida Lund", "Miss Lund"]
+
+
+def test_a_stored_name_overrules_the_text(parser):
+    view = view_of(parser, "[Big North]1 grew. [It]1 hired.", name="Norvik")
+    assert (view.clusters[0].name, view.resolve().text) == (
+        "Norvik",
+        "Big North grew. Norvik hired.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("marked", "kind", "gender"),
+    [
+        ("[Robin Lund]1 came. [She]1 sat.", "person", "feminine"),
+        ("[Maria Lund]1 came. We like [Maria Lund]1.", "person", None),
+        ("[Mr. Lund]1 came. We like [Lund]1.", "person", "masculine"),
+        ("[The widow]1 came. We like [the widow]1.", "person", "feminine"),
+        ("[The doctor]1 came. [He]1 sat. [She]1 rose.", "person", None),
+        ("[The farmers]1 sold [their]1 land.", "person", "plural"),
+        ("[The company]1 cut [its]1 prices.", "organisation", "neuter"),
+        ("We like [General Motors]1 and [its]1 cars.", "organisation", "neuter"),
+        ("We live in [Oslo]1. [The city]1 is cold.", "place", None),
+        ("[The explosion]1 woke us. [It]1 was loud.", "event", "neuter"),
+        ("[The key]1 fell. [It]1 broke.", "thing", "neuter"),
+        ("[A greyhound]1 came. [She]1 sat.", "thing", "feminine"),
+        ("[Monday]1 came, and [it]1 was cold.", None, "neuter"),
+        ("[They]1 sold [their]1 land.", None, "plural"),
+    ],
+)
+def test_type_and_gender(parser, marked, kind, gender):
+    (cluster,) = view_of(parser, marked)
+    assert (cluster.type, cluster.gender) == (kind, gender)
+
+
+def test_a_corpus_label_gives_the_type(parser):
+    view = view_of(parser, "[Oslo]1 won. [It]1 cheered.")
+    view.doc.spans["coref_clusters_1"] = [view.doc.char_span(0, 4, label="organization")]
+    assert view.clusters[0].type == "organisation"
+
+
+def test_grammatical_gender_makes_no_person():
+    marked = "[Der Xylt]1 fiel. [Er]1 brach."
+    (cluster,) = view_of(spacy.blank("de"), marked, types=["noun", "pronoun"])
+    assert (cluster.type, cluster.gender) == (None, "masculine")
+
+
+MARRIED = "[Ida]2 met [Bo]3. [They]1 wed. [Their]1 son is two."
+
+
+def test_a_plural_is_named_after_its_members(parser):
+    view = view_of(parser, MARRIED, members=[2, 3], members_probability=0.8)
+    they, ida, bo = view.clusters
+    assert (they.members, ida.members, they.name) == ([ida, bo], [], "Ida and Bo")
+    assert view.to_json()["clusters"][0]["members"] == [2, 3]
+    assert view.resolve(threshold=0.7).text.endswith("Ida and Bo wed. Ida and Bo's son is two.")
+    assert view.resolve(threshold=0.9).edits == ()
+
+
+@pytest.mark.parametrize("members", [[2, 9], [1, 2], [2], [2, 2]])
+def test_a_plural_is_never_named_after_some_of_its_members(parser, members):
+    assert view_of(parser, MARRIED, members=members).resolve().edits == ()
+
+
+def test_a_plural_stays_if_a_member_has_no_name(parser):
+    assert view_of(parser, "[She]2 met [Bo]3. [They]1 wed.", members=[2, 3]).resolve().edits == ()
