@@ -5,15 +5,15 @@ description: >-
 # To set one, note the dot: spacy project run train . --vars.variant ranking_latent
 vars:
   language: en  # or de, nl, nb, xx (language-neutral); zh and ar need OntoNotes
-  corpus: ""  # for en: ontogum (if empty), sample, litbank, ontonotes, ontogum-commercial, ontogum-trees
+  corpus: auto  # for en: ontogum (auto), sample, litbank, ontonotes, ontogum-commercial, ontogum-trees
   variant: default  # a file in configs/, or the path of your own .cfg
-  cost: ""  # the first paper's lambda; empty: as in the config
-  epochs: ""  # empty: as in the config
+  cost: auto  # the first paper's lambda; auto: as in the config
+  epochs: auto  # auto: as in the config
   train_on_dev: false  # train on train plus dev
   seed: 0
-  model: ""  # the spaCy pipeline that parses; empty: the language's usual one
-  code: ""  # a Python file that registers your own functions
-  name: ""  # of the folder in training/; empty: CORPUS-VARIANT
+  model: auto  # the spaCy pipeline that parses; auto: the language's usual one
+  code: none  # a Python file that registers your own functions
+  name: auto  # of the folder in training/; auto: CORPUS-VARIANT
   split: test  # what evaluate scores: dev or test
   version: 0.1.0  # of the package
   force: false  # redo steps that are up to date
@@ -30,7 +30,12 @@ vars:
   host: https://github.com  # of the git repositories
   archives: https://codeload.github.com  # of their archives
 
-  # These pass the variables to the steps.
+  # These pass the variables to the steps. spaCy echoes them, so a step gets only those it uses.
+  data: corpus=${vars.corpus} language=${vars.language}
+  files: >-
+    'assets=${vars.assets}' 'ontonotes=${vars.ontonotes}' ontonotes_trees=${vars.ontonotes_trees}
+  trained: >-
+    ${vars.data} 'variant=${vars.variant}' 'name=${vars.name}' 'code=${vars.code}'
   selection: >-
     corpus=${vars.corpus} language=${vars.language} 'variant=${vars.variant}' cost=${vars.cost}
     epochs=${vars.epochs} train_on_dev=${vars.train_on_dev} seed=${vars.seed}
@@ -54,13 +59,13 @@ assets:
     description: LitBank's ten folds
   - dest: ${vars.assets}/downloads/gap-coreference-83135f2.tar.gz
     url: ${vars.archives}/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80
-    description: GAP (Apache 2.0)
+    description: GAP (Apache 2.0; its texts are Wikipedia's, CC BY-SA)
   - dest: ${vars.assets}/downloads/baleen-e02e750.tar.gz
     url: ${vars.archives}/dstl/baleen/tar.gz/e02e750eeed1c820bed6d187b83c5e71c176b349
-    description: Bergsma and Lin's gender and number counts, in Baleen (CC BY 3.0)
+    description: Bergsma and Lin's gender and number counts, in Baleen (CC BY 3.0 Unported)
   - dest: ${vars.assets}/downloads/gendered_words-5a75616.tar.gz
     url: ${vars.archives}/ecmonsen/gendered_words/tar.gz/5a75616c917bed7f32415526bce7c781c2be5296
-    description: The gender of English person nouns (CC BY 3.0 US)
+    description: The gender of English person nouns (CC BY 3.0 US; its WordNet content under the WordNet licence)
   - dest: ${vars.assets}/downloads/WordNet-3.0.tar.gz
     url: https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz
     description: WordNet 3.0 (WordNet licence)
@@ -70,7 +75,7 @@ assets:
     extra: true
   - dest: ${vars.assets}/downloads/NARC-2769503.tar.gz
     url: ${vars.archives}/ltgoslo/NARC/tar.gz/276950354ad2001b51a64e69f435f78d6644842a
-    description: NARC, Norwegian (CC0; its texts may not be republished)
+    description: NARC, Norwegian (annotations CC0; the texts are outside it, and may not be republished)
     extra: true
   - dest: ${vars.assets}/downloads/gerdracor-coref-3e6f6bb.tar.gz
     url: ${vars.archives}/quadrama/gerdracor-coref/tar.gz/3e6f6bbbb5388de85ba2e2b125b8ceebbb45ffb5
@@ -82,7 +87,7 @@ assets:
     extra: true
   - dest: ${vars.assets}/downloads/coreference_databases-e396e6f.tar.gz
     url: ${vars.archives}/boberle/coreference_databases/tar.gz/e396e6fe353ddd6c9039294c13f1e86231cb39b1
-    description: Democrat, French (CC BY-SA)
+    description: Democrat, French (CC BY-SA 4.0)
     extra: true
   - dest: ${vars.assets}/downloads/givenness-hierarchy-ed2a743.tar.gz
     url: ${vars.archives}/acoli-repo/givenness-hierarchy/tar.gz/ed2a74325920b589ac681ebfe4d10c66262e3240
@@ -112,27 +117,27 @@ commands:
   - name: convert
     help: Convert the corpus to spaCy Docs with gold clusters
     script:
-      - python -m scripts.project convert ${vars.selection}
+      - python -m scripts.project convert ${vars.data} 'variant=${vars.variant}' 'model=${vars.model}' ${vars.files} force=${vars.force}
 
   - name: parse
     help: Parse the converted corpus, once
     script:
-      - python -m scripts.project parse ${vars.selection}
+      - python -m scripts.project parse ${vars.data} 'model=${vars.model}' 'assets=${vars.assets}' force=${vars.force}
 
   - name: fit
     help: Train the resolver on the parsed corpus, and assemble a pipeline in training/
     script:
-      - python -m scripts.project fit ${vars.selection}
+      - python -m scripts.project fit ${vars.trained} 'model=${vars.model}' cost=${vars.cost} epochs=${vars.epochs} seed=${vars.seed} train_on_dev=${vars.train_on_dev} force=${vars.force}
 
   - name: evaluate
     help: Score the trained pipeline, and write scores and predictions to metrics/
     script:
-      - python -m scripts.project evaluate ${vars.selection}
+      - python -m scripts.project evaluate ${vars.trained} ${vars.files} split=${vars.split} train_on_dev=${vars.train_on_dev} force=${vars.force}
 
   - name: package
     help: Build a wheel of the trained pipeline in packages/
     script:
-      - python -m scripts.project package ${vars.selection}
+      - python -m scripts.project package ${vars.trained} version=${vars.version} force=${vars.force}
 
   - name: lexicon
     help: Compile gender and number counts, WordNet and word vectors into the package

@@ -20,6 +20,7 @@ _MODULES = {
 }
 # The module `languages` has its own version of these.
 _BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
+_CONCLUDED = ("fit", "evaluate", "package")
 _ENGLISH_ONLY = (
     *("lexicon", "detector", "parse-shipped", "weights-accurate"),
     *("finetune-litbank", "quotations", "benchmark"),
@@ -41,15 +42,23 @@ _CONVERTERS: dict[Any, tuple[Callable[[str], Any], str]] = {
 }
 
 
+_UNSET = dict.fromkeys(["corpus", "cost", "epochs", "model", "name"], "auto") | {"code": "none"}
+
+
+def _unquoted(argument: str) -> str:
+    """On Windows, spaCy splits a command at its quotes but leaves them in."""
+    return argument[1:-1] if argument.startswith("'") and argument.endswith("'") else argument
+
+
 def settings_from(assignments: list[str]) -> Settings:
-    """An empty value leaves the default."""
+    """An empty value leaves the default, and so does the word that project.yml has for it."""
     types, values = {field.name: field.type for field in fields(Settings)}, {}
-    for name, _, text in (assignment.partition("=") for assignment in assignments):
+    for name, _, text in (_unquoted(assignment).partition("=") for assignment in assignments):
         if name not in types:
             raise LatentCorefError(f"There is no variable {name}. Choose from {', '.join(types)}.")
         convert, kind = _CONVERTERS[types[name]]
         try:
-            if text:
+            if text and text != _UNSET.get(name):
                 values[name] = convert(text)
         except ValueError:
             raise LatentCorefError(f"The variable {name} is {text!r}. Give {kind}.") from None
@@ -69,6 +78,9 @@ def main(arguments: list[str] | None = None) -> None:
         name = "languages" if is_own else STEPS[given.step]
         module = importlib.import_module(f"scripts.project.{name}")
         getattr(module, given.step.replace("-", "_"))(settings)
+        if given.step in _CONCLUDED:
+            closing = importlib.import_module("scripts.project.closing")
+            tell(getattr(closing, f"after_{given.step}")(settings))
     except LatentCorefError as error:
         tell(f"Error: {error}")
         raise SystemExit(1) from None

@@ -54,10 +54,11 @@ def _ontogum(settings: Settings, split: str) -> list[Path]:
 
 
 def _ontogum_commercial(settings: Settings, split: str) -> list[Path]:
+    """Dev tunes and calibrates, so it leaves a trace in the weights. Test does not."""
     return [
         file
         for file in _ontogum(settings, split)
-        if split != "train" or file.name.split("_")[1] not in NON_COMMERCIAL_GENRES
+        if split == "test" or file.name.split("_")[1] not in NON_COMMERCIAL_GENRES
     ]
 
 

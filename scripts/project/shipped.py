@@ -71,17 +71,16 @@ def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
         for corpus in _COMMERCIAL
         for split in ("train", "dev")
     }
-    parts = {"train": (corpora.ONTOGUM_COMMERCIAL, "train"), "dev": (corpora.ONTOGUM, "dev")}
+    parts = {split: (corpora.ONTOGUM_COMMERCIAL, split) for split in ("train", "dev")}
     for name, path in load_config(config)["paths"].items():
         if isinstance(path, str) and Path(path).is_relative_to(CORPORA):
-            if Path(path) in known:
-                parts[name] = known[Path(path)]
-            elif (name, Path(path)) != ("dev", corpora.ONTOGUM.parsed("dev")):
+            if Path(path) not in known:
                 raise InputError(
                     f"paths.{name} is {path}, but packaged weights learn only from texts that "
                     f"allow commercial use. Choose from {', '.join(map(str, known))}.",
                     config,
                 )
+            parts[name] = known[Path(path)]
     return list(parts.values())
 
 

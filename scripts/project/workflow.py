@@ -75,9 +75,8 @@ def score(settings: Settings, gold: Path, given: str) -> None:
 def package(settings: Settings) -> None:
     pipeline = trained(settings)
     prepare.require_output(pipeline, "train")
-    name = "coref_" + "".join(c if c.isalnum() else "_" for c in pipeline.name.lower())
     code = [Path(settings.code)] if settings.code else []
-    output = PACKAGES / f"{settings.language}_{name}-{settings.version}"
+    name, output = package_name(settings), packaged(settings)
 
     def make() -> None:
         PACKAGES.mkdir(exist_ok=True)
@@ -94,6 +93,15 @@ def package(settings: Settings) -> None:
         )
 
     update(output, make, [pipeline, *code], force=settings.force)
+
+
+def package_name(settings: Settings) -> str:
+    """Without the language, which spaCy puts before it."""
+    return "coref_" + "".join(c if c.isalnum() else "_" for c in trained(settings).name.lower())
+
+
+def packaged(settings: Settings) -> Path:
+    return PACKAGES / f"{settings.language}_{package_name(settings)}-{settings.version}"
 
 
 def trained(settings: Settings) -> Path:

@@ -99,3 +99,15 @@ def test_faults_of_the_folder_are_named(project, step):
     for file in list(root.rglob("*_conll")):
         file.rename(file.with_name(file.name.replace("_conll", "_skel")))
     assert "skeleton2conll.sh" in step("convert", "corpus=ontonotes", fails=True)
+
+
+def test_the_conll_formatted_release_trains_only_on_what_was_annotated(project, step):
+    for split in ("train", "development"):
+        folder = project / f"release/data/{split}/data/english/annotations/nw/own/00"
+        folder.mkdir(parents=True)
+        (folder / "own_0000.gold_conll").write_text(conll("english", 0))
+        bare = conll("english", 1, coreference=False).replace("own_0001 0 ", "own_0001 -1 ")
+        (folder / "own_0001.gold_conll").write_text(bare)
+    printed = step("convert", "corpus=ontonotes", "ontonotes=release", "ontonotes_trees=gold")
+    assert printed.count("not annotated for coreference: 1") == 2
+    assert {d.name for d in read("corpus/ontonotes-en/gold/dev.spacy")} == {"nw/own/00/own_0000"}

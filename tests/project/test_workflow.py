@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -13,11 +14,12 @@ import spacy
 from weasel.util import load_project_config, parse_config_overrides
 
 from scripts.project import __main__ as command_line
-from scripts.project import corpora, running, shipped
+from scripts.project import closing, corpora, running, shipped
 from scripts.project.settings import Settings
 from spacy_latentcoref.weights import finder as weights
 
 TRAINED = "training/sample-small-default"
+PASSERS = ("data", "files", "trained", "selection", "measurement")
 
 
 def spacy_project(folder, *arguments):
@@ -32,6 +34,8 @@ def trained(shared_project):
     done = spacy_project(shared_project, "train", ".", "--vars.corpus", "sample")
     assert done.returncode == 0, done.stderr
     assert "Epoch 2: loss" in done.stderr
+    (shared_project / "stdout").write_text(done.stdout)
+    (shared_project / "stderr").write_text(done.stderr)
     return shared_project
 
 
@@ -49,6 +53,28 @@ def test_train_gives_a_pipeline_that_resolves_raw_text(trained):
     assert [mention.text for mention in doc.spans["coref_clusters_1"]] == ["Mia", "she"]
 
 
+def test_train_echoes_no_empty_variable_and_ends_with_the_next_steps(trained):
+    echoed = re.findall(r"scripts\.project .*", (trained / "stdout").read_text())
+    assert len(echoed) == 3
+    assert all(len(line) < 170 and "= " not in f"{line} " for line in echoed)
+    ending = (trained / "stderr").read_text().rpartition("The pipeline is in")[2]
+    assert f'spacy.load("{TRAINED}")' in ending and "toy data" in ending
+    assert "spacy project run evaluate" in ending
+
+
+@pytest.mark.parametrize(
+    ("settings", "shown"),
+    [
+        (Settings(), 'spacy.load("training/ontogum-default")'),
+        (Settings(language="xx"), '{"pretrained": "training/xx-default"}'),
+        (Settings(corpus="ontonotes"), "latentcoref.DependencyTrees.v1"),
+        (Settings(code="mine.py"), "after importing mine.py"),
+    ],
+)
+def test_the_way_to_load_fits_what_was_trained(settings, shown):
+    assert shown in closing.after_fit(settings) and "toy" not in closing.after_fit(settings)
+
+
 def test_steps_that_are_up_to_date_are_not_redone(in_trained, step):
     printed = "".join(step(name, "corpus=sample") for name in ("convert", "parse", "fit"))
     assert printed.count("is up to date") == 5
@@ -61,13 +87,14 @@ def test_evaluate_prints_and_writes_the_scores(in_trained, step):
     assert scores["conll"] == pytest.approx(
         sum(scores[name]["f1"] for name in ("muc", "bcub", "ceafe")) / 3
     )
-    assert scores["conll"] > 0.4
+    assert scores["conll"] > 0.4 and "toy data" in printed
     assert f"{100 * scores['conll']:.2f}" in printed
 
 
 def test_package_builds_a_wheel_that_requires_the_plugin(in_trained, step):
-    step("package", "corpus=sample", "version=1.2.3")
+    printed = step("package", "corpus=sample", "version=1.2.3")
     (path,) = Path("packages").rglob("en_coref_sample_small_default-1.2.3-*.whl")
+    assert f"pip install {path}" in printed
     with zipfile.ZipFile(path) as wheel:
         names = wheel.namelist()
         metadata = wheel.read(next(name for name in names if name.endswith("/METADATA")))
@@ -153,21 +180,28 @@ def test_a_changed_input_setting_or_output_is_made_again(tmp_path):
     assert ran("b")
 
 
-def test_every_command_is_a_step_and_every_variable_arrives(project):
+@pytest.mark.parametrize("posix", [True, False], ids=["posix", "windows"])
+def test_every_command_is_a_step_and_every_variable_arrives(project, posix):
     def settings(overrides):
         for command in load_project_config(project, overrides=overrides)["commands"]:
             (line,) = command["script"]
-            _, _, _, name, *variables = shlex.split(line)
+            _, _, _, name, *variables = shlex.split(line, posix=posix)
             assert name in command_line.STEPS
             yield command["name"], command_line.settings_from(variables)
 
     assert dict(settings({}))["convert"] == Settings()
-    declared = set(load_project_config(project)["vars"]) - {"archives", "selection", "measurement"}
+    declared = set(load_project_config(project)["vars"]) - {"archives", *PASSERS}
     assert declared == {field.name for field in fields(Settings)} - {"experiment"}
     overrides = {"vars.ontonotes": "/données/my corpora", "vars.cost": 0, "vars.options": "--a=b c"}
     given = dict(settings(overrides))["lambda"]
     assert (given.ontonotes, given.cost) == (Path("/données/my corpora"), 0)
     assert (given.experiment, given.options) == ("lambda", "--a=b c")
+    windows = "C:/new corpora/conll-2012"
+    assert dict(settings({"vars.ontonotes": windows}))["convert"].ontonotes == Path(windows)
+    chosen = {"name": "a b", "epochs": 3, "seed": 2, "cost": 1, "model": "m", "code": "my code.py"}
+    given = dict(settings({f"vars.{name}": value for name, value in chosen.items()}))
+    assert given["fit"] == Settings(**chosen)
+    assert given["evaluate"].name == given["package"].name == "a b"
 
 
 @pytest.mark.parametrize(
@@ -184,10 +218,10 @@ def test_a_rebuild_prepares_only_what_its_config_names(project):
         found = shipped.parts_of(Path("own.cfg"))
         return [corpus.parsed(split).as_posix() for corpus, split in found]
 
-    main = ["corpus/ontogum-commercial/train", "corpus/ontogum/dev"]
+    main = ["corpus/ontogum-commercial/train", "corpus/ontogum-commercial/dev"]
     assert parts('cache = "training/cache"') == main
     assert parts('novels = "corpus/litbank/train"') == [*main, "corpus/litbank/train"]
-    for path in ("corpus/ontogum/train", "corpus/litbank/test"):
+    for path in ("corpus/ontogum/train", "corpus/ontogum/dev", "corpus/litbank/test"):
         with pytest.raises(ValueError, match="allow commercial use"):
             parts(f'more = "{path}"')
 
@@ -200,7 +234,7 @@ def test_the_splits_of_the_open_corpora(corpus):
         return [len(chosen.files(settings, split)) for split in ("train", "dev", "test")]
 
     assert sizes(corpora.ONTOGUM) == [177, 30, 30]
-    assert sizes(corpora.ONTOGUM_COMMERCIAL) == [128, 30, 30]
+    assert sizes(corpora.ONTOGUM_COMMERCIAL) == [128, 20, 30]
     assert sizes(corpora.LITBANK) == [80, 10, 10]
     trees = corpora.ONTOGUM_TREES
     document = next(trees.read(trees.files(settings, "dev"), "dev", corpora.Report()))
