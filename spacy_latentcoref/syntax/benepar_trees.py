@@ -102,6 +102,25 @@ def transformers_5_support() -> Iterator[None]:
         delattr(PreTrainedTokenizerBase, name)
 
 
+@contextmanager
+def _without_stale_buffers() -> Iterator[None]:
+    """Old transformers saved constants, such as `embeddings.position_ids`, among the weights. Those
+    that a model now makes for itself are passed over; any other misfit is still an error."""
+    from benepar.parse_chart import ChartParser
+
+    load = ChartParser.load_state_dict
+
+    def load_weights(parser: Any, saved: dict[str, Any]) -> Any:
+        constants = dict(parser.named_buffers()).keys() - parser.state_dict().keys()
+        return load(parser, {key: value for key, value in saved.items() if key not in constants})
+
+    ChartParser.load_state_dict = load_weights
+    try:
+        yield
+    finally:
+        del ChartParser.load_state_dict
+
+
 def _modified(model: str) -> float:
     return Path(model).stat().st_mtime if Path(model).exists() else 0.0
 
@@ -116,7 +135,7 @@ def _load(model: str, modified: float) -> Any:
             f"benepar trees need an extra ({error}). Run: pip install 'spacy-latentcoref[benepar]'"
         ) from error
     try:
-        with transformers_5_support():
+        with transformers_5_support(), _without_stale_buffers():
             return benepar.Parser(model)
     except Exception as error:  # nltk, torch and transformers each raise their own
         if type(error) is LookupError:

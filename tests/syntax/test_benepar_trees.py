@@ -204,3 +204,34 @@ def test_missing_models_and_a_missing_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "benepar", None)
     with pytest.raises(LatentCorefError, match=r"spacy-latentcoref\[benepar\]"):
         detecting(spacy.blank("en"), "benepar_en3")(TEXT)
+
+
+def test_a_model_that_was_saved_with_its_position_ids(tmp_path):
+    """As the published models over BERT and XLM-R were."""
+    import torch
+    from benepar import nkutil, parse_chart
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "it", "ran", "."]
+    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
+    BertTokenizerFast.from_pretrained(tmp_path, model_max_length=48).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=8, num_hidden_layers=1, **sizes)).save_pretrained(tmp_path)
+    encoder = {"use_chars_lstm": False, "use_pretrained": True, "pretrained_model": str(tmp_path)}
+    with transformers_5_support():
+        parser = parse_chart.ChartParser(
+            {"UNK": 0, "X": 1}, {"": 0, "S": 1}, None, nkutil.HParams(**encoder, **HYPERPARAMETERS)
+        )
+    parser.pretrained_model.config.benepar = parser.config
+
+    def saved(name, key):
+        parser.pretrained_model.config.save_pretrained(tmp_path / name)
+        parser.retokenizer.tokenizer.save_pretrained(tmp_path / name)
+        state = parser.state_dict() | {f"pretrained_model.{key}": torch.arange(512)[None]}
+        torch.save(state, tmp_path / name / "benepar_model.bin")
+        return BeneparTrees(str(tmp_path / name))
+
+    doc = Doc(spacy.blank("en").vocab, words=["It", "ran", "."])
+    assert (0, 3, symbol("S")) in phrases(saved("old", "embeddings.position_ids")(doc)[1], 0, 3)
+    with pytest.raises(LatentCorefError, match="unknown_weight"):
+        saved("other", "unknown_weight")(doc)
