@@ -75,6 +75,15 @@ def test_the_wheel_has_every_file_in_under_50_megabytes(repository, wheel):
     assert wheel.stat().st_size < 50_000_000
 
 
+def test_the_wheel_declares_the_licences_of_the_data_that_it_holds(wheel):
+    (record,) = (path for path in zipfile.Path(wheel).iterdir() if path.name.endswith("dist-info"))
+    declared = metadata.PathDistribution(record).metadata
+    assert {"MIT", "CC-BY-3.0", "LicenseRef-WordNet"} <= set(
+        declared["License-Expression"].split(" AND ")
+    )
+    assert f"{PACKAGE}/weights/en/WORDNET.md" in declared.get_all("License-File")
+
+
 def test_nothing_that_the_wheel_requires_brings_torch(wheel):
     (record,) = (path for path in zipfile.Path(wheel).iterdir() if path.name.endswith("dist-info"))
     needed, waiting = set(), list(metadata.PathDistribution(record).requires)
