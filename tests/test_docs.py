@@ -21,6 +21,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES += sorted(ROOT.glob("spacy_latentcoref/weights/*/README.md"))
 # Their examples need a trained pipeline, so these tests follow the whole page.
 RUN_ELSEWHERE = {
+    "correcting.md": "tests/corpora/test_correcting.py",
     "extending.md": "tests/training/test_extending.py",
     "new-language.md": "tests/languages/test_new_language.py",
 }
