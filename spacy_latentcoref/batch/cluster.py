@@ -1,25 +1,22 @@
 """A run on Dask: one task for each input file, which its worker reads and writes itself.
 
 A task's output is written atomically and is the same each time, so Dask may repeat it after a
-worker dies. A receipt beside the output tells a later run that the file is done.
+worker dies. The journal outlives the run, and tells a later one which files are done.
 """
 
-import hashlib
-import json
 import logging
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from spacy_latentcoref.batch.formats import write_results
 from spacy_latentcoref.batch.job import Job, fingerprint
-from spacy_latentcoref.batch.journal import open_journal
+from spacy_latentcoref.batch.journal import Position, locked, open_journal
 from spacy_latentcoref.batch.progress import Progress
 from spacy_latentcoref.batch.reading import read_records
 from spacy_latentcoref.batch.records import Rejected, Result, in_chunks
@@ -28,7 +25,6 @@ from spacy_latentcoref.batch.sources import Source
 from spacy_latentcoref.batch.targets import Destination, real, writing
 from spacy_latentcoref.batch.worker import resolve_chunk
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.util.storage import atomic_write
 
 try:
     import distributed
@@ -37,9 +33,7 @@ except ImportError as error:
         'Dask is not installed. Run `pip install "spacy-latentcoref[dask]"`.'
     ) from error
 
-RECEIPT_FORMAT = 1
-_CHECKED = ("format", "input", "output")
-_RECEIPTS = ".latentcoref"
+_RECEIPTS = ".latentcoref/receipts"
 # The scheduler keeps every task that it is given, so a million are given a part at a time.
 _MOST_TASKS = 5_000
 
@@ -77,37 +71,35 @@ def run_on_cluster(
     restart: bool = False,
 ) -> None:
     destination.check(sources)
-    folder = destination.path.absolute() / _RECEIPTS
-    # The journal stays empty; its lock keeps other runs away from this folder.
-    with open_journal(destination.journal, "dask", restart):
-        shards = [
-            _Shard(job, source, real(destination.file_for(source)), folder) for source in sources
-        ]
-        if restart:
-            for shard in shards:
-                shard.receipt.unlink(missing_ok=True)
-        todo = [shard for shard in shards if not shard.is_done()]
+    # The settings are in each shard's digest, so a change redoes shards and stops nothing.
+    receipts = open_journal(destination.path / _RECEIPTS, "", restart, keep=True)
+    with locked(destination.lock), receipts as journal:
+        shards = [_Shard.of(job, source, destination) for source in sources]
+        todo = []
+        resolved = rejected = 0
+        for shard in shards:
+            position = journal.position(shard.part)
+            if position.digest == shard.digest():
+                bad = journal.count_rejected(shard.part)
+                resolved, rejected = resolved + position.records - bad, rejected + bad
+            else:
+                todo.append(shard)
         if len(todo) < len(shards):
-            counts = [shard.header() for shard in shards if shard.is_done()]
-            progress.resume(
-                *(sum(count[key] for count in counts) for key in ("resolved", "rejected"))
-            )
+            progress.resume(resolved, rejected)
+        journal.forget([shard.part for shard in todo])
         with cluster as client:
-            lost = _run_tasks(client, todo, effort.batch_size, progress)
+            for shard, set_aside, position in _run_tasks(client, todo, effort.batch_size):
+                journal.add(set_aside, position, shard.part)
+                progress.advance(position.records - len(set_aside))
+                progress.add(set_aside)
         destination.remove_partial_files(sources)
-        lines = (
-            line
-            for shard in shards
-            for line in lost.get(shard.source.index) or shard.rejected_lines()
-        )
+        lines = (line for shard in shards for line in journal.rejected_lines(shard.part))
         destination.write_rejected(lines, progress.rejected > 0)
 
 
 def _run_tasks(
-    client: Any, shards: list["_Shard"], batch_size: int, progress: Progress
-) -> dict[int, list[bytes]]:
-    """Returns the reports on the files that killed every worker that tried them."""
-    lost = {}
+    client: Any, shards: list["_Shard"], batch_size: int
+) -> Iterator[tuple["_Shard", list[Rejected], Position]]:
     waiting, running, finished = iter(shards), {}, distributed.as_completed(loop=client.loop)
 
     def submit(count: int) -> None:
@@ -120,83 +112,75 @@ def _run_tasks(
     for future in finished:
         shard = running.pop(future)
         try:
-            future.result()
+            rejected, position = future.result()
         except distributed.KilledWorker:
             reason = "Each worker that tried this file died, probably for lack of memory."
-            rejected = Rejected(shard.source, None, reason)
-            lost[shard.source.index] = [rejected.to_line()]
-            progress.add([rejected])
+            rejected, position = [Rejected(shard.source, None, reason)], Position(1)
         except CancelledError as error:
             raise LatentCorefError(
                 "The Dask scheduler went away or cancelled the work. Run the same command again: "
                 "the files that are done are kept."
             ) from error
-        else:
-            progress.advance(shard.header()["resolved"])
-            for entry in map(json.loads, shard.rejected_lines()):
-                progress.add([Rejected(shard.source, entry["line"], entry["error"])])
+        yield shard, rejected, position
         future.release()
         submit(1)
-    return lost
 
 
+@dataclass(frozen=True)
 class _Shard:
-    """An input file, its output, and its receipt: a header, then a line for each bad record."""
+    """An input file and its output."""
 
-    def __init__(self, job: Job, source: Source, output: Path, receipts: Path) -> None:
-        self.job, self.source, self.output = job, source, output
-        self.receipt = receipts / hashlib.sha256(os.fsencode(output)).hexdigest()
-        self.stamp = fingerprint(job, source.label, source.kind, _state(str(source.path)))
+    job: Job
+    source: Source
+    folder: Path
+    output: Path
+    input_state: list[int] | None  # before it is read
 
-    def header(self) -> dict[str, Any]:
-        with self.receipt.open("rb") as file:
-            return json.loads(file.readline())
+    @classmethod
+    def of(cls, job: Job, source: Source, destination: Destination) -> "_Shard":
+        output = real(destination.file_for(source))
+        return cls(job, source, destination.path.absolute(), output, _state(str(source.path)))
 
-    def rejected_lines(self) -> Iterator[bytes]:
-        with self.receipt.open("rb") as file:
-            yield from islice(file, 1, None)
+    @property
+    def part(self) -> str:
+        return ascii(str(self.output))
 
-    def is_done(self) -> bool:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            header = self.header()
-            expected = [RECEIPT_FORMAT, self.stamp, _state(self.output)]
-            # A file that could not be read at all is tried again.
-            return header["resolved"] > 0 and [header[key] for key in _CHECKED] == expected
-        return False
+    def digest(self) -> str:
+        source = self.source
+        return fingerprint(
+            self.job, source.label, source.kind, self.input_state, _state(self.output)
+        )
 
-    def resolve(self, batch_size: int) -> None:
+    def resolve(self, batch_size: int) -> tuple[list[Rejected], Position]:
         """Runs on a worker."""
-        if not self.receipt.parent.parent.is_dir():
+        if not self.folder.is_dir():
             raise InputError(
                 "A worker cannot see this folder. Input and output must be on a file system "
                 "that every worker has at the same path.",
-                self.receipt.parent.parent,
+                self.folder,
             )
-        counts = {"resolved": 0, "rejected": 0}
-        with tempfile.TemporaryFile() as rejected:
+        rejected: list[Rejected] = []
+        records = 0
 
-            def results() -> Iterator[Result]:
-                for chunk in in_chunks(read_records(self.job, self.source), batch_size):
-                    for outcome in resolve_chunk(self.job, chunk):
-                        if isinstance(outcome, Rejected):
-                            counts["rejected"] += 1
-                            rejected.write(outcome.to_line())
-                        else:
-                            counts["resolved"] += 1
-                            yield outcome
+        def results() -> Iterator[Result]:
+            nonlocal records
+            for chunk in in_chunks(read_records(self.job, self.source), batch_size):
+                records += len(chunk)
+                for outcome in resolve_chunk(self.job, chunk):
+                    if isinstance(outcome, Rejected):
+                        rejected.append(outcome)
+                    else:
+                        yield outcome
 
-            stream = results()
-            first = next(stream, None)
-            # Input that is all bad must not replace an earlier output with an empty one.
-            if first or not counts["rejected"]:
-                with writing(self.output) as file:
-                    all_results = chain([first] if first else [], stream)
-                    write_results(self.job, all_results, file, [self.source])
-            checked = zip(_CHECKED, [RECEIPT_FORMAT, self.stamp, _state(self.output)], strict=True)
-            with atomic_write(self.receipt) as file:
-                file.write(json.dumps(dict(checked) | counts).encode() + b"\n")
-                rejected.seek(0)
-                shutil.copyfileobj(rejected, file)
+        stream = results()
+        first = next(stream, None)
+        # Input that is all bad must not replace an earlier output with an empty one. It gets no
+        # digest, so it is tried again.
+        if rejected and not first:
+            return rejected, Position(records)
+        with writing(self.output) as file:
+            write_results(self.job, chain([first] if first else [], stream), file, [self.source])
+        return rejected, Position(records, self.digest())
 
 
 def _state(path: str | Path) -> list[int] | None:

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
 from spacy_latentcoref import keys
+from spacy_latentcoref.batch.fields import parse_fields
 from spacy_latentcoref.batch.job import Job
 from spacy_latentcoref.batch.records import Record, Result
 from spacy_latentcoref.batch.sources import Source
+from spacy_latentcoref.batch.table_output import write_table
 from spacy_latentcoref.errors import LatentCorefError
 
 if TYPE_CHECKING:
@@ -33,7 +35,21 @@ def render(job: Job, record: Record, doc: "Doc") -> bytes:
 
 
 def write_results(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
-    FORMATS[job.format].join(job, results, file, sources)
+    # The terminal's own format has spelled out the text's escape sequences, and added colours.
+    shown: Any = _Neutralised(file) if job.to_terminal and job.format != "terminal" else file
+    FORMATS[job.format].join(job, results, shown, sources)
+
+
+@dataclass
+class _Neutralised:
+    """A terminal, to which whole characters are written and which must obey none of them."""
+
+    file: IO[bytes]
+
+    def write(self, data: bytes) -> None:
+        from spacy_latentcoref.output.terminal import neutralise
+
+        self.file.write(neutralise(data.decode()).encode())
 
 
 def _view(doc: "Doc") -> "CorefView":
@@ -50,10 +66,18 @@ def _render_json(job: Job, record: Record, doc: "Doc") -> bytes:
         result["resolved"] = view.resolve(**job.rewriting).to_json()
     except LatentCorefError:  # The language has no rules for rewriting.
         result["resolved"] = None
+    return _with_field(job, record, job.output_field, result)
+
+
+def _render_cell(job: Job, record: Record, doc: "Doc") -> bytes:
+    return _with_field(job, record, job.added_fields[0], _render_text(job, record, doc).decode())
+
+
+def _with_field(job: Job, record: Record, name: str, value: object) -> bytes:
     fields = record.fields or _dumps(_fields_of_text(job, record))
     # The record's own JSON is kept as written: parsing it would round its numbers.
     comma = ", " if fields != "{}" else ""
-    line = f"{fields[:-1]}{comma}{_dumps(job.output_field)}: {_dumps(result)}}}\n"
+    line = f"{fields[:-1]}{comma}{_dumps(name)}: {_dumps(value)}}}\n"
     return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line).encode()
 
 
@@ -68,15 +92,12 @@ def _dumps(value: object) -> str:
 
 
 def _render_text(job: Job, record: Record, doc: "Doc") -> bytes:
-    from spacy_latentcoref.output.terminal import neutralise
-
     try:
-        text = _view(doc).resolve(**job.rewriting).text
+        return _view(doc).resolve(**job.rewriting).text.encode()
     except LatentCorefError as error:
         raise LatentCorefError(
             str(error).replace("resolve(brackets=True)", "--brackets")
         ) from error
-    return (neutralise(text) if job.to_terminal else text).encode()
 
 
 def _render_terminal(job: Job, record: Record, doc: "Doc") -> bytes:
@@ -105,20 +126,35 @@ def _render_columns(job: Job, record: Record, doc: "Doc") -> bytes:
 
 
 def _render_docbin(job: Job, record: Record, doc: "Doc") -> bytes:
+    import srsly
     from spacy.tokens import DocBin
 
     from spacy_latentcoref.corpora.docs import FORMAT
 
-    meta = json.loads(record.fields or "{}")
+    meta = parse_fields(record.fields or "{}")
     meta.pop(job.text_field, None)
     name = record.source.name_of(record.line)
     doc.user_data[keys.DOCUMENT] = {"format": FORMAT, "name": name, "meta": meta}
+    for field, value in meta.items():
+        try:
+            srsly.msgpack_dumps({field: value})
+        except ValueError as error:  # half of a surrogate pair, or nested too deeply
+            raise LatentCorefError(
+                f"A .spacy file cannot hold the field {field!a} ({error}). Mend it, or write JSONL."
+            ) from error
     return DocBin(store_user_data=True, docs=[doc]).to_bytes()
 
 
 def _concatenate(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
     for result in results:
         file.write(result.data)
+
+
+def _join_array(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    file.write(b"[")
+    for i, result in enumerate(results):
+        file.write((b",\n" if i else b"\n") + result.data.rstrip(b"\n"))
+    file.write(b"\n]\n")
 
 
 def _with_sources(results: Results, sources: Sources) -> Iterator[tuple[Result, Source, str]]:
@@ -187,6 +223,9 @@ class Format:
 
 FORMATS = {
     "jsonl": Format((".jsonl", ".ndjson"), _render_json),
+    "json": Format((".json",), _render_json, _join_array),
+    "csv": Format((".csv",), _render_cell, write_table),
+    "tsv": Format((".tsv",), _render_cell, write_table),
     "text": Format((".txt", ".text", ".md"), _render_text, _join_text),
     "terminal": Format((".txt",), _render_terminal, _join_terminal),
     "html": Format((".html", ".htm"), _render_html, _join_html),

@@ -43,7 +43,8 @@ class Job:
     def added_fields(self) -> list[str]:
         """The fields that the output adds to a record's own."""
         names = [self.output_field, f"{self.output_field}_resolved"]
-        return {"jsonl": names[:1], "parquet": names}.get(self.format, [])
+        added = {"jsonl": names[:1], "json": names[:1], "csv": names[1:], "tsv": names[1:]}
+        return (added | {"parquet": names}).get(self.format, [])
 
 
 def fingerprint(job: Job, *more: object) -> str:

@@ -5,10 +5,11 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import IO, Any
 
+from spacy_latentcoref.batch.fields import find_fault, find_text_fault, parse_fields
 from spacy_latentcoref.batch.job import Job
-from spacy_latentcoref.batch.reading import find_fault, find_text_fault
 from spacy_latentcoref.batch.records import Record, Rejected, Result
 from spacy_latentcoref.batch.sources import Source
 from spacy_latentcoref.errors import InputError, LatentCorefError
@@ -21,6 +22,7 @@ except ImportError as error:
         'Parquet needs pyarrow. Run `pip install "spacy-latentcoref[dask]"`.'
     ) from error
 
+_WITH_FIELDS = ("jsonl", "json", "csv", "tsv", "docbin")
 _BATCH_ROWS = 256
 _BUFFER_BYTES = 1 << 20
 
@@ -30,7 +32,7 @@ def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
     with _opened(source) as file:
         if fault := find_fault(job, file.schema_arrow.names):
             raise InputError(fault, source.label)
-        columns = None if job.format in ("jsonl", "docbin") else [job.text_field]
+        columns = None if job.format in _WITH_FIELDS else [job.text_field]
         number = 0
         for batch in file.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
             batch = batch.cast(pa.schema(map(_with_times_as_text, batch.schema)))
@@ -59,9 +61,15 @@ def write_rows(job: Job, results: Iterable[Result], file: IO[bytes], source: Sou
         batches = original.iter_batches(_BATCH_ROWS, use_threads=False)
         with pq.ParquetWriter(file, schema) as writer:
             for batch, rows, own in _matched(batches, results, source):
-                kept = pa.Table.from_batches([batch]).take(rows)
+                kept = _take(batch, rows)
                 added = [json.loads(result.data)[job.output_field] for result in own]
                 writer.write_table(_with_results(job, kept, added))
+
+
+def _take(batch: Any, rows: list[int]) -> Any:
+    """By slices, since Arrow's own `take` lacks some types, such as string_view."""
+    runs = [list(run) for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+    return pa.Table.from_batches([batch.slice(run[0][1], len(run)) for run in runs])
 
 
 def _matched(
@@ -85,7 +93,7 @@ def _matched(
 
 def _table_of_json(job: Job, results: Iterable[Result], source: Source) -> Any:
     """A column's type depends on all its values, so the whole shard is held."""
-    rows = [json.loads(result.data) for result in results]
+    rows = [parse_fields(result.data) for result in results]
     added = [row.pop(job.output_field) for row in rows]
     columns = {}
     for name in dict.fromkeys(name for row in rows for name in row) or [job.text_field]:
@@ -119,6 +127,12 @@ def _opened(source: Source) -> Iterator[Any]:
     try:
         with pq.ParquetFile(source.path, buffer_size=_BUFFER_BYTES, pre_buffer=False) as file:
             yield file
+    except pa.ArrowNotImplementedError as error:
+        raise InputError(
+            f"This release of pyarrow cannot handle the file ({error}). Upgrade pyarrow, or cast "
+            "the column to a plainer type.",
+            source.label,
+        ) from error
     except (pa.ArrowException, UnicodeError) as error:
         raise InputError(f"This is not a whole Parquet file: {error}", source.label) from error
 

@@ -49,6 +49,7 @@ class _Pool:
     def __init__(self, job: Job, processes: int, start_method: str | None) -> None:
         self._job, self._processes = job, processes
         self._context = multiprocessing.get_context(start_method)
+        self._others = set(multiprocessing.active_children())
         self._executor = self._start()
         self.waiting: deque[tuple[Chunk, Future[list[Outcome]]]] = deque()
 
@@ -68,8 +69,8 @@ class _Pool:
         return chunk, outcomes
 
     def close(self) -> None:
-        # A book in progress would hold up Ctrl-C for a minute. Python 3.14 has a method for this.
-        for process in list((self._executor._processes or {}).values()):
+        # A book in progress would hold up Ctrl-C for a minute.
+        for process in set(multiprocessing.active_children()) - self._others:
             process.terminate()
         self._executor.shutdown(cancel_futures=True)
 

@@ -1,53 +1,46 @@
 """Reading a source's records. A fault costs one record wherever the next one can be found."""
 
-import gzip
 import io
-import json
 import re
-import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
+from spacy_latentcoref.batch import tables
 from spacy_latentcoref.batch.job import Job
+from spacy_latentcoref.batch.json_input import parse_items, parse_line
+from spacy_latentcoref.batch.opening import opened
 from spacy_latentcoref.batch.records import Record, Rejected
-from spacy_latentcoref.batch.sources import Source
+from spacy_latentcoref.batch.sources import TABLES, Source, ending_of
 from spacy_latentcoref.errors import InputError
-from spacy_latentcoref.util.textfile import MAX_CHARACTERS, decode_lines, decode_text
+from spacy_latentcoref.util.textfile import decode_lines, decode_text, encoding_of
 
-_GZIP = b"\x1f\x8b"
-_UTF16_OR_32 = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.DOTALL)
-_JSON_START = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(\[\s*)?\{\s*"')
-_JSON_OVER_LINES = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(\[\s*\n\s*\{\s*|(\[\s*)?\{\s*\n\s*)"')
+_JSON_OBJECT = re.compile(r'\{\s*"')
+_JSON_ARRAY = re.compile(r'\[\s*(\{\s*)?"|\[\s*\]\s*$')
+_JSON_OVER_LINES = re.compile(r'(\[\s*\n\s*(\{\s*)?|(\[\s*)?\{\s*\n\s*)"')
 _SAVE_AS_TEXT = "Save its text as plain text."
-# Some of these decode as text, and the others would be blamed on their encoding.
-_OTHER_FORMATS = {
-    (b"%PDF-",): f"This is a PDF. {_SAVE_AS_TEXT}",
-    (b"{\\rtf",): f"This is RTF. {_SAVE_AS_TEXT}",
-    (b"PK\3\4", b"\xd0\xcf\x11\xe0"): (
-        f"This is an office document or a ZIP archive. {_SAVE_AS_TEXT}"
-    ),
-    (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): (
-        "This is compressed, and not by gzip. Unpack it, for example into standard input."
-    ),
-    (b"PAR1\x15",): "This is Parquet, which is read only from a file that ends in .parquet.",
+_NOT_READ = {
+    ".pdf": f"This is a PDF. {_SAVE_AS_TEXT}",
+    ".rtf": f"This is RTF. {_SAVE_AS_TEXT}",
+    ".doc .docx .odt .ppt .pptx .odp .epub": f"This is an office document. {_SAVE_AS_TEXT}",
+    ".xls .xlsx .xlsm .ods": "This is a spreadsheet's own format. Save the sheet as CSV.",
+    ".zip .tar .tgz .7z .rar": "This is an archive. Unpack it, and name the folder.",
+    ".bz2 .xz .zst": "This is compressed, and not by gzip. Unpack it, for example into a pipe.",
+    ".pq .parq": "This is Parquet, which is read with --input-format parquet.",
 }
-_TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_MOST_LINE_BYTES = 4 * MAX_CHARACTERS
-_FIELDS_SHOWN = 8
 
 
 def read_records(job: Job, source: Source) -> Iterator[Record | Rejected]:
     line = None
     try:
         for record in _read(job, source):
-            line = record.line
+            source, line = record.source, record.line
             yield record
         return
     except InputError as error:
-        reason = error.message
+        is_placed = line is None and error.line is not None
+        reason = f"Line {error.line}: {error.message}" if is_placed else error.message
     except (OSError, EOFError, zlib.error) as error:
         reason = f"Cannot read the file: {getattr(error, 'strerror', None) or error}."
     if line is None:
@@ -62,121 +55,42 @@ def _read(job: Job, source: Source) -> Iterator[Record | Rejected]:
 
         yield from read_rows(job, source)
         return
-    with _opened(source) as file:
-        kind = _find_kind(source, file.peek(64))
-        if kind == "text":
-            yield Record(source, None, decode_text(file, source.label, job.encoding))
-            return
-        for number, line in _lines(file, source, job.encoding):
-            if isinstance(line, InputError):
-                yield Rejected(source, number, line.message)
-            elif kind == "lines":
-                yield Record(source, number, line)
-            elif line.strip():
-                yield _parse(job, source, number, line)
-
-
-def _find_kind(source: Source, start: bytes) -> str:
-    """How to read a file that starts so. One that would give nonsense is refused whole."""
-    for signatures, reason in _OTHER_FORMATS.items():
-        if start.startswith(signatures):
-            raise InputError(reason, source.label)
-    if source.kind is None and source.label.lower().endswith(_TABLES):
-        raise InputError(
-            "This is a table, and its columns are not read. Convert it to JSONL or Parquet, or "
-            "give --input-format lines to resolve each whole line.",
-            source.label,
-        )
-    start = start.replace(b"\0", b"")
-    kind = source.kind or ("jsonl" if _JSON_START.match(start) else "text")
-    if kind == "jsonl" and _JSON_OVER_LINES.match(start):
-        raise InputError(
-            "This is JSON over several lines, and JSONL has one object on each line. Convert it, "
-            "for example with `jq -c '.[]'` for an array, or `jq -c .` for objects.",
-            source.label,
-        )
-    return kind
-
-
-@contextmanager
-def _opened(source: Source) -> Iterator[io.BufferedReader]:
-    with ExitStack() as stack:
-        file: Any = (
-            stack.enter_context(open(source.path, "rb")) if source.path else sys.stdin.buffer
-        )
-        if not hasattr(file, "peek"):
-            file = io.BufferedReader(file)
-        if file.peek(2).startswith(_GZIP):
-            file = stack.enter_context(gzip.open(file))
-        yield file
-
-
-def _lines(
-    file: io.BufferedReader, source: Source, encoding: str | None
-) -> Iterator[tuple[int, str | InputError]]:
-    """`decode_lines` stops at a fault, so it gets one line at a time where bytes show the lines."""
-    if _UTF16_OR_32.match(file.peek(4)) or b"\0" in "\n".encode(encoding or "utf-8"):
-        yield from decode_lines(file, source.label, encoding)
+    if source.kind in TABLES:
+        yield from tables.read_rows(job, source)
         return
-    number = 0
-    while data := file.readline(_MOST_LINE_BYTES):
-        rest = data
-        while rest and not rest.endswith(b"\n"):  # The end of a line that is over the limit.
-            rest = file.readline(_MOST_LINE_BYTES)
-        for line in data.splitlines(keepends=True):
-            number += 1
-            try:
-                for _, text in decode_lines(io.BytesIO(line), source.label, encoding or "utf-8"):
-                    yield number, text
-            except InputError as error:
-                yield number, error
+    with opened(source) as file:
+        source = replace(source, kind=_find_kind(source, file, job.encoding))
+        if source.kind == "text":
+            yield Record(source, None, decode_text(file, source.label, job.encoding))
+        elif source.kind == "json":
+            yield from parse_items(job, source, decode_text(file, source.label, job.encoding))
+        else:
+            for number, line in enumerate(decode_lines(file, source.label, job.encoding), 1):
+                if isinstance(line, InputError):
+                    yield Rejected(source, number, line.message)
+                elif source.kind == "lines":
+                    yield Record(source, number, line.rstrip("\r\n"))
+                elif line.strip():
+                    yield parse_line(job, source, number, line.rstrip("\r\n"))
 
 
-def _parse(job: Job, source: Source, number: int, line: str) -> Record | Rejected:
-    try:
-        # Numbers stay unparsed: they are written back as they came, whatever their size.
-        fields = json.loads(line.strip(), parse_int=len, parse_float=len)
-    except json.JSONDecodeError as error:
-        reason = f"This is not JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
-    except RecursionError:
-        reason = "The JSON is nested too deeply."
-    else:
-        if isinstance(fields, dict):
-            text = fields.get(job.text_field)
-            fault = find_fault(job, list(fields)) or find_text_fault(job, text)
-            if fault:
-                return Rejected(source, number, fault, line)
-            return Record(source, number, str(text), line.strip())
-        reason = "This is JSON, but not an object."
-        if isinstance(fields, list):
-            reason += " `jq -c '.[]'` turns an array into lines."
-    example = json.dumps({job.text_field: "..."})
-    return Rejected(source, number, f"{reason} Each line must be like {example}.", line)
-
-
-def find_fault(job: Job, names: list[str]) -> str | None:
-    """What is wrong with a record's field names, if anything."""
-    if job.text_field not in names:
-        shown = ", ".join(repr(name[:40]) for name in names[:_FIELDS_SHOWN]) or "none"
-        return (
-            f"There is no field {job.text_field!r} (fields: {shown}). Name the one that has the "
-            "text with --text-field."
+def _find_kind(source: Source, file: io.BufferedReader, encoding: str | None) -> str:
+    """The option or the ending decides. Without either, JSON is told from text by its start."""
+    if source.kind not in (None, "jsonl"):
+        return source.kind
+    ending = ending_of(Path(source.label))
+    for endings, reason in _NOT_READ.items():
+        if source.kind is None and ending in endings.split():
+            raise InputError(reason, source.label)
+    start = file.peek(4).decode(encoding_of(file, encoding), "replace").lstrip("\ufeff \t\r\n")
+    if _JSON_OVER_LINES.match(start):
+        if source.kind is None:
+            return "json"
+        raise InputError(
+            "This is JSON over several lines, and JSONL has one object on each line. Read it "
+            "with --input-format json.",
+            source.label,
         )
-    for name in job.added_fields:
-        if name in names:
-            return (
-                f"The field {name!r} is there already and would be overwritten. Choose another "
-                "name for the result with --output-field."
-            )
-    return None
-
-
-def find_text_fault(job: Job, text: object) -> str | None:
-    if not isinstance(text, str):
-        return f"The field {job.text_field!r} is {'null' if text is None else 'not a string'}."
-    if half := _SURROGATE.search(text):
-        return (
-            f"The text has half of a surrogate pair, {half[0]!a}, at character {half.start()}: "
-            "it was cut inside an emoji or the like. Remove that escape."
-        )
-    return None
+    if source.kind or _JSON_OBJECT.match(start):
+        return "jsonl"
+    return "json" if ending == ".json" or _JSON_ARRAY.match(start) else "text"

@@ -9,11 +9,12 @@ from spacy_latentcoref.batch.sources import Source
 # A chunk is about two seconds of work: the most that a process loses when it is killed.
 _CHUNK_CHARACTERS = 30_000
 _CHUNK_FIELD_CHARACTERS = 4_000_000
+_UNITS = {"parquet": "row", "csv": "row", "tsv": "row", "json": "item"}
 
 
 @dataclass(frozen=True)
 class Rejected:
-    """A record that is set aside. `line` is a Parquet file's row, and None for a whole file."""
+    """A record that is set aside. `line` may be a row or an item, and is None for a whole file."""
 
     source: Source
     line: int | None
@@ -21,7 +22,7 @@ class Rejected:
     fields: str | None = None
 
     def __str__(self) -> str:
-        unit = "row" if self.source.kind == "parquet" else "line"
+        unit = _UNITS.get(str(self.source.kind), "line")
         place = self.source.label + ("" if self.line is None else f", {unit} {self.line}")
         return f"{place}: {self.reason}"
 

@@ -10,13 +10,14 @@ from typing import IO
 
 from spacy_latentcoref.batch.formats import write_results
 from spacy_latentcoref.batch.job import Job, fingerprint
-from spacy_latentcoref.batch.journal import Journal, Position, open_journal
+from spacy_latentcoref.batch.journal import Journal, Position, locked, open_journal
 from spacy_latentcoref.batch.pool import resolve_chunks
 from spacy_latentcoref.batch.progress import Progress
 from spacy_latentcoref.batch.reading import read_records
 from spacy_latentcoref.batch.records import Chunk, Outcome, Record, Rejected, Result, in_chunks
 from spacy_latentcoref.batch.sources import Source
 from spacy_latentcoref.batch.targets import Destination, protect_inputs, writing
+from spacy_latentcoref.util.storage import naming
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,9 @@ def run_to_stream(
     protect_inputs(sources, [stream, *filter(None, [rejected_path])])
     with writing(rejected_path) if rejected_path else nullcontext() as rejected:
         chunks = _resolve(job, _read(job, sources), effort, progress)
-        with closing(chunks):
+        with closing(chunks), naming(getattr(stream, "name", "<stdout>")):
             write_results(job, _results(chunks, stream.flush, rejected), stream, sources)
-    stream.flush()
+            stream.flush()
 
 
 def run_to_files(
@@ -55,7 +56,8 @@ def run_to_files(
 ) -> None:
     """Gather results in the journal, after those of a killed run, and then write the output."""
     destination.check(sources)
-    with open_journal(destination.journal, fingerprint(job), restart) as journal:
+    unfinished = open_journal(destination.journal, fingerprint(job), restart)
+    with locked(destination.lock), unfinished as journal:
         records, done = _read(job, sources), journal.position()
         position = _advance(Position(), islice(records, done.records))
         if position != done:
@@ -96,7 +98,8 @@ def _results(
             if isinstance(outcome, Result):
                 yield outcome
             elif rejected:
-                rejected.write(outcome.to_line())
+                with naming(rejected.name):
+                    rejected.write(outcome.to_line())
         flush()
 
 
@@ -123,7 +126,7 @@ def _publish(
     indices = range(len(sources)) if destination.is_folder else [None]
     for index, path in zip(indices, destination.files(sources), strict=True):
         # Input that is all bad must not replace an earlier output with an empty one.
-        if next(journal.results(index), None) or not journal.count_rejected(index):
+        if next(journal.results(index), None) or not journal.count_rejected(source=index):
             with writing(path) as file:
                 own = sources if index is None else [sources[index]]
                 write_results(job, journal.results(index), file, own)

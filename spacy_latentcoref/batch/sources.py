@@ -16,8 +16,14 @@ KINDS = {
     ".md": "text",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".json": None,  # an array, or JSONL
+    ".csv": "csv",
+    ".tsv": "tsv",
     ".parquet": "parquet",
 }
+TABLES = ("csv", "tsv")
+# Beside other files, these are mostly metadata.
+_SECOND_CHOICE = (".json", ".csv", ".tsv")
 # Bookkeeping, such as `_SUCCESS`, `_temporary/`, `.git/` and our own.
 _HIDDEN = (".", "_")
 _EXAMPLES = 3
@@ -30,8 +36,9 @@ class Source:
     index: int
     label: str  # the path as the user gave it
     path: str | None  # absolute, for workers in other folders; None for standard input
-    kind: str | None  # "text", "lines", "jsonl" or "parquet"; None where the content decides
+    kind: str | None  # an --input-format; None where the content decides
     relative: str  # its place in an output folder
+    copy: str | None = None  # a file that holds what came through a pipe
 
     def name_of(self, line: int | None) -> str:
         """A document's name. A file's name need not be valid Unicode, and the output must be."""
@@ -74,12 +81,16 @@ def _exists(path: Path) -> bool:
 
 
 def kind_of(path: Path) -> str | None:
-    return KINDS.get(_without_gz(path).suffix.lower())
+    return KINDS.get(ending_of(path))
+
+
+def ending_of(path: Path) -> str:
+    return _without_gz(path).suffix.lower()
 
 
 def stem_of(path: Path) -> str:
     """The name without the endings that say how the file is read."""
-    return _without_gz(path).stem if kind_of(path) else _without_gz(path).name
+    return _without_gz(path).stem if ending_of(path) in KINDS else _without_gz(path).name
 
 
 def _without_gz(path: Path) -> Path:
@@ -87,12 +98,16 @@ def _without_gz(path: Path) -> Path:
 
 
 def _files_in(folder: Path, kind: str | None) -> list[Path]:
-    files: list[Path] = []
-    skipped: list[Path] = []
-    for path in _walk(folder, ()):
-        is_wanted = kind or kind_of(path)
-        is_bookkeeping = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-        (files if is_wanted and not is_bookkeeping else skipped).append(path)
+    found = list(_walk(folder, ()))
+    files = [
+        path
+        for path in found
+        if (kind or ending_of(path) in KINDS)
+        and not any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
+    ]
+    if not kind:
+        files = [path for path in files if ending_of(path) not in _SECOND_CHOICE] or files
+    skipped = sorted(set(found).difference(files))
     if not files:
         raise InputError(
             f"The folder has no file that ends in {', '.join(KINDS)}. Name the files, or give "
@@ -102,8 +117,9 @@ def _files_in(folder: Path, kind: str | None) -> list[Path]:
     if skipped:
         names = ", ".join(path.name for path in skipped[:_EXAMPLES])
         warnings.warn(
-            f"{folder}: {len(skipped)} of its files are not read, such as {names}, because their "
-            "ending is unknown or their path starts with '_'. Name them to have them read.",
+            f"{folder}: {len(skipped)} of its files are not read, such as {names}: those with an "
+            "unknown ending or a path that starts with '_', and tables or .json files beside "
+            "texts. Name them to have them read.",
             LatentCorefWarning,
             stacklevel=2,
         )

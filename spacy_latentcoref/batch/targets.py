@@ -3,8 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from spacy_latentcoref.batch.sources import Source, stem_of
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.util.storage import atomic_write
+from spacy_latentcoref.util.storage import atomic_write, naming
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Destination:
         return self.path.with_name(f".{self.path.name}.progress")
 
     @property
+    def lock(self) -> Path:
+        return self.journal.with_suffix(".lock")
+
+    @property
     def rejected(self) -> Path:
         if self.rejected_path:
             return self.rejected_path
@@ -59,7 +63,8 @@ class Destination:
                     "one, or give a folder that holds both as the input."
                 )
             writers[key] = source.label
-        protect_inputs(sources, chain(self.files(sources), [self.rejected, self.journal]))
+        own = [self.rejected, self.journal, self.lock]
+        protect_inputs(sources, chain(self.files(sources), own))
 
     def write_rejected(self, lines: Iterable[bytes], any_rejected: bool) -> None:
         if any_rejected:
@@ -91,8 +96,18 @@ def is_device(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def writing(path: Path) -> AbstractContextManager[IO[bytes]]:
-    return path.open("ab") if is_device(path) else atomic_write(real(path))
+def is_terminal(path: Path) -> bool:
+    """Such as /dev/tty, or /dev/stdout where nothing redirects it."""
+    if not path.is_char_device():
+        return False
+    with path.open("ab") as device:
+        return device.isatty()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    with naming(path), path.open("ab") if is_device(path) else atomic_write(real(path)) as file:
+        yield file
 
 
 def protect_inputs(sources: Sequence[Source], outputs: Iterable[Path | IO[Any]]) -> None:

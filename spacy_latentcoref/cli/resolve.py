@@ -18,15 +18,27 @@ if TYPE_CHECKING:
 _GENDERS = ("feminine", "masculine", "neuter", "plural")
 _GENDER_LIST = ", ".join(_GENDERS)
 
-OutputFormat = Literal["terminal", "jsonl", "text", "html", "conll", "conllu", "docbin", "parquet"]
-InputFormat = Literal["text", "lines", "jsonl", "parquet"]
+OutputFormat = Literal[
+    "terminal",
+    "jsonl",
+    "json",
+    "csv",
+    "tsv",
+    "text",
+    "html",
+    "conll",
+    "conllu",
+    "docbin",
+    "parquet",
+]
+InputFormat = Literal["text", "lines", "jsonl", "json", "csv", "tsv", "parquet"]
 StartMethod = Literal["fork", "forkserver", "spawn"]
 
 
 def resolve(
     inputs: list[Path] | None = typer.Argument(
         None,
-        help="Text, JSONL or Parquet files, or folders of them. None, or -, is standard input.",
+        help="Text, JSON, CSV, TSV or Parquet files, or folders. None, or -, is standard input.",
     ),
     output: str | None = typer.Option(
         None,
@@ -71,7 +83,7 @@ def resolve(
         None, help="'lines' is a document on each line. Default: by ending, else by content."
     ),
     encoding: str | None = typer.Option(None, help="Such as cp1252. UTF-8, 16 and 32 need none."),
-    text_field: str = typer.Option("text", help="The JSONL field or Parquet column to resolve."),
+    text_field: str = typer.Option("text", help="The field or column to resolve."),
     output_field: str = typer.Option("coref", help="The field or column for the result."),
     rejected: Path | None = typer.Option(
         None, help="Where bad records are listed. Default: beside the output."
@@ -103,6 +115,7 @@ def resolve(
       echo "Mia lost her key. She found it." | latentcoref resolve
       latentcoref resolve novel.txt -o novel.html
       latentcoref resolve notes/ -f text -o resolved/
+      latentcoref resolve tickets.csv --text-field body -o resolved.csv
       latentcoref resolve news.jsonl -o resolved.jsonl -j 4
       latentcoref resolve shards/ -o resolved/ --scheduler tcp://127.0.0.1:8786
 
@@ -112,10 +125,11 @@ def resolve(
     """
     from spacy_latentcoref.batch.formats import FORMATS
     from spacy_latentcoref.batch.job import Job, Pipeline
+    from spacy_latentcoref.batch.opening import with_copies
     from spacy_latentcoref.batch.progress import Progress
     from spacy_latentcoref.batch.run import Effort, run_to_files, run_to_stream
-    from spacy_latentcoref.batch.sources import find_sources
-    from spacy_latentcoref.batch.targets import Destination, is_device, writing
+    from spacy_latentcoref.batch.sources import TABLES, find_sources
+    from spacy_latentcoref.batch.targets import Destination, is_device, is_terminal, writing
 
     hints = {"aliases": _aliases(alias) or None, "genders": _genders(gender) or None}
     _check_values(encoding, threshold, text_field, output_field)
@@ -129,12 +143,15 @@ def resolve(
     is_folder = path is not None and (path.is_dir() or str(output).endswith(("/", os.sep)))
     is_folder |= path is not None and on_cluster and not path.suffix
     is_stream = path is None or is_device(path)
-    to_terminal = path is None and sys.stdout.isatty()
+    to_terminal = sys.stdout.isatty() if path is None else is_terminal(path)
     name = format or _choose_format(path, is_folder, is_stream, sources)
     if FORMATS[name].is_binary and to_terminal:
         raise typer.BadParameter(f"The format {name} is binary. Give --output a file.")
     if name == "parquet" and len(sources) > 1 and not is_folder:
         raise typer.BadParameter("Each input gives its own Parquet file. Give --output a FOLDER/.")
+    has_table = any(source.kind in TABLES for source in sources)
+    if name in TABLES and has_table and len(sources) > 1 and not is_folder:
+        raise typer.BadParameter("Each table keeps its own columns. Give --output a FOLDER/.")
     if on_cluster and not (is_folder and all(source.path for source in sources)):
         raise typer.BadParameter("Dask reads files and writes a folder. Give INPUTS -o FOLDER/.")
 
@@ -156,7 +173,8 @@ def resolve(
     )
     effort = Effort(processes or 1, start_method, batch_size)
     show_bars = not quiet and sys.stderr.isatty()
-    with closing(Progress(tell, sources, show_bars, to_terminal)) as progress:
+    progress = Progress(tell, sources, show_bars, to_terminal)
+    with closing(progress), with_copies(sources) as sources:
         if path is None:
             run_to_stream(job, sources, sys.stdout.buffer, effort, progress, rejected)
         elif is_stream:
@@ -183,7 +201,8 @@ def _choose_format(
     if path is None or is_stream:
         return "terminal" if path is None and sys.stdout.isatty() else "jsonl"
     if is_folder:
-        return "parquet" if all(source.kind == "parquet" for source in sources) else "jsonl"
+        kinds = {str(source.kind) for source in sources}
+        return kinds.pop() if kinds in ({"parquet"}, {"csv"}, {"tsv"}) else "jsonl"
     for name, entry in FORMATS.items():
         if path.suffix.lower() in entry.suffixes:
             return name
@@ -238,7 +257,6 @@ def _genders(options: list[str]) -> dict[str, str]:
 
 
 def _conclude(progress: "Progress", output: Path | None, rejected: Path | None) -> None:
-
     done = f"Resolved {progress.resolved:,} document{'' if progress.resolved == 1 else 's'}"
     if progress.rejected:
         listed = f", listed in {rejected}" if rejected else ""

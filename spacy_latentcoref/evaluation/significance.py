@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.special import stdtr
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.metrics import Scores, f1
@@ -72,12 +71,13 @@ def paired_t_test(first: Scores, second: Scores, metric: str = "conll") -> Compa
 
     The result holds the means over documents, which differ from the F1 of the whole corpus.
     """
+    from scipy.stats import ttest_rel
+
     a, b = (f1(counts, metric) for counts in _paired_counts(first, second, fewest=2))
-    mean, deviation = abs((b - a).mean()), (b - a).std(ddof=1)
-    if deviation < _ROUNDING:
-        p = float(mean < _ROUNDING)
+    if np.ptp(b - a) < _ROUNDING:  # SciPy gives NaN where the differences do not vary.
+        p = float(abs(b[0] - a[0]) < _ROUNDING)
     else:
-        p = float(2 * stdtr(len(a) - 1, -mean / deviation * np.sqrt(len(a))))
+        p = float(ttest_rel(a, b).pvalue)
     return Comparison(float(a.mean()), float(b.mean()), p)
 
 

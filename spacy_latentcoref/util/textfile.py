@@ -6,11 +6,11 @@ be told apart reliably, so they have to be named.
 
 import codecs
 import io
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
-from typing import IO
 
 from spacy_latentcoref.errors import InputError, LatentCorefError
 
@@ -18,156 +18,117 @@ from spacy_latentcoref.errors import InputError, LatentCorefError
 MAX_CHARACTERS = 50_000_000
 
 _BOM = "\ufeff"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16, whose mark is its prefix
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_SAMPLE_BYTES = 1 << 16
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _NEWLINE = re.compile(r"\r\n?|\n")
 # The decoder reads ahead, so its own error has no line. It leaves a lone surrogate instead, which
 # no decoded text has.
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MARK_ERRORS = "latentcoref.mark"
-codecs.register_error(_MARK_ERRORS, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+_NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
+_UP_TO_WIDE_SPACE = re.compile(rb"(?:..)*?(?=\0\0\0[ \n]|\0[ \n]|[ \n]\0)", re.DOTALL)
+
+Name = str | PathLike[str]
 
 
-def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
+def read_text(path: Name, encoding: str | None = None) -> str:
     """The whole text, with its newlines as written and without a byte order mark."""
     with _opened(path) as file:
         return decode_text(file, path, encoding)
 
 
-def read_lines(path: str | PathLike[str], encoding: str | None = None) -> Iterator[tuple[int, str]]:
+def read_lines(path: Name, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line's number, from 1, and its text without the newline."""
     with _opened(path) as file:
-        yield from decode_lines(file, path, encoding)
+        for number, line in enumerate(decode_lines(file, path, encoding), 1):
+            if isinstance(line, InputError):
+                raise line
+            yield number, line.rstrip("\r\n")
 
 
-def decode_text(file: IO[bytes], name: str | PathLike[str], encoding: str | None = None) -> str:
+def decode_text(file: io.BufferedReader, name: Name, encoding: str | None = None) -> str:
     """`read_text` for an open file, such as standard input."""
-    stream = _decoded(file, encoding)
-    text = _read(stream, name, whole=True)
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"The text has over {MAX_CHARACTERS:,} characters, the limit for one document. "
-            "Split it into several files.",
-            name,
-        )
-    if fault := _SURROGATE.search(text):
-        raise _undecodable(stream, name, len(_NEWLINE.findall(text, 0, fault.start())) + 1)
+    with _decoding(file, name, encoding) as stream:
+        text = stream.read(MAX_CHARACTERS + 1)
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(
+                f"The text has over {MAX_CHARACTERS:,} characters, the limit for one document. "
+                "Split it into several files.",
+                name,
+            )
+        if fault := _SURROGATE.search(text):
+            raise _undecodable(stream, name, len(_NEWLINE.findall(text, 0, fault.start())) + 1)
     return text.removeprefix(_BOM)
 
 
 def decode_lines(
-    file: IO[bytes], name: str | PathLike[str], encoding: str | None = None
-) -> Iterator[tuple[int, str]]:
-    """`read_lines` for an open file, such as standard input."""
-    stream = _decoded(file, encoding)
-    number = 0
-    while line := _read(stream, name, whole=False):
-        number += 1
-        line = line.rstrip("\r\n")
-        if len(line) > MAX_CHARACTERS:
-            raise InputError(
-                f"The line has over {MAX_CHARACTERS:,} characters, the limit for one line. "
-                "Check that this is the right file, or split the line.",
-                name,
-                number,
-            )
-        if not line.isascii() and _SURROGATE.search(line):
-            raise _undecodable(stream, name, number)
-        # Files joined by `cat` have marks on later lines too.
-        yield number, line.removeprefix(_BOM)
+    file: io.BufferedReader, name: Name, encoding: str | None = None
+) -> Iterator[str | InputError]:
+    """Each line of an open file with its newline, or what is wrong with that line."""
+    with _decoding(file, name, encoding) as stream:
+        pieces = iter(lambda: stream.readline(MAX_CHARACTERS + 2), "")
+        for number, line in enumerate(pieces, 1):
+            if len(line.rstrip("\r\n")) > MAX_CHARACTERS:
+                yield InputError(
+                    f"The line has over {MAX_CHARACTERS:,} characters, the limit for one line. "
+                    "Check that this is the right file, or split the line.",
+                    name,
+                    number,
+                )
+                while not line.endswith(("\r", "\n")):
+                    line = next(pieces, "\n")
+            elif not line.isascii() and _SURROGATE.search(line):
+                yield _undecodable(stream, name, number)
+            else:
+                yield line.removeprefix(_BOM)  # Files joined by `cat` have marks on later lines.
+
+
+def encoding_of(file: io.BufferedReader, named: str | None = None) -> str:
+    """The named encoding, unless the file has a byte order mark."""
+    start = file.peek(4)
+    found = json.detect_encoding(start)
+    # json expects an ASCII character first, and prose may open with “ or Я.
+    if found == "utf-8" and _NOT_TEXT.search(start[:16].decode(errors="surrogateescape")[:4]):
+        opening = _UP_TO_WIDE_SPACE.match(start)
+        found = json.detect_encoding(start[opening.end() :]) if opening else found
+    name = codecs.lookup(named or found).name
+    return found if found in ("utf-8-sig", "utf-16", "utf-32") or found.startswith(name) else name
 
 
 @contextmanager
-def _opened(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
+def _opened(path: Name) -> Iterator[io.BufferedReader]:
     try:
-        file = open(path, "rb")  # noqa: SIM115
+        with open(path, "rb") as file:
+            yield file
     except OSError as error:
         raise InputError(
             f"Cannot read the file: {error.strerror}. Check the path.", path
         ) from error
-    with file:
-        yield file
 
 
-class _Replay(io.RawIOBase):
-    """A sample that was read from a file, then the rest of it: a pipe cannot seek back."""
-
-    def __init__(self, sample: bytes, file: IO[bytes]) -> None:
-        self._sample = io.BytesIO(sample)
-        self._read = getattr(file, "read1", file.read)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._sample.read(len(buffer)) or self._read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def _decoded(file: IO[bytes], encoding: str | None) -> io.TextIOWrapper:
-    sample = getattr(file, "read1", file.read)(_SAMPLE_BYTES)
-    sample += file.read(-len(sample) % 4) if len(sample) < 4 else b""
+@contextmanager
+def _decoding(
+    file: io.BufferedReader, name: Name, encoding: str | None
+) -> Iterator[io.TextIOWrapper]:
     try:
-        # These two names leave the byte order open, and a mark overrules any name.
-        if encoding is None or codecs.lookup(encoding).name in ("utf-16", "utf-32"):
-            found = _marked(sample) or _unmarked(sample)
-            encoding = found or (f"{codecs.lookup(encoding).name}-le" if encoding else "utf-8")
-        replay = io.BufferedReader(_Replay(sample, file))
-        return io.TextIOWrapper(replay, _marked(sample) or encoding, _MARK_ERRORS, newline="")
+        encoding = encoding_of(file, encoding)
+        is_wide = encoding.startswith(("utf-16", "utf-32"))
+        errors = "surrogatepass" if is_wide else "surrogateescape"
+        stream = io.TextIOWrapper(file, encoding, errors, newline="")
     except (LookupError, ValueError) as error:
         raise LatentCorefError(
             f"{encoding!r} is not a text encoding. Use a name such as utf-8, cp1252 or gb18030."
         ) from error
-
-
-def _read(stream: io.TextIOWrapper, name: str | PathLike[str], *, whole: bool) -> str:
     try:
-        return (stream.read if whole else stream.readline)(MAX_CHARACTERS + 2)
-    except UnicodeError as error:  # from a codec that takes no error handler
+        yield stream
+    except UnicodeError as error:  # a fault that no surrogate can stand for
         raise _undecodable(stream, name, None) from error
-    except OSError as error:
-        raise InputError(f"Cannot read the file: {error.strerror}.", name) from error
+    finally:
+        if not file.closed:
+            stream.detach()  # The file stays the caller's to close.
 
 
-def _marked(sample: bytes) -> str | None:
-    return next((encoding for mark, encoding in _MARKS if sample.startswith(mark)), None)
-
-
-def _unmarked(sample: bytes) -> str | None:
-    """UTF-16 or UTF-32 shows in the zero bytes of its spaces, digits and newlines."""
-    if b"\0" not in sample:
-        return None
-    if _decodes(sample, "utf-8") and len(_CONTROL_BYTE.findall(sample)) * 4 < len(sample):
-        return None
-    order = "le" if sample[1::2].count(0) > sample[::2].count(0) else "be"
-    for encoding in ("utf-32-le", "utf-32-be", f"utf-16-{order}"):
-        text = _decodes(sample, encoding)
-        if text and "\0" not in text:
-            return encoding
-    return None
-
-
-def _decodes(sample: bytes, encoding: str) -> str | None:
-    try:
-        return codecs.getincrementaldecoder(encoding)().decode(sample)
-    except UnicodeError:
-        return None
-
-
-def _undecodable(
-    stream: io.TextIOWrapper, name: str | PathLike[str], line: int | None
-) -> InputError:
+def _undecodable(stream: io.TextIOWrapper, name: Name, line: int | None) -> InputError:
     return InputError(
-        f"The bytes are not {stream.encoding.upper()} text. Save the file as UTF-8, or name its "
-        "encoding, for example with --encoding cp1252.",
+        f"The bytes are not {stream.encoding.upper().removesuffix('-SIG')} text. Save the file as "
+        "UTF-8, or name its encoding, for example with --encoding cp1252.",
         name,
         line,
     )

@@ -1,4 +1,6 @@
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -54,6 +56,45 @@ def test_the_terminal_gets_colour_on_request_and_no_escape_from_the_text(resolve
     assert plain.startswith("[Mia]1 lost [her]1 key.")
     assert "\x1b" not in plain
     assert "\x1b[36m" in resolve("-f", "terminal", "--color", input=TEXT).stdout
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("name", ["conll", "conllu", "html", "text", "csv", "jsonl"])
+def test_no_format_passes_escape_sequences_to_a_terminal(resolve, name):
+    text = "Mia\x1b[2J lost\x9b her key."
+    screen, terminal = os.openpty()
+    with ThreadPoolExecutor(1) as thread, open(screen, "rb", 0) as file:
+        shown = thread.submit(read_until, file, b"END")
+        try:
+            resolve("-f", name, "-o", os.ttyname(terminal), input=text)
+        finally:
+            os.write(terminal, b"END")
+        written = shown.result().decode()
+    os.close(terminal)
+    assert "1b" in written
+    assert not {"\x1b", "\x9b"} & set(written)
+
+
+def read_until(file, end):
+    data = b""
+    while not data.endswith(end):
+        data += file.read(4096)
+    return data
+
+
+def test_a_json_array_in_gives_one_out(resolve):
+    Path("in.json").write_text(json.dumps([TEXT, {"id": 1, "text": "Hi."}], indent=2))
+    resolve("in.json", "-o", "out.json")
+    first, second = json.loads(Path("out.json").read_text())
+    assert (first["line"], first["coref"]["resolved"]["text"], second["id"]) == (1, RESOLVED, 1)
+
+
+def test_docbin_keeps_a_long_number_and_names_a_field_that_it_cannot_hold(resolve):
+    lines = f'{{"text": "", "id": {"9" * 30}}}\n{{"text": "", "odd": "\\udc00"}}\n'
+    error = resolve("-o", "out.spacy", input=lines, code=3).stderr
+    assert "line 2: A .spacy file cannot hold the field 'odd'" in error
+    (doc,) = DocBin().from_disk("out.spacy").get_docs(Vocab())
+    assert doc.user_data["latentcoref"]["meta"] == {"id": "9" * 30}
 
 
 def test_html_is_one_page_with_names_and_text_escaped(resolve):

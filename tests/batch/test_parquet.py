@@ -66,3 +66,21 @@ def test_a_damaged_file_is_set_aside(resolve, table):
     result = resolve("cut.parquet", "in.parquet", "-o", "out/", code=3)
     assert "cut.parquet: This is not a whole Parquet file" in result.stderr
     assert [path.name for path in Path("out").glob("*.parquet")] == ["in.parquet"]
+
+
+@pytest.mark.skipif(int(pa.__version__.split(".")[0]) < 21, reason="writes no view types")
+def test_view_columns_pass_through(resolve):
+    long = "longer than a view holds inline"
+    table = pa.table(
+        {
+            "text": pa.array([TEXT, None, "", TEXT], pa.string_view()),
+            "blob": pa.array([b"a", b"b", b"c", long.encode()], pa.binary_view()),
+            "tags": pa.array([["a"], [], None, [long]], pa.list_(pa.string_view())),
+        }
+    )
+    pq.write_table(table, "in.parquet")
+    resolve("in.parquet", "-o", "out.parquet", code=3)
+    out, rows = pq.read_table("out.parquet"), table.to_pylist()
+    assert out.schema.types[:3] == table.schema.types
+    assert out.select(range(3)).to_pylist() == [rows[0], *rows[2:]]
+    assert out["coref_resolved"].to_pylist() == [RESOLVED, "", RESOLVED]

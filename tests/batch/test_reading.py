@@ -72,23 +72,62 @@ def test_a_bad_line_costs_only_itself(read, line, reason):
     ("name", "data", "reason"),
     [
         ("in.pdf", b"%PDF-1.4\n1 0 obj\n", "PDF"),
-        ("in.txt", rb"{\rtf1\ansi Tom sat.}", "RTF"),
+        ("in.rtf", rb"{\rtf1\ansi Tom sat.}", "RTF"),
         ("in.docx", b"PK\3\4\x14\0\6\0", "office document"),
         ("in.jsonl.bz2", bz2.compress(JSONL.encode()), "compressed"),
         ("in.jsonl.xz", lzma.compress(JSONL.encode()), "compressed"),
         ("in.pq", b"PAR1\x15\4", "Parquet"),
-        ("in.CSV", b"id,text\n1,Tom sat.\n", "table"),
-        ("in.tsv.gz", gzip.compress(b"id\ttext\n"), "table"),
-        ("in.json", json.dumps([{"text": "a"}, {"text": "b"}], indent=2).encode("utf-16"), "jq"),
-        ("in.json", json.dumps({"text": "a"}, indent=2).encode(), "jq"),
-        ("in.jsonl", b'[\r\n{"text": "a"},\r\n{"text": "b"}\r\n]', "jq"),
-        ("in.json", b'[{"text": "a"}, {"text": "b"}]', "jq"),
+        ("in.XLSX", b"PK\3\4", "as CSV"),
+        ("in.jsonl", b'[\r\n{"text": "a"},\r\n{"text": "b"}\r\n]', "--input-format json"),
+        ("in.jsonl", b'[{"text": "a"}, {"text": "b"}]', "--input-format json"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_another_format_is_refused_once_and_by_name(read, name, data, reason):
     (rejected,) = read(data, name)
     assert reason in rejected.reason
+
+
+def test_the_option_overrules_the_ending(read):
+    assert read(b"Tom sat.", "in.pdf", "text")[0].text == "Tom sat."
+
+
+@pytest.mark.parametrize("name", ["in.json", "no-ending"])
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_json_array_gives_a_document_for_each_item(read, name, indent, encoding):
+    items = ["Zoë left.", {"id": [1], "text": "a\n  b"}, None, {"body": "c"}, ""]
+    first, second, null, other, last = read(json.dumps(items, indent=indent).encode(encoding), name)
+    assert [first.text, second.text, last.text] == ["Zoë left.", "a\n  b", ""]
+    assert json.loads(second.fields) == items[1]
+    assert "\n" not in second.fields
+    assert "item 3: This is neither" in str(null)
+    assert "item 4: There is no field 'text'" in str(other)
+
+
+@pytest.mark.parametrize(
+    ("data", "texts"),
+    [
+        (b"[]", []),
+        (b'{\n  "text": "a"\n}\n{\n  "text": "b"\n}', ["a", "b"]),
+        (b'{"text": "a"}\n{"text": "b"}', ["a", "b"]),
+        (b'["a"]\n["b",]', ["a", "b"]),
+    ],
+)
+def test_other_shapes_of_a_json_file(read, data, texts):
+    assert [record.text for record in read(data, "in.json")] == texts
+
+
+@pytest.mark.parametrize("data", [b'["a", "b', b'["a"', b'["a" "b"]', b'["a",'])
+def test_a_broken_array_says_where(read, data):
+    good, bad = read(data, "in.json")
+    assert good.text == "a"
+    assert "item 2: This is not JSON" in str(bad)
+    assert "at line 1, column" in bad.reason
+
+
+def test_prose_may_open_with_a_bracket(read):
+    assert read(b"[1] Tom sat.", "notes")[0].text == "[1] Tom sat."
 
 
 def test_a_table_is_read_as_lines_on_request(read):
@@ -102,7 +141,6 @@ def test_a_first_line_that_was_cut_costs_only_itself(read):
 
 def test_a_line_over_the_limit_costs_only_itself(read, monkeypatch):
     monkeypatch.setattr("spacy_latentcoref.util.textfile.MAX_CHARACTERS", 20)
-    monkeypatch.setattr(reading, "_MOST_LINE_BYTES", 80)
     bad, last = read(b"x" * 500 + b'\n{"text": "b"}\n')
     assert "limit" in bad.reason
     assert (last.line, last.text) == (2, "b")
@@ -117,10 +155,11 @@ def test_a_cut_archive_says_that_the_rest_was_not_read(read, records):
 @given(
     st.lists(
         st.one_of(
-            st.binary(max_size=6), st.sampled_from([b'{"text": "', b'"}', b"\n", b"\x1f\x8b"])
+            st.binary(max_size=6),
+            st.sampled_from([b'{"text": "', b'"}', b"\n", b"\x1f\x8b", b"[", b"text,", b'"']),
         )
     ).map(b"".join),
-    st.sampled_from(["in.jsonl", "in.txt", "in"]),
+    st.sampled_from(["in.jsonl", "in.txt", "in", "in.json", "in.csv", "in.tsv"]),
 )
 def test_any_bytes_give_records_or_reports(read, data, name):
     for record in read(data, name):
@@ -147,6 +186,15 @@ def test_a_folder_is_read_in_order_and_says_what_it_leaves(tmp_path):
         sources = find_sources([tmp_path])
     found = [(Path(source.relative).as_posix(), source.kind) for source in sources]
     assert found == [("a/z.jsonl.gz", "jsonl"), ("b.TXT", "text")]
+
+
+def test_a_folders_tables_are_read_unless_they_lie_beside_texts(tmp_path):
+    for name in ["a.csv", "b.json"]:
+        (tmp_path / name).touch()
+    assert len(find_sources([tmp_path])) == 2
+    (tmp_path / "c.txt").touch()
+    with pytest.warns(LatentCorefWarning, match="a.csv, b.json"):
+        assert [source.relative for source in find_sources([tmp_path])] == ["c.txt"]
 
 
 def test_a_folder_without_texts_is_an_error(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 
 from spacy_latentcoref.batch import pool, run, worker
 from spacy_latentcoref.batch.job import Job, Pipeline
-from spacy_latentcoref.batch.journal import Journal, open_journal
+from spacy_latentcoref.batch.journal import Journal, locked
 from spacy_latentcoref.batch.records import Rejected
 
 COMMAND = [sys.executable, "-m", "spacy_latentcoref", "resolve"]
@@ -129,10 +129,19 @@ def test_a_failure_while_writing_keeps_the_old_output_and_the_work(resolve, reco
     assert (ids("out.jsonl"), os.listdir()) == ([0, 1, 2], ["out.jsonl"])
 
 
+def test_a_full_disk_is_reported_with_the_outputs_path(resolve, monkeypatch):
+    def fill_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_disk)
+    assert "out.jsonl: No space left" in resolve("-o", "out.jsonl", input="Hi.", code=1).stderr
+
+
 def test_two_runs_cannot_write_one_output(resolve):
-    with open_journal(Path(".out.jsonl.progress"), "other"):
+    with locked(Path(".out.jsonl.lock")):
         assert "Another run" in resolve("-o", "out.jsonl", input="Hi.", code=1).stderr
-        assert Path(".out.jsonl.progress").exists()
+        assert "Another run" in resolve("-o", "out.jsonl", input="Hi.", code=1).stderr
+    resolve("-o", "out.jsonl", input="Hi.")
 
 
 def test_damaged_progress_is_explained(resolve):

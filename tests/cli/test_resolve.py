@@ -105,7 +105,7 @@ def test_a_linked_output_is_written_through(resolve):
         ("in -o out.jsonl --model no_such_model", 1, "spacy download no_such_model"),
         ("in -o out.jsonl --model in", 1, "Cannot load"),
         ("in -o out.jsonl --pretrained no_such_weights", 1, "no_such_weights"),
-        ("in -o out.csv", 2, "Cannot tell the format"),
+        ("in -o out.xlsx", 2, "Cannot tell the format"),
         ("in -f jsonl -o out.jsonl.gz", 2, "not compressed"),
         ("in --output=", 2, "empty"),
         ("- -", 1, "only once"),

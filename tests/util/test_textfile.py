@@ -8,6 +8,11 @@ from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.util import textfile
 from spacy_latentcoref.util.textfile import decode_lines, decode_text, read_lines, read_text
 
+
+def opened(data):
+    return io.BufferedReader(io.BytesIO(data))
+
+
 WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
@@ -25,12 +30,20 @@ def test_unicode_encodings_are_recognised(tmp_path, text, mark, encoding):
 
 def test_only_newlines_end_a_line():
     data = "a\rb\r\n\nc\u2028d\x0ce".encode()
-    lines = [line for _, line in decode_lines(io.BytesIO(data), "x")]
-    assert lines == ["a", "b", "", "c\u2028d\x0ce"]
+    lines = list(decode_lines(opened(data), "x"))
+    assert lines == ["a\r", "b\r\n", "\n", "c\u2028d\x0ce"]
 
 
-def test_a_zero_byte_in_utf8_is_not_taken_for_utf16():
-    assert decode_text(io.BytesIO(b"one\0two three."), "x") == "one\0two three."
+@pytest.mark.parametrize("text", ["one\0two three.", "the \0rst", "Это \0 нуль"])
+def test_a_zero_byte_in_utf8_is_not_taken_for_utf16(text):
+    assert decode_text(opened(text.encode()), "x") == text
+
+
+@pytest.mark.parametrize(
+    ("saved", "named"), [("utf-8-sig", "cp1252"), ("utf-16", "cp1252"), ("utf-16-be", "utf-16")]
+)
+def test_the_file_settles_what_the_name_leaves_open_or_gets_wrong(saved, named):
+    assert decode_text(opened("“Zoë left.”".encode(saved)), "x", named) == "“Zoë left.”"
 
 
 @pytest.mark.parametrize("reader", [read_text, lambda *args: list(read_lines(*args))])
@@ -45,7 +58,7 @@ def test_undecodable_bytes_are_placed_and_an_encoding_reads_them(tmp_path, reade
 @pytest.mark.parametrize("name", ["klingon", "base64", "a\0"])
 def test_an_unknown_encoding_is_named(name):
     with pytest.raises(LatentCorefError, match="not a text encoding"):
-        decode_text(io.BytesIO(b"a"), "x", name)
+        decode_text(opened(b"a"), "x", name)
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
@@ -56,17 +69,17 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 def test_the_length_limit(monkeypatch):
     monkeypatch.setattr(textfile, "MAX_CHARACTERS", 5)
-    assert list(decode_lines(io.BytesIO(b"12345\r\n1"), "x")) == [(1, "12345"), (2, "1")]
-    with pytest.raises(InputError, match=r"line 2: .*over 5 characters"):
-        list(decode_lines(io.BytesIO(b"1\n123456\n"), "x"))
+    first, long, last = decode_lines(opened(b"12345\r\n" + b"6" * 30 + b"\n1"), "x")
+    assert (first, last) == ("12345\r\n", "1")
+    assert "line 2: The line has over 5 characters" in str(long)
     with pytest.raises(InputError, match="over 5 characters"):
-        decode_text(io.BytesIO(b"123\n456"), "x")
+        decode_text(opened(b"123\n456"), "x")
 
 
 @given(st.binary(), st.sampled_from([None, "utf-16", "utf-32", "shift_jis", "ascii"]))
 def test_any_bytes_give_text_or_our_error(data, encoding):
     try:
-        text = decode_text(io.BytesIO(data), "x", encoding)
+        text = decode_text(opened(data), "x", encoding)
     except InputError:
         return
     assert text.encode().decode() == text

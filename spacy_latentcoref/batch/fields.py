@@ -1,0 +1,47 @@
+"""What any input with fields or columns must have."""
+
+import json
+import re
+from typing import Any
+
+from spacy_latentcoref.batch.job import Job
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_FIELDS_SHOWN = 8
+
+
+def parse_fields(written: str | bytes) -> dict[str, Any]:
+    """For the binary formats, where a whole number over 64 bits must be a string of its digits."""
+
+    def whole_number(digits: str) -> int | str:
+        return int(digits) if len(digits) <= 20 and -(2**63) <= int(digits) < 2**64 else digits
+
+    return json.loads(written, parse_int=whole_number)
+
+
+def find_fault(job: Job, names: list[str]) -> str | None:
+    """What is wrong with a record's field names, if anything."""
+    if job.text_field not in names:
+        shown = ", ".join(repr(name[:40]) for name in names[:_FIELDS_SHOWN]) or "none"
+        return (
+            f"There is no field {job.text_field!r} (fields: {shown}). Name the one that has the "
+            "text with --text-field."
+        )
+    for name in job.added_fields:
+        if name in names:
+            return (
+                f"The field {name!r} is there already and would be overwritten. Choose another "
+                "name for the result with --output-field."
+            )
+    return None
+
+
+def find_text_fault(job: Job, text: object) -> str | None:
+    if not isinstance(text, str):
+        return f"The field {job.text_field!r} is {'null' if text is None else 'not a string'}."
+    if half := _SURROGATE.search(text):
+        return (
+            f"The text has half of a surrogate pair, {half[0]!a}, at character {half.start()}: "
+            "it was cut inside an emoji or the like. Remove that escape."
+        )
+    return None
