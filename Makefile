@@ -21,6 +21,7 @@ setup:
 	@$(BIN)/python -m scripts.setup.pipelines en_core_web_sm $(PIPELINES)
 
 # The workers share the compiled loops and the unpacked corpora, so both are made first.
+# Without ../shared, the tests use what `spacy project run fetch` has put in assets/.
 test: setup
 	$(ONE_THREAD) $(BIN)/python -m scripts.setup.warm_cache
 	@if [ -f $(UNPACK) ]; then bash $(UNPACK) "$(LATENTCOREF_ASSETS)"; fi

@@ -1,5 +1,5 @@
 import os
-import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,8 +8,10 @@ from hypothesis import HealthCheck, settings
 from srsly import msgpack
 
 import spacy_latentcoref.factories  # noqa: F401  (registers the parts)
+from tests.real_corpora import find_corpus
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
 
 settings.register_profile(
     "seeded",
@@ -41,15 +43,10 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def corpus(shared, tmp_path_factory):
-    """`corpus("gum")` gives that corpus's unpacked folder."""
-    root = Path(os.environ.get("LATENTCOREF_ASSETS") or tmp_path_factory.mktemp("corpora"))
-
-    def unpack(name):
-        subprocess.run(["bash", shared / "corpora" / "unpack", root, name], check=True)
-        return root / name
-
-    return unpack
+def corpus(tmp_path_factory):
+    """`corpus("gum")` gives that corpus's folder, or skips the test."""
+    unpacked = Path(os.environ.get("LATENTCOREF_ASSETS") or tmp_path_factory.mktemp("corpora"))
+    return partial(find_corpus, unpacked=unpacked, fetched=ROOT / "assets", shared=SHARED)
 
 
 @pytest.fixture(scope="session")
