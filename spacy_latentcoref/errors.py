@@ -25,3 +25,11 @@ class InputError(LatentCorefError):
 
 class LatentCorefWarning(UserWarning):
     """The result is usable, but not all that was asked for."""
+
+
+def how_to_install(extra: str) -> str:
+    """The package is on no index, so pip needs a checkout or the repository's URL."""
+    return (
+        f'Run `pip install ".[{extra}]"` in a checkout of spacy-latentcoref, or '
+        f'`pip install "spacy-latentcoref[{extra}] @ git+URL"` with its repository\'s URL.'
+    )

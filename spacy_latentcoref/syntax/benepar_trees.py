@@ -17,7 +17,7 @@ import numpy as np
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
+from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning, how_to_install
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.projection import project
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -132,7 +132,7 @@ def _load(model: str, modified: float) -> Any:
         import benepar
     except ImportError as error:
         raise LatentCorefError(
-            f"benepar trees need an extra ({error}). Run: pip install 'spacy-latentcoref[benepar]'"
+            f"benepar trees need an extra ({error}). {how_to_install('benepar')}"
         ) from error
     try:
         with transformers_5_support(), _without_stale_buffers():

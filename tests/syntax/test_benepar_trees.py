@@ -202,7 +202,7 @@ def test_missing_models_and_a_missing_extra(tmp_path, monkeypatch):
         with pytest.raises(LatentCorefError, match=message):
             detecting(spacy.blank("en"), str(name))(TEXT)
     monkeypatch.setitem(sys.modules, "benepar", None)
-    with pytest.raises(LatentCorefError, match=r"spacy-latentcoref\[benepar\]"):
+    with pytest.raises(LatentCorefError, match=r'pip install "\.\[benepar\]"` in a checkout'):
         detecting(spacy.blank("en"), "benepar_en3")(TEXT)
 
 
