@@ -18,13 +18,22 @@ def main(pipeline: Path, name: str) -> None:
         own = bundle.parts.pop(part)
         common = weights.PACKAGED / language / f"{part}.npz"
         is_common = common.is_file() and Bundle.read(common).to_bytes() == own.to_bytes()
-        shared[part] = language if is_common else name
+        file = common if is_common else weights.PACKAGED / name / f"{part}.npz"
         if not is_common:
-            own.write(weights.PACKAGED / name / f"{part}.npz")
+            _keep_released(file, own)
+            own.write(file)
+        shared[part] = f"{file.parent.name}@{weights.digest(file.read_bytes())}"
     bundle.meta["shared"] = shared
     bundle.write(weights.PACKAGED / name / weights.RESOLVER)
     for file in sorted((weights.PACKAGED / name).glob("*.npz")):
         print(f"{name}/{file.name}: {file.stat().st_size / 1e6:.1f} MB")
+
+
+def _keep_released(file: Path, new: Bundle) -> None:
+    """Copies of the packaged weights borrow the old file, and must go on getting it."""
+    if file.is_file() and Bundle.read(file).to_bytes() != new.to_bytes():
+        kept = file.rename(file.with_stem(f"{file.stem}-{weights.digest(file.read_bytes())}"))
+        print(f"Kept {kept.name}. Delete it unless it was ever released.")
 
 
 if __name__ == "__main__":

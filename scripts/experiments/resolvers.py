@@ -24,6 +24,7 @@ from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.scorers.instance import Instance
+from spacy_latentcoref.scorers.parameters import set_parameters
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.training.labels import labels_of
 
@@ -71,7 +72,7 @@ class Variant:
         """The weights as they are learnt: nothing is tuned afterwards."""
         parts = self.parts()
         model = CorefModel(corpus.lang, self.blocks, parts, mentions.lexicon)
-        learner = parts.scorer.attrs["learner"](parts.scorer, model.parameter_shapes(), corpus.seed)
+        learner = parts.scorer.attrs["learner"](parts.scorer, corpus.seed)
         shuffler, order = random.Random(corpus.seed), list(range(len(mentions.train)))
         kept: dict[int, Instance] = {}
         room = _KEPT_BYTES
@@ -82,7 +83,7 @@ class Variant:
                 if index not in kept and (room := room - instance.inputs.of_arcs.ids.nbytes) > 0:
                     kept[index] = instance
                 learner.update(parts.structure, [instance])
-        model.set_parameters(learner.averaged())
+        set_parameters(parts.scorer, learner.averaged())
         return model
 
     def scores(self, mentions: Described, corpus: Corpus) -> dict[str, Scores]:

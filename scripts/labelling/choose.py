@@ -20,6 +20,8 @@ from spacy.tokens import Doc
 from scripts.labelling.records import PRONOUN
 
 Passage = dict[str, Any]
+Readings = dict[int, tuple[set[int], float]]
+_KEPT = ("document", "genre", "range", "text")
 _BREAK = re.compile(r"\n+|(?<=[a-z]{3}[.?!]) (?=[A-Z])")
 _LEAST_WORDS, _MOST_WORDS, _LEAST_PRONOUNS = 170, 330, 6
 # For each sheet: the passages that the quick model reads, the slow one reads, and that are chosen.
@@ -55,7 +57,7 @@ def _cuts(text: str) -> Iterator[tuple[int, int]]:
             start = match.end()
 
 
-def _readings(doc: Doc) -> dict[int, tuple[set[int], float]]:
+def _readings(doc: Doc) -> Readings:
     """For each pronoun: the heads of its entity's nouns, and how unsure its link is."""
     coref, readings = doc._.coref, {}
     for token in doc:
@@ -65,6 +67,15 @@ def _readings(doc: Doc) -> dict[int, tuple[set[int], float]]:
             probability = mention.probability if mention and mention.probability else 0.75
             readings[token.i] = nouns, 1 - probability
     return readings
+
+
+def _disagreement(first: Readings, second: Readings) -> float:
+    """With the second model's own doubt."""
+    doubt = sum(
+        unsure + (nouns != first[i][0] and not nouns & first[i][0])
+        for i, (nouns, unsure) in second.items()
+    )
+    return doubt / (len(second) + 3)
 
 
 def _best(ranked: list[tuple[float, Passage]], count: int) -> list[Passage]:
@@ -81,7 +92,8 @@ def numbered(text: str) -> str:
     return PRONOUN.sub(lambda match: f"{match[0]}[{next(numbers)}]", text)
 
 
-def main(assets: Path, output: Path, sheets: int = 8) -> None:
+def main(assets: Path, output: Path, sheets: int = 10, compare: bool = True) -> None:
+    """`--no-compare` goes by the quick model's doubt alone, in a fifth of the time."""
     nlp = spacy.load("en_core_web_sm")
     quick = nlp.create_pipe("latent_coref")
     slow = nlp.create_pipe("latent_coref", config={"pretrained": "en_accurate"})
@@ -91,21 +103,19 @@ def main(assets: Path, output: Path, sheets: int = 8) -> None:
     for sheet in range(sheets):
         if (output / f"{sheet}.txt").exists():
             continue
-        ranked = []
-        for passage in pool[sheet::sheets][:_POOL]:
+        taken = {own["text"] for file in output.glob("*.jsonl") for own in srsly.read_jsonl(file)}
+        ranked, free = [], [passage for passage in pool if passage["text"] not in taken]
+        for passage in random.Random(sheet).sample(free, min(_POOL, len(free))):
             doc = quick(nlp(passage["text"]))
             readings = _readings(doc)
             doubt = sum(unsure for _, unsure in readings.values()) / (len(readings) + 3)
             ranked.append((doubt, passage | {"doc": doc, "readings": readings}))
-        shortlist, ranked = _best(ranked, _SHORTLIST), []
-        for passage in shortlist:
-            first, second = passage.pop("readings"), _readings(slow(passage.pop("doc")))
-            doubt = sum(
-                unsure + (nouns != first[i][0] and not nouns & first[i][0])
-                for i, (nouns, unsure) in second.items()
-            )
-            ranked.append((doubt / (len(second) + 3), passage))
-        chosen = _best(ranked, _SHEET)
+        if compare:
+            ranked = [
+                (_disagreement(own["readings"], _readings(slow(own["doc"]))), own)
+                for own in _best(ranked, _SHORTLIST)
+            ]
+        chosen = [{key: own[key] for key in _KEPT} for own in _best(ranked, _SHEET)]
         srsly.write_jsonl(output / f"{sheet}.jsonl", chosen)
         pages = (f"#{k}\n{numbered(own['text'])}\n" for k, own in enumerate(chosen, 1))
         (output / f"{sheet}.txt").write_text("\n".join(pages), "utf-8")

@@ -54,6 +54,10 @@ def train(
         for batch in progress(corpus.batches(nlp.vocab, shuffler), epoch):
             component.update(_examples(batch), losses=losses)
         component.publish()
+        if epoch == settings["training"]["max_epochs"]:
+            component.finish_training()
+        if development:
+            development.after_updates()
         report(epoch, losses.get(NAME, 0.0), development.conll() if development else None)
     if development:
         if tune_bias:

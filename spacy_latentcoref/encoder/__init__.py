@@ -1,1 +1,1 @@
-"""Features from a frozen pretrained encoder. Torch is imported only once a text is encoded."""
+"""A pretrained encoder under the scorer. Torch is imported only once a text is encoded."""

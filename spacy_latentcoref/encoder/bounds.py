@@ -1,78 +1,74 @@
-"""Moves the edges of mentions that the parser cut in the wrong place.
-
-A small network scores each word near a mention's head as its first word, and as its last.
-"""
+"""The part of a recipe that moves the edges of mentions which the parser cut in the wrong place."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from spacy.util import minibatch
+from thinc.api import Model
 
-from spacy_latentcoref.encoder.edges import BITS, SIDES, Edges
-from spacy_latentcoref.encoder.encoding import Encoding, Selection
+from spacy_latentcoref.detector.classifier import Analysis
+from spacy_latentcoref.detector.gold import gold_mentions
+from spacy_latentcoref.encoder import layer
+from spacy_latentcoref.encoder.edge_network import Choices, build_edge_network, fit
+from spacy_latentcoref.encoder.edges import Edges
+from spacy_latentcoref.encoder.encoding import Encoding
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.mentions.spans import head_keys
+from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.scorers.parameters import set_parameters
 
-Parameters = dict[str, np.ndarray]
-_WIDTH = 48
 # Mentions scored at a time, and the fewest decisions in a step of training.
 _SCORED, _LEARNT = 2_000, 100
 
 
-@dataclass
-class Choices:
-    """The options of some mentions. Each mention has two decisions, whose options are together."""
+class EncoderEdges:
+    def __init__(self, epochs: int) -> None:
+        self.epochs = epochs
 
-    states: np.ndarray  # of the words that the options involve
-    words: np.ndarray  # (options, 3) rows of `states`: the head, the edge and the word outside
-    side: np.ndarray
-    ids: np.ndarray
-    attention: np.ndarray
-    is_parsed: np.ndarray
-    opens: np.ndarray  # flags each decision's first option
-    right: np.ndarray  # in training
+    def attach(self, encoder: Model) -> None:
+        settings = encoder.attrs["encoder"].settings
+        self.encoder, self.network = encoder, build_edge_network(settings.selection, settings.width)
 
-    @classmethod
-    def of(cls, edges: Edges, encoding: Encoding, right: np.ndarray) -> "Choices":
-        used, words = np.unique(edges.words, return_inverse=True)
-        opens = np.diff(edges.decision, prepend=-1) != 0
-        features = edges.side, edges.ids, edges.attention, edges.is_parsed
-        return cls(encoding.states[used], words.reshape(-1, 3), *features, opens, right)
+    @property
+    def is_trained(self) -> bool:
+        return bool(self.network.has_param("output"))
 
-    @classmethod
-    def joined(cls, several: list["Choices"]) -> "Choices":
-        firsts = np.cumsum([0, *(len(own.states) for own in several)])
-        moved = [replace(own, words=own.words + firsts[k]) for k, own in enumerate(several)]
-        return cls(*map(np.concatenate, zip(*(vars(own).values() for own in moved), strict=True)))
+    def revised(self, mentions: Mentions) -> tuple[Candidates, np.ndarray]:
+        """The spans in text order, and their margins. Those that match a hint stay as they are."""
+        table, spans = mentions.table, mentions.spans
+        encoding = layer.encoding_of(self.encoder, mentions)
+        parsed = np.stack([spans.start, spans.end], axis=1)
+        ranges = parsed.copy()
+        free = np.flatnonzero((table["alias"] == 0) & (table["hinted_gender"] == 0))
+        for first in range(0, len(free), _SCORED):
+            rows = free[first : first + _SCORED]
+            edges = Edges.of(mentions.tokens, spans.take(rows), encoding)
+            if len(edges):
+                scores = self.network.predict(Choices.of(edges, encoding, edges.is_parsed))
+                order = np.lexsort((-scores, edges.decision))
+                best = edges.take(order[np.diff(edges.decision, prepend=-1) != 0])
+                ranges[rows[best.mention], best.side] = best.bound
+        start, end = _distinct(ranges, parsed).T
+        order = np.lexsort((-end, start))
+        return replace(spans, start=start, end=end).take(order), mentions.margins[order]
+
+    def fit(self, analyses: Iterable[Analysis], prefix: str) -> None:
+        """Learn from Docs with gold clusters, and the mentions found in them."""
+        if batches := list(_in_batches(self._examples(analyses, prefix))):
+            set_parameters(self.network, fit(self.network, batches, self.epochs))
+
+    def _examples(self, analyses: Iterable[Analysis], prefix: str) -> Iterator[Choices]:
+        for group in minibatch(analyses, layer.BATCH_SIZE):
+            batch = layer.batch_of(self.encoder, [item.doc for item in group])
+            for item in group:
+                rows, gold = _gold_ranges(item, prefix)
+                if len(rows) and (own := _choices(item, rows, batch[item.doc], gold)):
+                    yield own
 
 
-def shapes(selection: Selection, width: int) -> dict[str, tuple[int, ...]]:
-    """The start and the end each have a hidden layer of their own."""
-    sides = len(SIDES)
-    return {
-        "states": (len(selection.layers) * width, 3 * sides * _WIDTH),
-        "attention": (4 * len(selection.heads), sides * _WIDTH),
-        "table": (1 << BITS, _WIDTH),
-        "output": (_WIDTH, sides),
-    }
-
-
-def best_ranges(
-    parameters: Parameters, tokens: Tokens, spans: Candidates, encoding: Encoding, fixed: np.ndarray
-) -> np.ndarray:
-    """Each mention's start and end. No two mentions get the same."""
-    from spacy_latentcoref.encoder.edge_network import scores
-
-    parsed = np.stack([spans.start, spans.end], axis=1)
-    ranges, free = parsed.copy(), np.flatnonzero(~fixed)
-    for first in range(0, len(free), _SCORED):
-        rows = free[first : first + _SCORED]
-        edges = Edges.of(tokens, spans.take(rows), encoding)
-        if len(edges):
-            scored = scores(parameters, Choices.of(edges, encoding, edges.is_parsed))
-            order = np.lexsort((-scored, edges.decision))
-            best = edges.take(order[np.diff(edges.decision, prepend=-1) != 0])
-            ranges[rows[best.mention], best.side] = best.bound
+def _distinct(ranges: np.ndarray, parsed: np.ndarray) -> np.ndarray:
+    """Mentions that would get the same range keep the parser's."""
     while True:
         _, owner, counts = np.unique(ranges, axis=0, return_inverse=True, return_counts=True)
         clashes = (counts[owner.ravel()] > 1) & (ranges != parsed).any(axis=1)
@@ -81,19 +77,19 @@ def best_ranges(
         ranges[clashes] = parsed[clashes]
 
 
-def lesson(
-    tokens: Tokens, spans: Candidates, encoding: Encoding, gold: np.ndarray
+def _choices(
+    item: Analysis, rows: np.ndarray, encoding: Encoding, gold: np.ndarray
 ) -> Choices | None:
     """The decisions whose right answer, by the mentions' `gold` ranges, is among their options."""
-    edges = Edges.of(tokens, spans, encoding)
+    edges = Edges.of(item.tokens, item.candidates.take(rows), encoding)
     right = edges.bound == gold[edges.mention, edges.side]
     kept = np.isin(edges.decision, edges.decision[right])
     return Choices.of(edges.take(kept), encoding, right[kept]) if kept.any() else None
 
 
-def in_batches(lessons: Iterable[Choices]) -> Iterator[Choices]:
+def _in_batches(examples: Iterable[Choices]) -> Iterator[Choices]:
     batch, size = [], 0
-    for own in lessons:
+    for own in examples:
         batch.append(own)
         size += own.opens.sum()
         if size >= _LEARNT:
@@ -101,3 +97,18 @@ def in_batches(lessons: Iterable[Choices]) -> Iterator[Choices]:
             batch, size = [], 0
     if batch:
         yield Choices.joined(batch)
+
+
+def _gold_ranges(item: Analysis, prefix: str) -> tuple[np.ndarray, np.ndarray]:
+    """The mentions that are gold or have a gold mention's head, and those gold ranges."""
+    gold, ranges = gold_mentions(item.doc, prefix), item.candidates.ranges()
+    missed = sorted(span for span in gold.difference(ranges) if span[0] < span[1])
+    rest = Candidates.from_ranges(missed, item.tokens, item.forest)
+    by_head = dict(zip(head_keys(item.tokens, rest).tolist(), rest.ranges(), strict=True))
+    keys = head_keys(item.tokens, item.candidates).tolist()
+    found = {
+        row: span if span in gold else by_head[key]
+        for row, (span, key) in enumerate(zip(ranges, keys, strict=True))
+        if span in gold or key in by_head
+    }
+    return np.array(list(found), dtype=np.int64), np.array(list(found.values()))

@@ -18,7 +18,7 @@ from spacy_latentcoref.util.storage import atomic_write
 
 CACHE_VARIABLE = "LATENTCOREF_CACHE"
 # Part of every file's name, so that files of another format are never read.
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Cache:

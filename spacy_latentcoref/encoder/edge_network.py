@@ -1,83 +1,105 @@
-"""The network that scores the edges of mentions, and its training."""
+"""The network that scores each word near a mention's head as its first word, and as its last."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn import functional
+from thinc.api import Model
 
-from spacy_latentcoref.encoder.bounds import Choices, Parameters
+from spacy_latentcoref.encoder.edges import BITS, SIDES, Edges
+from spacy_latentcoref.encoder.encoding import Encoding, Selection
 from spacy_latentcoref.encoder.vectors import LEVELS
+from spacy_latentcoref.scorers import kernels
+from spacy_latentcoref.scorers.layers import dropout_mask
+from spacy_latentcoref.scorers.optimizer import Optimizer
+from spacy_latentcoref.scorers.parameters import Declared, declare, gradient, parameter
 
+_WIDTH = 48
 _LEARN_RATE, _WEIGHT_DECAY, _DROPOUT = 0.003, 0.05, 0.25
 # The parser's edge starts this far ahead, so a network that has learnt little changes nothing.
-_HEAD_START = 3.0
-_STATE_SCALE, _ATTENTION_SCALE = 0.3, 0.2
+_HEAD_START = np.float32(3.0)
+_STATE_SCALE, _ATTENTION_SCALE = np.float32(0.3), np.float32(0.2)
 
 
-def scores(parameters: Parameters, choices: Choices) -> np.ndarray:
-    with torch.inference_mode():
-        weights = {name: torch.from_numpy(value) for name, value in parameters.items()}
-        return _forward(weights, choices, _vectors(choices)).numpy()
+@dataclass
+class Choices:
+    """The options of some mentions. Each mention has two decisions, whose options are together."""
+
+    states: np.ndarray  # of the words that the options involve
+    words: np.ndarray  # (options, 3) rows of `states`: the head, the edge and the word outside
+    side: np.ndarray
+    ids: np.ndarray
+    attention: np.ndarray
+    is_parsed: np.ndarray
+    opens: np.ndarray  # flags each decision's first option
+    right: np.ndarray  # in training
+
+    @classmethod
+    def of(cls, edges: Edges, encoding: Encoding, right: np.ndarray) -> "Choices":
+        used, words = np.unique(edges.words, return_inverse=True)
+        opens = np.diff(edges.decision, prepend=-1) != 0
+        features = edges.side, edges.ids, edges.attention, edges.is_parsed
+        return cls(encoding.states[used], words.reshape(-1, 3), *features, opens, right)
+
+    @classmethod
+    def joined(cls, several: list["Choices"]) -> "Choices":
+        firsts = np.cumsum([0, *(len(own.states) for own in several)])
+        moved = [replace(own, words=own.words + firsts[k]) for k, own in enumerate(several)]
+        return cls(*map(np.concatenate, zip(*(vars(own).values() for own in moved), strict=True)))
 
 
-def _vectors(choices: Choices) -> Tensor:
-    return torch.from_numpy(choices.states).flatten(1).float()
+def build_edge_network(selection: Selection, width: int) -> Model[Choices, np.ndarray]:
+    """The start and the end each have a hidden layer of their own."""
+    model: Model = Model("edges", _forward, attrs={"random": np.random.default_rng(0)})
+    sides = len(SIDES)
+    declare(
+        model,
+        states=Declared((len(selection.layers) * width, 3 * sides * _WIDTH), 0.3),
+        attention=Declared((4 * len(selection.heads), sides * _WIDTH), 0.3),
+        table=Declared((1 << BITS, _WIDTH)),
+        output=Declared((_WIDTH, sides), 1.0),
+    )
+    return model
 
 
-def _forward(weights: dict[str, Tensor], choices: Choices, vectors: Tensor) -> Tensor:
-    width, sides = weights["output"].shape
-    side = torch.from_numpy(choices.side)
+def _forward(model: Model, choices: Choices, is_train: bool) -> tuple[np.ndarray, Callable]:
+    vectors = choices.states.reshape(len(choices.states), -1).astype(np.float32) * _STATE_SCALE
+    if is_train:
+        vectors *= dropout_mask(model, vectors.shape, _DROPOUT)
+    side, ids, sides = choices.side, choices.ids, len(SIDES)
+    levels, own = LEVELS[choices.attention] * _ATTENTION_SCALE, (np.arange(len(side)), side)
     # A row for each word, role and side.
-    roles = (vectors @ weights["states"]).view(-1, width) * _STATE_SCALE
-    rows = (torch.from_numpy(choices.words) * 3 + torch.arange(3)) * sides + side[:, None]
-    attended = (torch.from_numpy(LEVELS[choices.attention]) @ weights["attention"]).view(-1, width)
-    hidden = (
-        functional.embedding_bag(rows, roles, mode="sum")
-        + functional.embedding_bag(torch.from_numpy(choices.ids), weights["table"], mode="sum")
-        + attended.index_select(0, torch.arange(len(side)) * sides + side) * _ATTENTION_SCALE
-    )
-    scored = (hidden.relu() @ weights["output"]).gather(1, side[:, None])[:, 0]
-    return scored + _HEAD_START * torch.from_numpy(choices.is_parsed)
+    roles = (vectors @ parameter(model, "states")).reshape(-1, _WIDTH)
+    rows = ((choices.words * 3 + np.arange(3)) * sides + side[:, None]).astype(np.int32)
+    hidden = (levels @ parameter(model, "attention")).reshape(len(side), sides, _WIDTH)[own]
+    kernels.add_rows(rows, roles, hidden)
+    kernels.add_rows(ids, parameter(model, "table"), hidden)
+    np.maximum(hidden, 0, out=hidden)
+    output = parameter(model, "output")
+
+    def backprop(d_scores: np.ndarray) -> None:
+        gradient(model, "output")[:] += hidden.T @ (np.eye(sides)[side] * d_scores[:, None])
+        d_hidden = d_scores[:, None] * output.T[side] * (hidden > 0)
+        kernels.scatter_rows(ids, d_hidden, gradient(model, "table"))
+        d_roles, d_sides = np.zeros_like(roles), np.zeros((len(side), sides, _WIDTH), np.float32)
+        kernels.scatter_rows(rows, d_hidden, d_roles)
+        d_sides[own] = d_hidden
+        gradient(model, "states")[:] += vectors.T @ d_roles.reshape(len(vectors), -1)
+        gradient(model, "attention")[:] += levels.T @ d_sides.reshape(len(side), -1)
+
+    return (hidden @ output)[own] + _HEAD_START * choices.is_parsed, backprop
 
 
-def _loss(scored: Tensor, choices: Choices) -> Tensor:
-    decision = torch.from_numpy(choices.opens.cumsum() - 1)
-    top = np.maximum.reduceat(scored.detach().numpy(), np.flatnonzero(choices.opens))
-    scored = scored - torch.from_numpy(top)[decision]
-    totals = torch.zeros(len(top)).index_add(0, decision, scored.exp())
-    return totals.log().sum() - scored[torch.from_numpy(choices.right)].sum()
-
-
-def initial(shapes: dict[str, tuple[int, ...]], random: np.random.Generator) -> Parameters:
-    # The table starts at 0, so that a feature unseen in training has no effect.
-    scales = {"table": 0.0, "output": 1.0, "states": 0.3, "attention": 0.3}
-    return {
-        name: random.normal(0, scales[name] / max(shape[0], 1) ** 0.5, shape).astype(np.float32)
-        for name, shape in shapes.items()
-    }
-
-
-def fit(
-    start: Parameters, batches: Sequence[Choices], epochs: int, random: np.random.Generator
-) -> Parameters:
-    """The weights averaged over the last steps, in half precision."""
-    weights = {name: torch.tensor(value, requires_grad=True) for name, value in start.items()}
-    average = {name: torch.tensor(value) for name, value in start.items()}
-    optimizer = torch.optim.AdamW(
-        weights.values(), _LEARN_RATE, eps=1e-4, weight_decay=_WEIGHT_DECAY, fused=True
-    )
-    order = (number for _ in range(epochs) for number in random.permutation(len(batches)))
-    for step, number in enumerate(order, 1):
-        batch = batches[number]
-        vectors = _vectors(batch)
-        kept = random.integers(256, size=vectors.shape, dtype=np.uint8) >= 256 * _DROPOUT
-        vectors.mul_(torch.from_numpy(kept)).div_(1 - _DROPOUT)
-        with torch.enable_grad():
-            _loss(_forward(weights, batch, vectors), batch).backward()
-        optimizer.step()
-        optimizer.zero_grad()
-        for name, value in weights.items():
-            average[name].lerp_(value.detach(), min(1.0, 5 / step))
-    return {name: value.half().numpy() for name, value in average.items()}
+def fit(model: Model, batches: Sequence[Choices], epochs: int) -> dict[str, np.ndarray]:
+    """The parameters that minimise each decision's cross-entropy."""
+    random = np.random.default_rng(0)
+    optimizer = Optimizer(model, random, _LEARN_RATE, _WEIGHT_DECAY)
+    for _ in range(epochs):
+        for number in random.permutation(len(batches)):
+            batch = batches[number]
+            scores, backprop = optimizer.model.begin_update(batch)
+            starts, decision = np.flatnonzero(batch.opens), batch.opens.cumsum() - 1
+            shares = np.exp(scores - np.maximum.reduceat(scores, starts)[decision])
+            backprop(shares / np.add.reduceat(shares, starts)[decision] - batch.right)
+            optimizer.step()
+    return optimizer.averaged()

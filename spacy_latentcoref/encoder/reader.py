@@ -1,16 +1,22 @@
 """Runs an encoder over passages of any length, a bounded batch of windows at a time."""
 
-from collections.abc import Iterator, Sequence
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from transformers import AutoModel
 
-from spacy_latentcoref.encoder.encoding import FLOOR, REACH, Encoding, Selection
-from spacy_latentcoref.encoder.source import Source
-from spacy_latentcoref.encoder.transformer import Transformer
+from spacy_latentcoref.encoder.encoding import FLOOR, REACH, Encoding
+from spacy_latentcoref.encoder.projections import Projection
+from spacy_latentcoref.encoder.settings import PROJECTIONS, Settings
+from spacy_latentcoref.encoder.source import Source, quietly
 from spacy_latentcoref.encoder.windows import Passage, Window, windows
 
+Arrays = dict[str, np.ndarray]
 # Subwords in a batch. On a CPU, a larger one falls out of the caches and is slower.
 _CPU_BATCH, _GPU_BATCH = 512, 8192
 # In standard deviations. A few of an encoder's dimensions go far beyond it.
@@ -24,100 +30,175 @@ _PROBE = (
 
 
 class Reader:
-    def __init__(self, source: Source, selection: Selection, device: str, int8: bool) -> None:
-        self.tokenizer, self.selection, self.device = source.tokenizer, selection, device
-        self.batch = _CPU_BATCH if device == "cpu" else _GPU_BATCH
-        self.last = max(selection.layers)
-        self.heads = [
-            [(column, head - 1) for column, (own, head) in enumerate(selection.heads) if own == n]
-            for n in range(1, selection.depth + 1)
-        ]
-        with torch.inference_mode():
-            self.transformer = Transformer(
-                lambda name: source.tensor(name).to(device), source.config, selection.depth, int8
-            )
-            self.size, self.width = self.transformer.positions[:512].shape
-            probe = self.tokenizer.encode(_PROBE).ids[: self.size]
-            probed = self.transformer([probe], lambda layer, window, attention: None, self.last)
-            self.standards = [
-                _standard(states[1:-1], layer.done.weight)
-                for states, layer in zip(probed, self.transformer.layers, strict=False)
-            ]
+    def __init__(
+        self, source: Source, settings: Settings, device: str, int8: bool, learning: bool
+    ) -> None:
+        self.tokenizer, self.selection, self.device = source.tokenizer, settings.selection, device
+        self.batch, self.width = _CPU_BATCH if device == "cpu" else _GPU_BATCH, settings.width
+        self.model, self.current = _load(source, self.selection.depth, device), threading.local()
+        config, layers = self.model.config, self.model.encoder.layer
+        # RoBERTa counts positions from after its padding index.
+        skipped = 0 if config.model_type == "bert" else config.pad_token_id + 1
+        self.size = min(config.max_position_embeddings - skipped, 512)
+        for number, layer in enumerate(layers, 1):
+            adapted = number in settings.adapted
+            whole = int8 and not (adapted and settings.rank == 0)
+            keep = learning and number >= min(settings.adapted)
+            for role, path in PROJECTIONS.items():
+                parent, _, name = path.rpartition(".")
+                linear = layer.get_submodule(path)
+                own = Projection(linear, f"{number}.{role}", self.current, whole, keep)
+                setattr(layer.get_submodule(parent), name, own)
+        if self.selection.depth > max(self.selection.layers):
+            # Only the top layer's attention is wanted.
+            layers[-1].intermediate = nn.Identity()
+            layers[-1].output = layers[-1].attention.output = _Residual()
+        with torch.no_grad():
+            self.current.adapters = {}
+            states = self._run([self.tokenizer.encode(_PROBE).ids[: self.size]]).hidden_states
+            self.standards = {
+                n: _standard(states[n][0, 1:-1], layers[n - 1].output.LayerNorm.weight)
+                for n in self.selection.layers
+            }
 
-    def __call__(self, passages: Sequence[Passage]) -> list[Encoding]:
-        encodings = [
-            Encoding.empty(len(passage.bounds), passage.anchors, self.selection, self.width)
-            for passage in passages
-        ]
+    def __call__(self, passages: Sequence[Passage], adapters: Arrays) -> list[Encoding]:
+        encodings = self._empty(passages)
         with torch.inference_mode():
-            for batch in self._batches(passages):
-                self._read([_Target(window, encodings[n], self.device) for n, window in batch])
+            for _ in self._read(passages, encodings, self._tensors(adapters)):
+                pass
         return encodings
 
+    def begin_update(
+        self, passages: Sequence[Passage], adapters: Arrays
+    ) -> tuple[list[Encoding], Callable[[list[Encoding]], Arrays]]:
+        """Also gives a function from the encodings' gradients to the adapters'."""
+        encodings, tensors = self._empty(passages), self._tensors(adapters)
+        for tensor in tensors.values():
+            tensor.requires_grad_()
+        with torch.enable_grad():
+            read = list(self._read(passages, encodings, tensors))
+
+        def gradients_of(d_encodings: list[Encoding]) -> Arrays:
+            pairs = [
+                (output, torch.as_tensor(d, device=self.device))
+                for number, window, outputs in read
+                for output, d in zip(outputs, _parts(d_encodings[number], window), strict=True)
+                if output.requires_grad
+            ]
+            if pairs:
+                torch.autograd.backward(*zip(*pairs, strict=True))
+            return {k: own.grad.cpu().numpy() for k, own in tensors.items() if own.grad is not None}
+
+        return encodings, gradients_of
+
+    def _empty(self, passages: Sequence[Passage]) -> list[Encoding]:
+        return [
+            Encoding.empty(len(p.bounds), p.anchors, self.selection, self.width) for p in passages
+        ]
+
+    def _tensors(self, adapters: Arrays) -> dict[str, Tensor]:
+        return {
+            name: torch.as_tensor(value, device=self.device) for name, value in adapters.items()
+        }
+
+    def _read(
+        self, passages: Sequence[Passage], encodings: list[Encoding], adapters: dict[str, Tensor]
+    ) -> Iterator[tuple[int, Window, tuple[Tensor, Tensor]]]:
+        """Fill the encodings, and give each window's states and attention before rounding."""
+        self.current.adapters = adapters
+        for batch in self._batches(passages):
+            output = self._run([window.ids for _, window in batch])
+            for row, (number, window) in enumerate(batch):
+                states = self._states(output.hidden_states, row, window)
+                levels = self._levels(output.attentions, row, window)
+                own_states, own_levels = _parts(encodings[number], window)
+                own_states[:] = states.detach().half().cpu().numpy()
+                own_levels[:] = levels.detach().round().to(torch.uint8).cpu().numpy()
+                yield number, window, (states, levels)
+            del output
+
     def _batches(self, passages: Sequence[Passage]) -> Iterator[list[tuple[int, Window]]]:
+        """Windows of like length go together, so that little is padding."""
+        cut = [
+            (n, w) for n, p in enumerate(passages) for w in windows(p, self.tokenizer, self.size)
+        ]
         batch: list[tuple[int, Window]] = []
-        size = 0
-        for number, passage in enumerate(passages):
-            for window in windows(passage, self.tokenizer, self.size):
-                if batch and size + len(window.ids) > self.batch:
-                    yield batch
-                    batch, size = [], 0
-                batch.append((number, window))
-                size += len(window.ids)
+        for item in sorted(cut, key=lambda item: len(item[1].ids)):
+            length = len(item[1].ids)
+            padding = sum(length - len(window.ids) for _, window in batch)
+            if batch and ((len(batch) + 1) * length > self.batch or padding > self.batch // 16):
+                yield batch
+                batch = []
+            batch.append(item)
         if batch:
             yield batch
 
-    def _read(self, targets: list["_Target"]) -> None:
-        def observe(layer: int, window: int, attention: Tensor) -> None:
-            if self.heads[layer]:
-                targets[window].keep_attention(
-                    attention, *map(list, zip(*self.heads[layer], strict=True))
-                )
+    def _run(self, texts: Sequence[Any]) -> Any:
+        ids, mask = torch.zeros(2, len(texts), max(map(len, texts)), dtype=torch.int64)
+        for row, own in enumerate(texts):
+            ids[row, : len(own)], mask[row, : len(own)] = torch.as_tensor(own), 1
+        return self.model(
+            ids.to(self.device),
+            attention_mask=mask.to(self.device),
+            output_hidden_states=True,
+            output_attentions=bool(self.selection.heads),
+        )
 
-        ids = [target.window.ids for target in targets]
-        for layer, states in enumerate(self.transformer(ids, observe, self.last), 1):
-            if layer in self.selection.layers:
-                mean, deviation = self.standards[layer - 1]
-                plain = (states - mean) / deviation
-                for target, own in zip(targets, plain.split(list(map(len, ids))), strict=True):
-                    target.keep_states(own, self.selection.layers.index(layer))
+    def _states(self, layers: Sequence[Tensor], row: int, window: Window) -> Tensor:
+        """(tokens, layers, width)"""
+        plain = [(layers[n][row] - mean) / spread for n, (mean, spread) in self.standards.items()]
+        tokens = _Pooling(window.ranges, self.device)
+        means = tokens.sums(torch.stack(plain, dim=1), 0) / tokens.sizes[:, None, None]
+        return means.clamp(-_MOST, _MOST)
+
+    def _levels(self, layers: Sequence[Tensor], row: int, window: Window) -> Tensor:
+        """(anchors, REACH, heads, 2), from 0 to 255"""
+        count, heads = len(window.anchor_ranges), self.selection.heads
+        if count == window.n_earlier or not heads:
+            return torch.zeros(count - window.n_earlier, REACH, len(heads), 2)
+        anchors, pooled = _Pooling(window.anchor_ranges, self.device), []
+        for layer in dict.fromkeys(layer for layer, _ in heads):
+            used = sum(own == layer for own, _ in heads)
+            rows = anchors.sums(layers[layer - 1][row, :used], 1) / anchors.sizes[:, None]
+            pooled.append(anchors.sums(rows, 2))
+        later = torch.arange(window.n_earlier, count, device=self.device)[:, None]
+        earlier = later - torch.arange(1, REACH + 1, device=self.device)
+        seen, earlier = earlier >= 0, earlier.clamp(min=0)
+        cells = torch.stack([later * count + earlier, earlier * count + later], dim=-1)
+        both = torch.cat(pooled).flatten(1).index_select(1, cells.flatten()).view(-1, *cells.shape)
+        levels = (both.clamp(math.exp(-FLOOR), 1).log() / FLOOR + 1) * (255 * seen[..., None])
+        return levels.permute(1, 2, 0, 3)
+
+
+def _load(source: Source, depth: int, device: str) -> Any:
+    with quietly():
+        model, report = AutoModel.from_pretrained(
+            source.folder,
+            num_hidden_layers=depth,
+            add_pooling_layer=False,
+            attn_implementation="eager",
+            output_loading_info=True,
+        )
+    if report["missing_keys"]:
+        raise KeyError(min(report["missing_keys"]))
+    return model.requires_grad_(False).eval().to(device, torch.float32)
+
+
+class _Residual(nn.Module):
+    def forward(self, hidden_states: Tensor, input_tensor: Tensor) -> Tensor:
+        return input_tensor
+
+
+def _parts(encoding: Encoding, window: Window) -> tuple[np.ndarray, np.ndarray]:
+    """The states and the attention that come from this window."""
+    own = slice(window.anchors.start + window.n_earlier, window.anchors.stop)
+    return encoding.states[window.tokens], encoding.attention[own]
 
 
 def _standard(states: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:
     """Each dimension's mean and spread. The sample is small, so no spread is under the median."""
     spread = (states / gain).std(dim=0)
     return states.mean(dim=0), spread.clamp(min=spread.median()) * gain
-
-
-class _Target:
-    """Writes a window's output into its Doc's encoding, pooled from subwords to tokens."""
-
-    def __init__(self, window: Window, encoding: Encoding, device: str) -> None:
-        self.window, self.encoding = window, encoding
-        self.tokens = _Pooling(window.ranges, device)
-        self.anchors = _Pooling(window.anchor_ranges, device)
-        later = torch.arange(window.n_earlier, len(window.anchor_ranges), device=device)[:, None]
-        earlier = later - torch.arange(1, REACH + 1, device=device)
-        self.later, self.earlier, self.seen = later, earlier.clamp(min=0), earlier >= 0
-
-    def keep_states(self, states: Tensor, column: int) -> None:
-        means = self.tokens.sums(states, 0) / self.tokens.sizes[:, None]
-        self.encoding.states[self.window.tokens, column] = (
-            means.clamp(-_MOST, _MOST).half().cpu().numpy()
-        )
-
-    def keep_attention(self, attention: Tensor, columns: list[int], heads: list[int]) -> None:
-        if not len(self.later):
-            return
-        rows = self.anchors.sums(attention, 1)[heads] / self.anchors.sizes[:, None]
-        square = self.anchors.sums(rows, 2)
-        both = torch.stack(
-            [square[:, self.later, self.earlier], square[:, self.earlier, self.later]], dim=-1
-        )
-        levels = (both.log() / FLOOR + 1).clamp(0, 1).mul(255).round() * self.seen[..., None]
-        own = slice(self.window.anchors.start + self.window.n_earlier, self.window.anchors.stop)
-        kept = levels.to(torch.uint8).permute(1, 2, 0, 3).cpu().numpy()
-        self.encoding.attention[own, :, columns] = kept
 
 
 class _Pooling:

@@ -6,9 +6,59 @@ from spacy.util import registry
 from thinc.api import Model
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.util.arguments import check_flag, check_whole
+from spacy_latentcoref.util.arguments import check_flag, check_number, check_whole
 
 _DEEPEST, _WIDEST = 100, 1 << 14
+
+
+@registry.architectures("latentcoref.Encoder.v1")
+def encoder(
+    name: str,
+    fingerprint: str,
+    width: int,
+    heads: int,
+    layers: list[int],
+    attention_layers: list[int],
+    int8: bool = True,
+    revision: str | None = None,
+    adapted_layers: list[int] | None = None,
+    rank: int = 16,
+    learn: bool = False,
+    learn_rate: float = 0.0004,
+) -> Model:
+    from spacy_latentcoref.encoder.encoding import Selection
+    from spacy_latentcoref.encoder.layer import build_encoder
+    from spacy_latentcoref.encoder.settings import Settings
+
+    function, adapted = "Encoder", adapted_layers or []
+    check_whole(function, 1, _WIDEST, width=width, heads=heads)
+    check_whole(function, 0, width, rank=rank)
+    check_flag(function, int8=int8, learn=learn)
+    check_number(function, learn_rate=learn_rate)
+    if not name:
+        raise _unfit(function, "the name of a hub model or of a folder")
+    lists = {"layers": layers, "attention_layers": attention_layers, "adapted_layers": adapted}
+    for key, numbers in lists.items():
+        for number in numbers:
+            check_whole(function, 1, _DEEPEST, **{key: number})
+        if len(set(numbers)) < len(numbers):
+            raise _unfit(function, f"each of its {key} only once")
+    if not layers:
+        raise _unfit(function, "at least one of the encoder's layers")
+    chosen = tuple((layer, head + 1) for layer in attention_layers for head in range(heads))
+    selection = Selection(tuple(layers), chosen)
+    if max(adapted, default=0) > selection.depth or (learn and not adapted):
+        raise _unfit(function, "adapted_layers to learn in, and none above the last that is used")
+    settings = Settings(name, revision, fingerprint, width, selection, int8, tuple(adapted), rank)
+    return build_encoder(settings, learn, learn_rate)
+
+
+@registry.misc("latentcoref.EncoderEdges.v1")
+def encoder_edges(epochs: int = 8) -> Any:
+    from spacy_latentcoref.encoder.bounds import EncoderEdges
+
+    check_whole("EncoderEdges", 1, 1000, epochs=epochs)
+    return EncoderEdges(epochs)
 
 
 @registry.architectures("latentcoref.FrozenEncoder.v1")
@@ -21,29 +71,12 @@ def frozen_encoder(
     attention_layers: list[int],
     int8: bool = True,
 ) -> Model:
-    """`width` and `heads` are stated, so that weights can be read without their encoder."""
-    from spacy_latentcoref.encoder.encoding import Selection
-    from spacy_latentcoref.encoder.frozen import build_encoder
-
-    function = "FrozenEncoder"
-    check_whole(function, 1, _WIDEST, width=width, heads=heads)
-    check_flag(function, int8=int8)
-    if not name:
-        raise _unfit(function, "the name of a hub model or of a folder")
-    for key, numbers in {"layers": layers, "attention_layers": attention_layers}.items():
-        for number in numbers:
-            check_whole(function, 1, _DEEPEST, **{key: number})
-        if len(set(numbers)) < len(numbers):
-            raise _unfit(function, f"each of its {key} only once")
-    if not layers:
-        raise _unfit(function, "at least one of the encoder's layers")
-    chosen = tuple((layer, head + 1) for layer in attention_layers for head in range(heads))
-    return build_encoder(name, fingerprint, Selection(tuple(layers), chosen), width, int8)
+    return encoder(name, fingerprint, width, heads, layers, attention_layers, int8, rank=0)
 
 
 @registry.misc("latentcoref.EncoderFeatures.v1")
 def encoder_features(encoder: Any, base: Any, span_epochs: int = 8) -> Any:
-    from spacy_latentcoref.encoder.features import EncoderFeatures
+    """Only checks its block. `model.migration` makes it the features, encoder and edges."""
     from spacy_latentcoref.features.base import FeatureSet
 
     if not (isinstance(encoder, Model) and "encoder" in encoder.attrs):
@@ -51,7 +84,7 @@ def encoder_features(encoder: Any, base: Any, span_epochs: int = 8) -> Any:
     if not isinstance(base, FeatureSet):
         raise _unfit("EncoderFeatures", "a feature set as its base")
     check_whole("EncoderFeatures", 0, 1000, span_epochs=span_epochs)
-    return EncoderFeatures(encoder, base, span_epochs)
+    return base
 
 
 def _unfit(function: str, wanted: str) -> LatentCorefError:

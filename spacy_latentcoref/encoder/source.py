@@ -4,6 +4,8 @@ import hashlib
 import importlib.util
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,21 +15,22 @@ from spacy_latentcoref.errors import LatentCorefError, WeightsError
 FOLDER_VARIABLE = "LATENTCOREF_ENCODER"
 _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
-_MODULES = ("torch", "tokenizers", "safetensors", "huggingface_hub")
-SIZES = ("num_hidden_layers", "num_attention_heads", "hidden_size")
+_MODULES = ("torch", "tokenizers", "safetensors", "huggingface_hub", "transformers")
+SIZES = ("num_hidden_layers", "num_attention_heads", "hidden_size", "intermediate_size")
 _WORDS = "embeddings.word_embeddings.weight"
 
 
 @dataclass
 class Source:
     place: str
+    folder: Path
     config: dict[str, Any]
     tokenizer: Any
     file: Any
     names: dict[str, str]  # each tensor's name in the file, by its plain name
 
     @classmethod
-    def open(cls, name: str) -> "Source":
+    def open(cls, name: str, revision: str | None = None) -> "Source":
         """`name` is a hub model or a folder. The user's variable goes before it."""
         check_extra()
         from safetensors import safe_open
@@ -37,7 +40,7 @@ class Source:
         folder = Path(given or name).expanduser()
         is_local = given or folder.is_dir() or folder.is_absolute() or name.startswith(".")
         place = str(folder) if is_local else name
-        paths = _in_folder(folder, name) if is_local else _from_hub(name)
+        paths = _in_folder(folder, name) if is_local else _from_hub(name, revision)
         try:
             config = json.loads(paths[_CONFIG].read_text(encoding="utf-8-sig"))
             tokenizer = Tokenizer.from_str(paths[_TOKENIZER].read_text(encoding="utf-8-sig"))
@@ -47,21 +50,17 @@ class Source:
                 config |= {key: int(config[key]) for key in SIZES}
         except Exception as error:  # tokenizers raises a bare Exception
             raise damaged_encoder(place, error) from error
-        positions = config.get("position_embedding_type") or "absolute"
-        if family not in _FAMILIES or (config.get("hidden_act"), positions) != ("gelu", "absolute"):
+        if family not in _FAMILIES:
             raise WeightsError(
-                f'The encoder {place} is a "{family}" model that this package cannot run. Give a '
-                f"standard one of these types: {', '.join(_FAMILIES)}."
+                f'The encoder {place} is a "{family}" model that this package cannot run. Give one '
+                f"of these types: {', '.join(_FAMILIES)}."
             )
         tokenizer.no_padding()
         tokenizer.no_truncation()
         # "<s>" in a user's text is text.
         tokenizer.encode_special_tokens = True
         names = {_plain(stored): stored for stored in file.keys()}  # noqa: SIM118
-        return cls(place, config, tokenizer, file, names)
-
-    def tensor(self, name: str) -> Any:
-        return self.file.get_tensor(self.names[name]).float()
+        return cls(place, paths[_CONFIG].parent, config, tokenizer, file, names)
 
     def fingerprint(self) -> str:
         """Of the vocabulary and a row of every matrix, however the files were saved."""
@@ -90,7 +89,7 @@ def check_extra() -> None:
     if missing := [name for name in _MODULES if importlib.util.find_spec(name) is None]:
         raise LatentCorefError(
             f"This resolver uses a pretrained encoder, which needs {', '.join(missing)}. "
-            'Install the extra: pip install "spacy-latentcoref[accurate]".'
+            'Install the extra: in a checkout of spacy-latentcoref, pip install ".[accurate]".'
         )
 
 
@@ -103,30 +102,39 @@ def _in_folder(folder: Path, name: str) -> dict[str, Path]:
     return {file: folder / file for file in _FILES}
 
 
-def _from_hub(name: str) -> dict[str, Path]:
+def _from_hub(name: str, revision: str | None) -> dict[str, Path]:
     """Files that were downloaded before are used without asking the hub."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from tqdm import tqdm
-
-    class Silent(tqdm):
-        def __init__(self, *args: Any, **settings: Any) -> None:
-            settings.pop("name", None)
-            super().__init__(*args, **{**settings, "disable": True})
 
     paths = {}
     for file in _FILES:
         try:
-            cached = try_to_load_from_cache(name, file)
-            found = isinstance(cached, str)
-            paths[file] = Path(
-                str(cached) if found else hf_hub_download(name, file, tqdm_class=Silent)
-            )
-        except (
-            Exception
-        ) as error:  # the hub's client raises its own, its HTTP library's and OSError
+            found = try_to_load_from_cache(name, file, revision=revision)
+            if not isinstance(found, str):
+                with quietly():
+                    found = hf_hub_download(name, file, revision=revision)
+        # The hub's client raises its own errors, its HTTP library's and OSError.
+        except Exception as error:
             raise WeightsError(
                 f"Cannot get {file} of the encoder {name} from the Hugging Face hub "
                 f"({type(error).__name__}). Check the name, the connection and HF_HUB_OFFLINE. Or "
                 f"copy {', '.join(_FILES)} into a folder, and set {FOLDER_VARIABLE} to it."
             ) from error
+        paths[file] = Path(found)
     return paths
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Without the progress bars and reports of transformers and of the hub's client."""
+    from transformers.utils import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

@@ -4,13 +4,16 @@ import numpy as np
 
 from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
 from spacy_latentcoref.mentions.properties import NAME
+from spacy_latentcoref.scorers.instance import Rows
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 from spacy_latentcoref.util.jit import jit_vectorised
 
 # Of a long name, attention counts for this many words, up to its head.
 _NAME_WORDS = 4
 # The network's input for each stored level of attention. The faintest levels are noise.
-LEVELS = (np.maximum(np.arange(256) - 85, 0) / 40).astype(np.float32)
+_FAINT, _LEVELS_PER_UNIT = 85, 40
+LEVELS = (np.maximum(np.arange(256) - _FAINT, 0) / _LEVELS_PER_UNIT).astype(np.float32)
+_STATE_SCALE, _COSINE_SCALE = np.float32(0.5), 5
 
 
 def mention_width(selection: Selection, width: int) -> int:
@@ -32,11 +35,12 @@ class EncodedMentions:
         # The anchors that stand for each mention; there may be none.
         self.anchors = np.stack([anchors.searchsorted(first), anchors.searchsorted(head + 1)], 1)
         heads = encoding.states[head].astype(np.float32)
-        self.directions = heads / (np.linalg.norm(heads, axis=2, keepdims=True) + np.float32(1e-6))
+        self.lengths = np.linalg.norm(heads, axis=2, keepdims=True) + np.float32(1e-6)
+        self.directions = heads / self.lengths
 
     def for_mentions(self) -> np.ndarray:
         states = self.encoding.states[self.table["head"]]
-        return states.reshape(len(states), -1) * np.float32(0.5)
+        return states.reshape(len(states), -1) * _STATE_SCALE
 
     def for_arcs(self, arcs: Arcs) -> np.ndarray:
         attention = self.encoding.attention
@@ -47,6 +51,23 @@ class EncodedMentions:
             self.anchors, attention, self.directions, LEVELS, arcs.anaphor, arcs.antecedent, out
         )
         return out
+
+    def backprop(self, arcs: Arcs, d_mentions: np.ndarray, d_arcs: Rows) -> Encoding:
+        """The gradient of the encoding, in floats, as if nothing had been rounded."""
+        encoding, (rows, d) = self.encoding, d_arcs
+        later, earlier, directions = arcs.anaphor[rows], arcs.antecedent[rows], self.directions
+        stored = encoding.attention
+        attention = stored.reshape(len(stored), REACH, 2 * stored.shape[2])
+        d_attention, d_directions = np.zeros(attention.shape, np.float32), np.zeros_like(directions)
+        _relate_backward(
+            self.anchors, attention, directions, later, earlier, d, d_attention, d_directions
+        )
+        along = (d_directions * directions).sum(axis=2, keepdims=True)
+        d_heads = (d_directions - along * directions) / self.lengths
+        d_heads += _STATE_SCALE * d_mentions.reshape(d_heads.shape)
+        d_states = np.zeros(encoding.states.shape, np.float32)
+        np.add.at(d_states, self.table["head"], d_heads)
+        return Encoding(d_states, encoding.anchors, d_attention.reshape(stored.shape))
 
 
 @jit_vectorised
@@ -86,4 +107,35 @@ def _relate(
             a, b, dot = directions[j, layer], directions[i, layer], np.float32(0)
             for k in range(len(a)):
                 dot += a[k] * b[k]
-            row[width + 1 + layer] = 5 * dot
+            row[width + 1 + layer] = _COSINE_SCALE * dot
+
+
+@jit_vectorised
+def _relate_backward(
+    anchors: np.ndarray,
+    attention: np.ndarray,
+    directions: np.ndarray,
+    anaphor: np.ndarray,
+    antecedent: np.ndarray,
+    gradient: np.ndarray,
+    d_attention: np.ndarray,
+    d_directions: np.ndarray,
+) -> None:
+    """Of each head's attention, only the strongest pair of anchors has a gradient."""
+    reach, width = attention.shape[1:]
+    for arc in range(len(anaphor)):
+        j, i, d = anaphor[arc], antecedent[arc], gradient[arc]
+        for k in range(width):
+            strongest, best = _FAINT, (-1, 0, 0)
+            for own in range(anchors[j, 0], anchors[j, 1]):
+                for other in range(anchors[i, 0], anchors[i, 1]):
+                    cell = max(own, other), abs(own - other) - 1, k if own > other else k ^ 1
+                    if 0 <= cell[1] < reach and attention[cell] > strongest:
+                        strongest, best = int(attention[cell]), cell
+            if best[0] >= 0:
+                d_attention[best] += d[k] / _LEVELS_PER_UNIT
+        for layer in range(directions.shape[1]):
+            d_dot = _COSINE_SCALE * d[width + 1 + layer]
+            for k in range(directions.shape[2]):
+                d_directions[j, layer, k] += d_dot * directions[i, layer, k]
+                d_directions[i, layer, k] += d_dot * directions[j, layer, k]

@@ -20,9 +20,10 @@ class Passage:
     text: str
     bounds: np.ndarray  # (tokens, 2), in characters; empty for whitespace
     anchors: np.ndarray  # the tokens between which attention is kept
+    wanted: tuple[int, int]  # a range of tokens; windows with none of them are not read
 
     @classmethod
-    def of(cls, doc: Doc) -> "Passage":
+    def of(cls, doc: Doc, wanted: tuple[int, int] | None = None) -> "Passage":
         """Any run of whitespace reads as one space, so that line ends play no part."""
         pieces, bounds, size, spaced = [], np.zeros((len(doc), 2), np.int64), 0, True
         for token in doc:
@@ -35,7 +36,9 @@ class Passage:
             size += len(word)
             spaced = bool(token.whitespace_) or not word
         anchors = [token.i for token in doc if _is_anchor(token)]
-        return cls("".join(pieces), bounds, np.array(anchors, dtype=np.int64))
+        return cls(
+            "".join(pieces), bounds, np.array(anchors, dtype=np.int64), wanted or (0, len(doc))
+        )
 
 
 def _is_anchor(token: Token) -> bool:
@@ -67,7 +70,7 @@ def windows(passage: Passage, tokenizer: Any, size: int) -> Iterator[Window]:
     ranges = np.stack([first, last], axis=1)
     for low, own_low, own_high, high in _cuts(len(ids), size):
         own = slice(*first.searchsorted([own_low, own_high]).tolist())
-        if own.start == own.stop:
+        if max(own.start, passage.wanted[0]) >= min(own.stop, passage.wanted[1]):
             continue
         seen, middle, end = passage.anchors.searchsorted(
             [first.searchsorted(low), own.start, own.stop]

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from spacy_latentcoref.mentions.table import HE, IT
+from spacy_latentcoref.entities.records import given_speaker
+from spacy_latentcoref.features.relations import DIFFERENT, agreement
+from spacy_latentcoref.mentions.codes import HE, IT
 from spacy_latentcoref.structures.arcs import DUMMY, LAST_RESORT, ScoredArcs
+from spacy_latentcoref.util.jit import Record, jit
 
 
 def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
@@ -31,3 +34,16 @@ def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
     demanded &= np.arange(len(arcs)) == arcs.first_flagged(demanded)[arcs.owner]
     scored.scores[linking & (ruled_out | settled) & ~demanded] = -np.inf
     scored.scores[settled & ~linking] = LAST_RESORT
+
+
+@jit
+def contradicts_hints(mention: Record, entity: Record) -> bool:
+    if agreement(given_speaker(mention), entity.given_speaker) == DIFFERENT:
+        return True
+    if agreement(mention.alias, entity.alias) == DIFFERENT:
+        return True
+    if mention.hinted_gender and entity.hinted_gender:
+        return mention.hinted_gender != entity.hinted_gender
+    if entity.hinted_gender and HE <= mention.form <= IT:
+        return entity.hinted_gender != mention.gender
+    return False

@@ -10,14 +10,23 @@ import numpy as np
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE, PLURAL
+from spacy_latentcoref.mentions.codes import (
+    ANIMATE,
+    CERTAIN,
+    HE,
+    LIKELY,
+    ORGANISATION,
+    PLACE,
+    POLITY,
+    SHE,
+)
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
-from spacy_latentcoref.mentions.table import ANIMATE, HE, SHE
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.jit import Record, jit
 
 # The entity classes of organisations and places. Dates, numbers and nationalities repeat without
 # naming one thing, and even these are safe to bind only when they are much more frequent.
-_THINGS, _THING_FACTOR = (2, 3, 4), 5
+_THINGS, _THING_FACTOR = (ORGANISATION, POLITY, PLACE), 5
 # The columns of `recurring_names`.
 NAMESAKE, RECURS, PERSON = range(3)
 
@@ -77,7 +86,7 @@ def add_vote(entity: Record, mention: Record) -> None:
 
 @jit
 def add_name(entity: Record, mention: Record, facts: np.ndarray) -> None:
-    if mention.type != PRONOUN and mention.gender_strength >= 2:
+    if mention.type != PRONOUN and mention.gender_strength >= LIKELY:
         add_vote(entity, mention)
     if facts[PERSON]:
         entity.is_character |= facts[RECURS]
@@ -90,10 +99,10 @@ def is_someone_else(mention: Record, facts: np.ndarray, entity: Record) -> bool:
     """Whether a recurring person's name or gender rules out joining this entity."""
     if mention.alias or not (entity.is_character or (facts[RECURS] and facts[PERSON])):
         return False
-    overlapping_or_apart = relations.set_relation(mention.name_words, entity.person_words) > 5
-    if facts[PERSON] and overlapping_or_apart:
+    relation = relations.set_relation(mention.name_words, entity.person_words)
+    if facts[PERSON] and relation >= relations.OVERLAPPING:
         return True
-    if mention.gender_strength == 3 and (facts[PERSON] or HE <= mention.form <= SHE):
+    if mention.gender_strength == CERTAIN and (facts[PERSON] or HE <= mention.form <= SHE):
         if mention.gender == MASCULINE:
             return entity.feminine_votes > 2 * entity.masculine_votes + 2
         if mention.gender == FEMININE:

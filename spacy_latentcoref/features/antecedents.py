@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spacy_latentcoref.mentions.codes import WE, YOU, I
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
-from spacy_latentcoref.mentions.table import WE, YOU, I
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 from spacy_latentcoref.util.jit import Record, jit
 from spacy_latentcoref.util.repeats import repeats

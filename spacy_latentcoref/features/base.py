@@ -1,20 +1,15 @@
 """What a feature set gives to a scorer."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.features.named import Selection
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
-
-if TYPE_CHECKING:
-    from spacy_latentcoref.detector.classifier import Analysis
-    from spacy_latentcoref.mentions.candidates import Candidates
 
 
 @dataclass
@@ -34,45 +29,26 @@ class ScorerInput:
     mentions: Features
     arcs: Arcs
     of_arcs: Features
-    # Shared by all runs of arcs of a document, for what a scorer computes once per mention.
-    cache: dict[str, Any]
+    # In prediction, shared by all runs of a document's arcs, for what is computed once per mention.
+    cache: dict[str, Any] = field(default_factory=dict)
+    source: Mentions | None = None  # for an encoder, which reads the words
 
 
 class FeatureSet:
     """A subclass gives `for_arcs`, and may describe single mentions too."""
 
-    # Stored with the weights. Any change to the features' meaning needs a new version.
+    # For features that have no names: weights of another version are refused.
     version = 1
+    # The named features that are computed, by their kind.
+    used: Mapping[str, Selection] = {}
     arc_rows = 1 << 22
     arc_dimensions = 0
     mention_rows = 1
     mention_dimensions = 0
-    # The most Docs that it is worth preparing at once.
-    batch_size = 1
 
-    @contextmanager
-    def prepared(self, docs: Sequence[Doc]) -> Iterator[None]:
-        """Surrounds the work on a batch of Docs, for what is quicker to compute for all at once."""
-        yield
-
-    def start_training(self) -> None:
-        """From now on the same Docs come again and again."""
-
-    def fit_spans(self, analyses: Iterable["Analysis"], prefix: str) -> None:
-        """Learn `revise_spans` from Docs with gold clusters, and the mentions found in them."""
-
-    def revise_spans(
-        self, mentions: Mentions, describe: Callable[["Candidates", np.ndarray], Mentions]
-    ) -> Mentions:
-        """A feature set that knows better than the parser may `describe` other spans."""
-        return mentions
-
-    def learnt(self) -> dict[str, np.ndarray]:
-        """What `fit_spans` learnt. It is stored with the weights, and given back to `restore`."""
-        return {}
-
-    def restore(self, learnt: dict[str, np.ndarray]) -> None:
-        raise ValueError(f"{type(self).__name__} learns nothing")
+    def use(self, record: Mapping[str, Any]) -> None:
+        """From now on compute the features that some weights record."""
+        self.used = {kind: own.catalogue.recorded(record[kind]) for kind, own in self.used.items()}
 
     def for_mentions(self, mentions: Mentions) -> Features:
         return Features.of_ids(np.zeros((len(mentions), 0), dtype=np.int32))

@@ -5,15 +5,40 @@ from spacy.symbols import NUM
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.base import Features, FeatureSet
+from spacy_latentcoref.features.named import HASHED, Catalogue, Feature
 from spacy_latentcoref.features.soon import animacy_of
 from spacy_latentcoref.languages.lexicon import GROUP, LOCATION, NUMERIC, PERSON, TIME
+from spacy_latentcoref.mentions.codes import ANIMATE
 from spacy_latentcoref.mentions.properties import PRONOUN
-from spacy_latentcoref.mentions.table import ANIMATE, Mentions
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 from spacy_latentcoref.util.hashing import bucket, mix
 from spacy_latentcoref.util.jit import jit
 
-_N_RELATIONS = 7
+PROPERTIES = Catalogue(
+    Feature("form", HASHED, "The mention type"),
+    Feature("gender", HASHED, "The gender"),
+    Feature("number", HASHED, "The number"),
+    Feature("semantic_class", HASHED, "The semantic class"),
+    Feature("entity_type", HASHED, "The type of named entity"),
+    Feature("function", HASHED, "The grammatical function"),
+    Feature("length", HASHED, "The length in tokens"),
+    Feature("head", HASHED, "The head word"),
+    Feature("first_word", HASHED, "The first word"),
+    Feature("last_word", HASHED, "The last word"),
+    Feature("previous_word", HASHED, "The word before it"),
+    Feature("next_word", HASHED, "The word after it"),
+    Feature("margin", HASHED, "The detector's margin"),
+)
+RELATIONS = Catalogue(
+    Feature("sentence_distance", 16, "Sentences between them"),
+    Feature("modifiers_agree", 2, "The antecedent has all the anaphor's modifiers"),
+    Feature("embedded", 2, "The anaphor is inside the antecedent"),
+    Feature("string_match", 2, "The same words"),
+    Feature("head_match", 2, "The same head"),
+    Feature("alias", 2, "An acronym, a part of a name, or a hinted alias"),
+    Feature("same_speaker", 2, "The same speaker"),
+)
 _LONGEST = 12  # longer mentions are too rare for a weight each
 _CLASS_OF_ENTITY = np.array([0, PERSON, GROUP, LOCATION, LOCATION, TIME, 0, 0])
 
@@ -28,11 +53,14 @@ class PaperFeatures(FeatureSet):
 
     def __init__(self, bits: int) -> None:
         self.arc_rows = 1 << bits
+        self.used = {"mentions": PROPERTIES.current(), "arcs": RELATIONS.current()}
 
     def for_arcs(self, mentions: Mentions, arcs: Arcs) -> Features:
-        properties = mentions.once("paper", _properties)
-        ids = np.empty((len(arcs), 4 * (3 * properties.shape[1] + _N_RELATIONS)), dtype=np.int32)
-        _conjoin(mentions.table, properties, arcs.anaphor, arcs.antecedent, self.arc_rows - 1, ids)
+        properties = mentions.once("paper", _properties).take(self.used["mentions"].columns, axis=1)
+        related = *RELATIONS.blank(1), self.used["arcs"].columns
+        ids = np.empty((len(arcs), 4 * (3 * properties.shape[1] + len(related[2]))), dtype=np.int32)
+        ends = arcs.anaphor, arcs.antecedent
+        _conjoin(mentions.table, properties, *related, *ends, self.arc_rows - 1, ids)
         return Features.of_ids(ids)
 
 
@@ -40,22 +68,21 @@ def _properties(mentions: Mentions) -> np.ndarray:
     table, tokens = mentions.table, mentions.tokens
     before, after = mentions.neighbours()
     words = np.append(tokens.lower, 0)
-    columns = [
-        table["form"],
-        table["gender"],
-        table["number"],
-        _semantic_classes(mentions),
-        tokens.entity_type[table["head"]],
-        table["function"],
-        np.minimum(table["end"] - table["start"], _LONGEST),
-        table["head_word"],
-        words[table["start"]],
-        words[table["end"] - 1],
-        words[before],
-        words[after],
-        np.clip(np.floor(mentions.margins * 2), -4, 4).astype(np.int64),
-    ]
-    return np.stack(columns, axis=1)
+    out, values = PROPERTIES.blank(len(table))
+    out["form"] = table["form"]
+    out["gender"] = table["gender"]
+    out["number"] = table["number"]
+    out["semantic_class"] = _semantic_classes(mentions)
+    out["entity_type"] = tokens.entity_type[table["head"]]
+    out["function"] = table["function"]
+    out["length"] = np.minimum(table["end"] - table["start"], _LONGEST)
+    out["head"] = table["head_word"]
+    out["first_word"] = words[table["start"]]
+    out["last_word"] = words[table["end"] - 1]
+    out["previous_word"] = words[before]
+    out["next_word"] = words[after]
+    out["margin"] = np.clip(np.floor(mentions.margins * 2), -4, 4)
+    return values
 
 
 def _semantic_classes(mentions: Mentions) -> np.ndarray:
@@ -75,13 +102,16 @@ def _semantic_classes(mentions: Mentions) -> np.ndarray:
 def _conjoin(
     table: np.ndarray,
     properties: np.ndarray,
+    records: np.ndarray,
+    related: np.ndarray,
+    columns: np.ndarray,
     anaphor: np.ndarray,
     antecedent: np.ndarray,
     mask: int,
     ids: np.ndarray,
 ) -> None:
-    width = properties.shape[1]
-    values = np.empty(3 * width + _N_RELATIONS, np.int64)
+    width, out = properties.shape[1], records[0]
+    values = np.empty(3 * width + len(columns), np.int64)
     for arc in range(len(anaphor)):
         j, i = anaphor[arc], antecedent[arc]
         if i == DUMMY:
@@ -90,15 +120,15 @@ def _conjoin(
         for k in range(width):
             values[3 * k], values[3 * k + 1] = properties[j, k], properties[i, k]
             values[3 * k + 2] = mix(properties[j, k], properties[i, k])
-        k = 3 * width
-        # Distance, modifier agreement, embedding, string, head and alias match, same speaker.
-        values[k] = bucket(a.sentence - b.sentence)
-        values[k + 1] = a.modifiers & ~b.words == 0
-        values[k + 2] = a.end <= b.end
-        values[k + 3] = a.string == b.string
-        values[k + 4] = a.head_word == b.head_word
-        values[k + 5] = relations.is_alias(a, b) or (a.alias != 0 and a.alias == b.alias)
-        values[k + 6] = a.speaker == b.speaker
+        out.sentence_distance = bucket(a.sentence - b.sentence)
+        out.modifiers_agree = a.modifiers & ~b.words == 0
+        out.embedded = a.end <= b.end
+        out.string_match = a.string == b.string
+        out.head_match = a.head_word == b.head_word
+        out.alias = relations.is_alias(a, b) or (a.alias != 0 and a.alias == b.alias)
+        out.same_speaker = a.speaker == b.speaker
+        for k in range(len(columns)):
+            values[3 * width + k] = related[0, columns[k]]
         for k in range(len(values)):
             key = mix(values[k], k)
             ids[arc, 4 * k] = (key >> 20) & mask

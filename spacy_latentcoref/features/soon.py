@@ -11,19 +11,36 @@ import numpy as np
 
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.features.base import Features, FeatureSet
+from spacy_latentcoref.features.named import Catalogue, Feature
+from spacy_latentcoref.features.relations import DIFFERENT, SAME
 from spacy_latentcoref.languages.profile import DEFINITE, DEMONSTRATIVE, PLURAL, get_profile
+from spacy_latentcoref.mentions.codes import ANIMATE, FIRST, HE, INANIMATE, IT, SECOND, SHE, WE
 from spacy_latentcoref.mentions.properties import NOMINAL, PRONOUN
-from spacy_latentcoref.mentions.table import ANIMATE, HE, INANIMATE, IT, SHE, WE, Mentions
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 from spacy_latentcoref.util.hashing import bucket, mix
 from spacy_latentcoref.util.jit import jit
 
-# The table's rows and section 5.1's LemmataMatch, in the order in which `_compare` gives them.
-NAMES = (
-    *"StringMatch MentionType GenderAgree NumberAgree NumberAgreeDual AnimacyAgree".split(),
-    *"Compatible Alias DistanceSentence Appositive First_Mention DistanceMarkable".split(),
-    *"FirstSecondPerson NonProSalience SpeakerAlias LemmataMatch".split(),
+# The table's rows and section 5.1's LemmataMatch, under the paper's names.
+CATALOGUE = Catalogue(
+    Feature("StringMatch", 2, "The same words, determiners aside"),
+    Feature("MentionType", 64, "Both types, and a definite or demonstrative anaphor"),
+    Feature("GenderAgree", 3, "Whether the genders agree"),
+    Feature("NumberAgree", 3, "With the dual as a plural"),
+    Feature("NumberAgreeDual", 3, "With the dual apart"),
+    Feature("AnimacyAgree", 3, "Whether the animacies agree"),
+    Feature("Compatible", 2, "No clash of gender or number, and no overlap"),
+    Feature("Alias", 2, "An acronym or a part of a name"),
+    Feature("DistanceSentence", 16, "Sentences between them"),
+    Feature("Appositive", 2, "An apposition"),
+    Feature("First_Mention", 2, "The antecedent opens its sentence"),
+    Feature("DistanceMarkable", 16, "Mentions between them"),
+    Feature("FirstSecondPerson", 4, "Which of them is I, we or you"),
+    Feature("NonProSalience", 17, "Earlier uses of the antecedent's head"),
+    Feature("SpeakerAlias", 3, "Both stand for one speaker"),
+    Feature("LemmataMatch", 2, "The same lemmas"),
 )
+NAMES = tuple(feature.name for feature in CATALOGUE.features)
 _COMMON = ("StringMatch", "MentionType", "GenderAgree")
 BASELINE = (*_COMMON, "NumberAgree", "AnimacyAgree", "Alias", "DistanceSentence", "Appositive")
 ARABIC = (
@@ -40,22 +57,24 @@ class SoonFeatures(FeatureSet):
     arc_rows = 1 << 18
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
-        self._columns = np.array([NAMES.index(name) for name in names if name != "MentionType"])
+        self.names, self.used = names, {"arcs": CATALOGUE.current()}
 
     def for_arcs(self, mentions: Mentions, arcs: Arcs) -> Features:
-        values, n = table_values(mentions, arcs), len(self._columns)
+        used, values = self.used["arcs"], table_values(mentions, arcs)
         types = np.ascontiguousarray(values[:, NAMES.index("MentionType")])
-        ids = np.empty((len(arcs), n * (n + 1) + 1), dtype=np.int32)
-        _conjoin(values, self._columns, types, self.arc_rows - 1, ids)
+        # A feature is hashed with its place in the weights' record.
+        places = [feature.name for feature in used.features]
+        columns = np.array([places.index(name) for name in self.names if name != "MentionType"])
+        ids = np.empty((len(arcs), len(columns) * (len(columns) + 1) + 1), dtype=np.int32)
+        _conjoin(values.take(used.columns, axis=1), columns, types, self.arc_rows - 1, ids)
         return Features.of_ids(ids)
 
 
 def table_values(mentions: Mentions, arcs: Arcs) -> np.ndarray:
-    """(arcs, NAMES), all 0 for a dummy arc. Agreement is 0 unknown, 1 yes and 2 no."""
-    values = np.zeros((len(arcs), len(NAMES)), dtype=np.int64)
+    """(arcs, NAMES), all 0 for a dummy arc."""
+    records, values = CATALOGUE.blank(len(arcs))
     animacy, is_first, earlier = mentions.once("soon", _properties)
-    _compare(mentions.table, animacy, is_first, earlier, arcs.anaphor, arcs.antecedent, values)
+    _compare(mentions.table, animacy, is_first, earlier, arcs.anaphor, arcs.antecedent, records)
     return values
 
 
@@ -90,8 +109,8 @@ def _mention_types(a: relations.Record, b: relations.Record) -> int:
 def _speaker_alias(a: relations.Record, b: relations.Record) -> int:
     """Whether a first or second person pronoun and the other mention stand for one speaker."""
     if a.form == WE and b.form == WE:
-        return 1 if a.speaker == b.speaker else 2
-    speaking = 1 <= a.person <= 2 or 1 <= b.person <= 2
+        return SAME if a.speaker == b.speaker else DIFFERENT
+    speaking = FIRST <= a.person <= SECOND or FIRST <= b.person <= SECOND
     return relations.agreement(a.referent, b.referent) if speaking else 0
 
 
@@ -103,29 +122,31 @@ def _compare(
     earlier: np.ndarray,
     anaphor: np.ndarray,
     antecedent: np.ndarray,
-    values: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     for arc in range(len(anaphor)):
         j, i = anaphor[arc], antecedent[arc]
         if i == DUMMY:
             continue
-        a, b, row = table[j], table[i], values[arc]
-        row[0] = a.string == b.string
-        row[1] = _mention_types(a, b)
-        row[2] = relations.gender_agreement(a.gender, b.gender)
-        row[3] = relations.agreement(min(a.number, PLURAL), min(b.number, PLURAL))
-        row[4] = relations.agreement(a.number, b.number)
-        row[5] = relations.agreement(animacy[j], animacy[i])
-        row[6] = row[2] != 2 and row[4] != 2 and a.start >= b.end
-        row[7] = relations.is_alias(a, b)
-        row[8] = bucket(a.sentence - b.sentence)
-        row[9] = relations.equation(a, b) == 1
-        row[10] = is_first[i]
-        row[11] = bucket(j - i)
-        row[12] = 2 * (1 <= b.person <= 2) + (1 <= a.person <= 2)
-        row[13] = 0 if b.type == PRONOUN else 1 + bucket(earlier[i])
-        row[14] = _speaker_alias(a, b)
-        row[15] = a.lemmas == b.lemmas
+        a, b, row = table[j], table[i], out[arc]
+        row.StringMatch = a.string == b.string
+        row.MentionType = _mention_types(a, b)
+        row.GenderAgree = relations.gender_agreement(a.gender, b.gender)
+        row.NumberAgree = relations.agreement(min(a.number, PLURAL), min(b.number, PLURAL))
+        row.NumberAgreeDual = relations.agreement(a.number, b.number)
+        row.AnimacyAgree = relations.agreement(animacy[j], animacy[i])
+        row.Compatible = (
+            DIFFERENT not in (row.GenderAgree, row.NumberAgreeDual) and a.start >= b.end
+        )
+        row.Alias = relations.is_alias(a, b)
+        row.DistanceSentence = bucket(a.sentence - b.sentence)
+        row.Appositive = relations.equation(a, b) == relations.APPOSED
+        row.First_Mention = is_first[i]
+        row.DistanceMarkable = bucket(j - i)
+        row.FirstSecondPerson = 2 * (FIRST <= b.person <= SECOND) + (FIRST <= a.person <= SECOND)
+        row.NonProSalience = 0 if b.type == PRONOUN else 1 + bucket(earlier[i])
+        row.SpeakerAlias = _speaker_alias(a, b)
+        row.LemmataMatch = a.lemmas == b.lemmas
 
 
 @jit

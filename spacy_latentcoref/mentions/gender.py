@@ -6,6 +6,8 @@ from spacy_latentcoref.languages import lexicon as words
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, Profile
+from spacy_latentcoref.mentions import codes
+from spacy_latentcoref.mentions.codes import ANIMATE, CERTAIN, INANIMATE, LIKELY
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
@@ -13,9 +15,6 @@ from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.jit import Record, jit
 from spacy_latentcoref.util.repeats import repeats
 
-ANIMATE, INANIMATE = 1, 2
-_PERSON_ENTITY = 1
-_SUBJECT, _POSSESSOR = 0, 4
 _RECURRING = 4
 _GUESS = np.dtype(
     [(name, np.int64) for name in ("counted", "counted_plural", "stated", "gender", "is_sure")]
@@ -28,7 +27,7 @@ def add_gender(
     table: np.ndarray, tokens: Tokens, rows: np.ndarray, profile: Profile, lexicon: Lexicon
 ) -> None:
     if np.count_nonzero(table["type"] == NAME) >= _RECURRING:
-        table["entity_class"][_recurring_people(table)] = _PERSON_ENTITY
+        table["entity_class"][_recurring_people(table)] = codes.PERSON
     _add_gender(table, token_records(tokens), rows, lexicon.entries, profile.grammatical_gender)
 
 
@@ -42,8 +41,8 @@ def _recurring_people(table: np.ndarray) -> np.ndarray:
     name = np.unique(table["titled_name"][named], return_inverse=True)[1]
     surname, function = table["last_name"][named], table["function"][named]
     count = np.bincount(name)
-    called = np.bincount(name, table["entity_class"][named] == _PERSON_ENTITY)
-    acting = np.bincount(name, (function == _SUBJECT) | (function == _POSSESSOR))
+    called = np.bincount(name, table["entity_class"][named] == codes.PERSON)
+    acting = np.bincount(name, (function == codes.SUBJECT) | (function == codes.POSSESSOR))
     titled = np.bincount(name, np.isin(surname, surname[table["title"][named] > 0]))
     person = (2 * called > count) | ((10 * called > count) & (titled > 0) & (3 * acting > count))
     return named[(person & (count >= _RECURRING))[name]]
@@ -77,14 +76,14 @@ def _guess(m: Record, head: Record, first: Record, guess: Record) -> None:
     counted, strength, guess.counted_plural = _counted(m, head, first)
     natural = head.natural_gender if m.type == NOMINAL else 0
     stated = m.title or (COMMON if natural == words.EITHER else natural)
-    if stated == COMMON and m.type == NAME and _is_sexed(counted) and strength > 1:
+    if stated == COMMON and m.type == NAME and _is_sexed(counted) and strength >= LIKELY:
         stated = 0
     if m.hinted_gender:
         stated = 0 if m.hinted_gender == words.PLURAL else m.hinted_gender
     guess.counted, guess.stated = counted, stated
     guess.gender = stated or counted
-    m.gender_strength = 3 if stated or m.type == PRONOUN else strength
-    guess.is_sure = _is_sexed(guess.gender) and m.gender_strength > 1 and not _keeps_own(m)
+    m.gender_strength = CERTAIN if stated or m.type == PRONOUN else strength
+    guess.is_sure = _is_sexed(guess.gender) and m.gender_strength >= LIKELY and not _keeps_own(m)
 
 
 @jit
@@ -108,8 +107,8 @@ def _counted(m: Record, head: Record, first: Record) -> tuple[int, int, bool]:
         given_strength = max(given_strength, min(strengths[words.ALONE], given_strength + 1))
 
     several = m.first_name != 0
-    likely_person = m.entity_class == _PERSON_ENTITY or head.personhood >= 3 or m.head_row == 0
-    likely_person |= given_strength == 3 and m.entity_class == 0
+    likely_person = m.entity_class == codes.PERSON or head.personhood >= 3 or m.head_row == 0
+    likely_person |= given_strength == CERTAIN and m.entity_class == codes.NO_ENTITY
     by_given = _is_sexed(given) and (likely_person if several else gender == given)
     # The counts come from news, where most bearers of any surname are men.
     more_often_last = strengths[words.LAST_WORD] > strengths[words.FIRST_WORD]
@@ -151,7 +150,7 @@ def _spread(table: np.ndarray, tokens: np.ndarray, guesses: np.ndarray) -> None:
         else:
             origin = source[m.head] if guess.gender == COMMON or guess.gender == MASCULINE else -1
         if origin >= 0:
-            guess.gender, m.gender_strength = guesses[origin].gender, 2
+            guess.gender, m.gender_strength = guesses[origin].gender, LIKELY
 
 
 @jit
@@ -159,20 +158,20 @@ def _settle(m: Record, head: Record, guess: Record, grammatical_gender: bool) ->
     """Write the mention's animacy, gender and number."""
     name, strength = m.type == NAME, m.gender_strength
     person = _is_sexed(guess.gender) or guess.gender == COMMON
-    person |= m.entity_class == _PERSON_ENTITY and strength < 3
+    person |= m.entity_class == codes.PERSON and strength < CERTAIN
     person |= head.semantic_class == words.PERSON and not name
     if m.type == PRONOUN:
-        m.animacy = ANIMATE if m.person == 1 or m.person == 2 else 0
+        m.animacy = ANIMATE if codes.FIRST <= m.person <= codes.SECOND else 0
     elif person:
         m.animacy = ANIMATE
-    elif m.head_row > 0 or m.entity_class > _PERSON_ENTITY:
+    elif m.head_row > 0 or m.entity_class > codes.PERSON:
         m.animacy = INANIMATE
 
     if not _keeps_own(m) and (not grammatical_gender or (name and guess.stated != 0)):
         m.gender = guess.gender
     if m.hinted_gender:
         m.number = values.PLURAL if m.hinted_gender == words.PLURAL else values.SINGULAR
-    elif guess.counted_plural and strength > 1 and name and not person:
+    elif guess.counted_plural and strength >= LIKELY and name and not person:
         m.number = values.PLURAL
     elif not m.number and m.type != PRONOUN and (guess.counted or guess.counted_plural):
         m.number = values.SINGULAR

@@ -12,9 +12,23 @@ from spacy_latentcoref.dialogue import turns as dialogue
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import Profile
+from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.mentions.gender import ANIMATE as ANIMATE
-from spacy_latentcoref.mentions.gender import INANIMATE as INANIMATE
+from spacy_latentcoref.mentions.codes import (
+    FIRST,
+    HE,
+    IT,
+    OTHER_DEICTIC,
+    OTHER_THIRD,
+    SECOND,
+    SHE,
+    THESE,
+    THEY,
+    THIS,
+    WE,
+    YOU,
+    I,
+)
 from spacy_latentcoref.mentions.gender import add_gender
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN, basic_properties
@@ -26,45 +40,27 @@ from spacy_latentcoref.syntax.words import word_records
 from spacy_latentcoref.util.jit import Record, jit
 from spacy_latentcoref.util.symbols import SymbolTable
 
-# `form`: 0 name, 1 to 5 nouns by definiteness, 6 verb, 7 any other pronoun, and from 8 the
-# pronouns by person, number and gender.
-N_FORMS = 20
-(I, WE, YOU, HE, SHE, IT, THEY, THIS, THESE, OTHER_THIRD, OTHER_DEICTIC) = range(8, 19)  # noqa: E741
 _THIRD_BY_GENDER = (OTHER_THIRD, HE, SHE, IT, OTHER_THIRD)
 _DEICTIC_BY_NUMBER = (OTHER_DEICTIC, THIS, THESE, THESE)
-# The rich features treat "he" and "she" alike, so that neither is resolved better than the other.
-EVEN_FORM = np.where(np.arange(N_FORMS) == SHE, HE, np.arange(N_FORMS))
-EVEN_GENDER = np.array([0, values.MASCULINE, values.MASCULINE, values.NEUTER, values.COMMON])
-# `function`: subject, object, indirect object, oblique, possessor, predicate, apposition, other.
-_FUNCTIONS = np.full(32, 7)
-for _function, _roles in enumerate(
-    [
-        (roles.SUBJECT, roles.PASSIVE_SUBJECT),
-        (roles.OBJECT,),
-        (roles.INDIRECT_OBJECT,),
-        (roles.OBLIQUE, roles.NOUN_MODIFIER),
-        (roles.POSSESSOR,),
-        (roles.PREDICATE,),
-        (roles.APPOSITION,),
-    ]
-):
-    _FUNCTIONS[list(_roles)] = _function
+_FUNCTIONS = np.full(32, codes.OTHER)
+_FUNCTIONS[[roles.SUBJECT, roles.PASSIVE_SUBJECT]] = codes.SUBJECT
+_FUNCTIONS[[roles.OBLIQUE, roles.NOUN_MODIFIER]] = codes.OBLIQUE
+_FUNCTIONS[[roles.OBJECT, roles.INDIRECT_OBJECT]] = codes.OBJECT, codes.INDIRECT_OBJECT
+_FUNCTIONS[[roles.POSSESSOR, roles.PREDICATE]] = codes.POSSESSOR, codes.PREDICATE
+_FUNCTIONS[roles.APPOSITION] = codes.APPOSITION
 # Entity labels of all spaCy's pipelines, in eight classes.
 _ENTITY_CLASSES = SymbolTable(
     {
         label: number
-        for number, labels in enumerate(
-            [
-                "PERSON PER",
-                "ORG GPE_ORG",
-                "GPE GPE_LOC",
-                "LOC FAC",
-                "DATE TIME",
-                "NORP LANGUAGE DRV",
-                "WORK_OF_ART PRODUCT PROD EVENT EVT LAW MISC",
-            ],
-            1,
-        )
+        for number, labels in {
+            codes.PERSON: "PERSON PER",
+            codes.ORGANISATION: "ORG GPE_ORG",
+            codes.POLITY: "GPE GPE_LOC",
+            codes.PLACE: "LOC FAC",
+            codes.TIME: "DATE TIME",
+            codes.NATIONALITY: "NORP LANGUAGE DRV",
+            codes.OTHER_ENTITY: "WORK_OF_ART PRODUCT PROD EVENT EVT LAW MISC",
+        }.items()
         for label in labels.split()
     }
 )
@@ -190,15 +186,17 @@ def _add_forms(table: np.ndarray) -> None:
 
 @jit
 def _form(m: Record) -> int:
+    if m.type == NOMINAL:
+        return codes.NOUN_FORM + m.definiteness
     if m.type != PRONOUN:
-        return 0 if m.type == NAME else 1 + m.definiteness if m.type == NOMINAL else 6
+        return codes.NAME_FORM if m.type == NAME else codes.VERB_FORM
     if m.pronoun_kind == values.RELATIVE or (m.pronoun_kind == 0 and m.person == 0):
-        return 7
+        return codes.OTHER_PRONOUN
     if m.pronoun_kind == values.DEICTIC:
         return _DEICTIC_BY_NUMBER[m.number]
-    if m.person == 2:
+    if m.person == SECOND:
         return YOU
-    if m.person == 1:
+    if m.person == FIRST:
         return WE if m.number >= values.PLURAL else I
     return THEY if m.number >= values.PLURAL else _THIRD_BY_GENDER[m.gender]
 
@@ -244,12 +242,12 @@ def _add_turns(
         m.turn_kind, m.is_label, m.named_by = kind[turn], is_label[m.head], -1
         # An unknown speaker is one person throughout the narration, or throughout one quotation.
         m.speaker = speaker[turn] or 2 * turn + 1
-        if m.is_label or (m.person == 1 and m.number != values.PLURAL):
+        if m.is_label or (m.person == FIRST and m.number != values.PLURAL):
             m.referent = m.speaker
-        elif m.person == 2:
+        elif m.person == SECOND:
             m.referent = addressee[turn] or 2 * turn + 2
-        if m.person == 1 or m.person == 2:
-            m.named_by = speaker_token[turn] if m.person == 1 else addressee_token[turn]
+        if m.person == FIRST or m.person == SECOND:
+            m.named_by = speaker_token[turn] if m.person == FIRST else addressee_token[turn]
 
 
 def _speaker_words(names: dict[int, str]) -> dict[str, int]:

@@ -1,15 +1,16 @@
 """A whole resolver, from a Doc to links between its mentions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field
-from functools import partial
-from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
+from spacy_latentcoref.encoder.layer import BATCH_SIZE, encoding_of, prepared
 from spacy_latentcoref.entities.constraints import apply_constraints
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.features.base import ScorerInput
@@ -19,16 +20,17 @@ from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import SpanChooser
 from spacy_latentcoref.mentions.table import Mentions, describe
+from spacy_latentcoref.model.migration import from_version_1
 from spacy_latentcoref.model.recipe import Blocks, Parts, build
 from spacy_latentcoref.scorers.confidence import Calibration
-from spacy_latentcoref.scorers.instance import parameter
+from spacy_latentcoref.scorers.parameters import parameters_of, set_parameters
 from spacy_latentcoref.structures.arcs import Links, ScoredArcs
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.storage import Bundle, damaged
 
-# Of the mention records and entity features. A feature set has a version of its own.
-VERSION = 1
+# Of the stored form. `migration` reads the earlier ones.
+VERSION = 2
 Clock = Callable[[str], None]
 
 
@@ -46,6 +48,15 @@ class CorefModel:
     calibration: Calibration = field(default_factory=Calibration)
     dummy_bias: float = 0.0
 
+    @property
+    def batch_size(self) -> int:
+        """The most Docs that it is worth preparing at once."""
+        return 1 if self.parts.encoder is None else BATCH_SIZE
+
+    def prepared(self, docs: Sequence[Doc]) -> AbstractContextManager[None]:
+        """Surrounds the work on a batch of Docs, so that an encoder reads them together."""
+        return nullcontext() if self.parts.encoder is None else prepared(self.parts.encoder, docs)
+
     def find_mentions(
         self, doc: Doc, hints: Hints, trees: TreeSource | None = None, clock: Clock = no_clock
     ) -> Mentions:
@@ -58,9 +69,11 @@ class CorefModel:
             spans, margins = detect_in(doc, tokens, forest, self.parts.detector)
         clock("mention detection")
         mentions = self.describe(doc, tokens, spans, margins, hints, choose=not supplied)
-        if not supplied:
-            again = partial(self.describe, doc, tokens, hints=hints, choose=False)
-            mentions = self.parts.features.revise_spans(mentions, again)
+        edges = self.parts.edges
+        if edges and edges.is_trained and len(mentions) and not supplied:
+            encoding = encoding_of(edges.encoder, mentions)
+            mentions = self.describe(doc, tokens, *edges.revised(mentions), hints, choose=False)
+            mentions.once("encoding", lambda own: encoding)
         clock("mention properties")
         return mentions
 
@@ -82,17 +95,14 @@ class CorefModel:
     def link(self, mentions: Mentions, clock: Clock = no_clock) -> Links:
         if not len(mentions):
             return Links.empty(0)
-        scorer = self.parts.scorer
-        runs = self._scored_runs(mentions, clock)
-        return self.parts.structure.decode(
-            mentions.table, runs, scorer.attrs["entity_weights"](scorer)
-        )
+        return self.parts.structure.decode(mentions.table, self._scored_runs(mentions, clock))
 
     def _scored_runs(self, mentions: Mentions, clock: Clock) -> Iterator[ScoredArcs]:
         parts = self.parts
         of_mentions, cache = parts.features.for_mentions(mentions), dict[str, object]()
         for arcs in parts.antecedents(mentions.table):
-            inputs = ScorerInput(of_mentions, arcs, parts.features.for_arcs(mentions, arcs), cache)
+            of_arcs = parts.features.for_arcs(mentions, arcs)
+            inputs = ScorerInput(of_mentions, arcs, of_arcs, cache, mentions)
             clock("features")
             scored = parts.scorer.predict(inputs)
             scored.dummy_bias = self.dummy_bias
@@ -101,31 +111,19 @@ class CorefModel:
             yield scored
             clock("decoding")
 
-    def parameter_shapes(self) -> dict[str, tuple[int, ...]]:
-        return self.parts.scorer.attrs["shapes"](self.parts.scorer, self.parts.features)
-
-    def set_parameters(self, parameters: dict[str, np.ndarray]) -> None:
-        for name, shape in self.parameter_shapes().items():
-            # Compiled loops index these without bounds checks.
-            if parameters[name].shape != shape:
-                raise ValueError(f"{name} has the shape {parameters[name].shape}, not {shape}")
-            value: Any = np.ascontiguousarray(parameters[name], np.float32)
-            self.parts.scorer.set_param(name, value)
-
     def to_bundle(self) -> Bundle:
         meta = {
             "version": VERSION,
             "feature_version": self.parts.features.version,
+            "features": self.parts.used_features(),
             "language": self.language,
             "recipe": self.recipe,
             "calibration": asdict(self.calibration),
             "dummy_bias": self.dummy_bias,
         }
-        scorer = self.parts.scorer
-        arrays = {name: _halved(parameter(scorer, name)) for name in scorer.param_names}
-        parts = {"scorer": Bundle({}, arrays)}
-        if learnt := self.parts.features.learnt():
-            parts["features"] = Bundle({}, learnt)
+        parts = {"scorer": _stored(self.parts.scorer)}
+        if self.parts.edges and self.parts.edges.is_trained:
+            parts["edges"] = _stored(self.parts.edges.network)
         if len(self.lexicon) > 1:
             parts["lexicon"] = self.lexicon.to_bundle()
         if isinstance(self.parts.detector, KernelDetector):
@@ -134,15 +132,16 @@ class CorefModel:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source: str) -> "CorefModel":
-        meta = bundle.meta
         try:
+            bundle = from_version_1(bundle) if bundle.meta["version"] == 1 else bundle
+            meta = bundle.meta
             _check_version("resolver", meta["version"], VERSION, source)
-            parts = build(meta["recipe"], source)
+            parts = build(meta["recipe"], source, meta["features"])
             _check_version("feature", meta["feature_version"], parts.features.version, source)
             if isinstance(parts.detector, KernelDetector):
                 parts.detector = KernelDetector.from_bundle(bundle.parts["detector"], source)
-            if "features" in bundle.parts:
-                parts.features.restore(bundle.parts["features"].arrays)
+            if parts.edges and "edges" in bundle.parts:
+                set_parameters(parts.edges.network, bundle.parts["edges"].arrays)
             stored = bundle.parts.get("lexicon")
             model = cls(
                 meta["language"],
@@ -153,12 +152,16 @@ class CorefModel:
                 Calibration(**meta["calibration"]),
                 float(meta["dummy_bias"]),
             )
-            model.set_parameters(bundle.parts["scorer"].arrays)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            set_parameters(parts.scorer, bundle.parts["scorer"].arrays)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
             if isinstance(error, LatentCorefError):
                 raise
             raise damaged(source, repr(error)) from error
         return model
+
+
+def _stored(model: Model) -> Bundle:
+    return Bundle({}, {name: _halved(value) for name, value in parameters_of(model).items()})
 
 
 def _halved(array: np.ndarray) -> np.ndarray:

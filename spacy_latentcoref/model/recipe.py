@@ -8,8 +8,15 @@ from typing import Any
 from spacy.util import registry
 from thinc.api import Model
 
+from spacy_latentcoref.encoder.bounds import EncoderEdges
+from spacy_latentcoref.encoder.scorer import over_encoder
+from spacy_latentcoref.entities import hyperedges
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.features.base import FeatureSet
+from spacy_latentcoref.model.migration import current_blocks
+from spacy_latentcoref.scorers import entity_layer, network
+from spacy_latentcoref.scorers.instance import Sizes
+from spacy_latentcoref.scorers.parameters import layer_named
 from spacy_latentcoref.structures.arcs import Arcs
 from spacy_latentcoref.structures.structure import Structure
 
@@ -26,6 +33,8 @@ DEFAULT: Blocks = {
     },
     "scorer": {"@architectures": "latentcoref.NetworkScorer.v1"},
 }
+# Left out unless the config names them.
+OPTIONAL = ("encoder", "edges")
 _FITS: dict[str, Callable[[Any], bool]] = {
     "trees": callable,
     "detector": lambda part: hasattr(part, "margins"),
@@ -33,6 +42,8 @@ _FITS: dict[str, Callable[[Any], bool]] = {
     "features": lambda part: isinstance(part, FeatureSet),
     "structure": lambda part: isinstance(part, Structure),
     "scorer": lambda part: isinstance(part, Model) and "learner" in part.attrs,
+    "encoder": lambda part: isinstance(part, Model) and "encoder" in part.attrs,
+    "edges": lambda part: isinstance(part, EncoderEdges),
 }
 
 
@@ -44,24 +55,60 @@ class Parts:
     features: FeatureSet
     structure: Structure
     scorer: Model
+    encoder: Model | None = None  # also the first layer of a network's `scorer`
+    edges: EncoderEdges | None = None
+
+    @property
+    def encoder_learns(self) -> bool:
+        return self.encoder is not None and self.encoder.attrs["learn"]
+
+    def used_features(self) -> dict[str, Any]:
+        """The names and sizes of the features that the scorer has weights for, by their kind."""
+        of_entities = layer_named(self.scorer, entity_layer.NAME).attrs["features"]
+        used = {**self.features.used, "hyperedges": of_entities}
+        return {kind: own.record() for kind, own in used.items()}
 
 
 def complete(blocks: Mapping[str, Any]) -> Blocks:
     """With defaults for all that is left out, so that a later change of defaults has no effect."""
     chosen = {name: blocks.get(name) or default for name, default in DEFAULT.items()}
-    return dict(registry.fill(chosen))
+    chosen |= {name: blocks[name] for name in OPTIONAL if blocks.get(name)}
+    return dict(registry.fill(current_blocks(dict(registry.fill(chosen)))))
 
 
-def build(recipe: Blocks, source: str) -> Parts:
+def build(recipe: Blocks, source: str, used: Mapping[str, Any] | None = None) -> Parts:
+    """With the features that stored weights record as `used`, or else with today's."""
     _check(recipe, source)
     parts = Parts(**registry.resolve(recipe, validate=False))
     for name, fits in _FITS.items():
-        if not fits(getattr(parts, name)):
+        if name in recipe and not fits(getattr(parts, name)):
             raise WeightsError(
                 f"In {source}, {recipe[name]} cannot be the resolver's {name}. docs/extending.md "
                 "lists the choices for each part."
             )
+    if used is not None:
+        parts.features.use(used)
+        of_entities = hyperedges.CATALOGUE.recorded(used["hyperedges"])
+        layer_named(parts.scorer, entity_layer.NAME).attrs["features"] = of_entities
+    _connect_encoder(parts, source)
+    parts.scorer.initialize(X=Sizes.of(parts.features))
     return parts
+
+
+def _connect_encoder(parts: Parts, source: str) -> None:
+    if parts.encoder is None:
+        if parts.edges is not None:
+            raise WeightsError(f"In {source}, the edges need an encoder. Add one, or remove them.")
+        return
+    if parts.edges is not None:
+        parts.edges.attach(parts.encoder)
+    if parts.scorer.name == network.NAME:
+        parts.scorer = over_encoder(parts.encoder, parts.scorer)
+    elif parts.encoder.param_names:
+        raise WeightsError(
+            f"In {source}, the encoder has adapters, which only latentcoref.NetworkScorer.v1 can "
+            "train. Choose that scorer, or leave adapted_layers empty."
+        )
 
 
 def _check(block: Mapping[str, Any], source: str) -> None:

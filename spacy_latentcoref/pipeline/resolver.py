@@ -75,8 +75,7 @@ class LatentCoref(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        features = self.resolver.parts.features
-        for batch in minibatch(stream, min(batch_size, features.batch_size)):
+        for batch in minibatch(stream, min(batch_size, self.resolver.batch_size)):
             try:
                 self.set_annotations(batch, self.predict(batch))
             except Exception as error:
@@ -85,7 +84,7 @@ class LatentCoref(Pipe):
                 yield from batch
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Prediction]]:
-        with self.resolver.parts.features.prepared(docs):
+        with self.resolver.prepared(docs):
             return [self.predict_doc(doc) for doc in docs]
 
     def predict_doc(self, doc: Doc, clock: Clock | None = None) -> list[Prediction]:
@@ -125,6 +124,8 @@ class LatentCoref(Pipe):
         features: Any = None,
         structure: Any = None,
         scorer: Any = None,
+        encoder: Any = None,
+        edges: Any = None,
         lexicon: str | None = None,
         detector_split: float | None = None,
         max_mentions: int = 0,
@@ -139,7 +140,9 @@ class LatentCoref(Pipe):
         from spacy_latentcoref.training.trainer import Trainer
 
         arguments = locals()
-        given = [name for name in recipe.DEFAULT if arguments[name] is not None]
+        given = [
+            name for name in (*recipe.DEFAULT, *recipe.OPTIONAL) if arguments[name] is not None
+        ]
         config = nlp.config.interpolate() if nlp else {}
         blocks = config.get("initialize", {}).get("components", {}).get(self.name, {})
         if missing := [name for name in given if not blocks.get(name)]:
@@ -209,6 +212,11 @@ class LatentCoref(Pipe):
         """Make the weights learnt so far, averaged, the ones that predict."""
         if self._trainer is not None:
             self._trainer.publish()
+
+    def finish_training(self) -> None:
+        """Fit what has to wait until the encoder has learnt."""
+        if self._trainer is not None:
+            self._trainer.finish()
 
     def finish_update(self, sgd: Any) -> None:
         """`update` has left nothing to do."""

@@ -1,19 +1,33 @@
-"""What a learner is given, and what it offers."""
+"""What a scorer and its learner are given, and what a learner offers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from thinc.api import Model
 
-from spacy_latentcoref.features.base import ScorerInput
+from spacy_latentcoref.features.base import FeatureSet, ScorerInput
 from spacy_latentcoref.structures.structure import Structure
 
 
-def parameter(scorer: Model, name: str) -> np.ndarray:
-    """A scorer's parameters are NumPy arrays on any device, since compiled loops read them."""
-    return cast(np.ndarray, scorer.get_param(name))
+class Sizes(NamedTuple):
+    """Of a scorer's input. `scorer.initialize(X=sizes)` declares its parameters."""
+
+    mention_rows: int
+    mention_dimensions: int
+    arc_rows: int
+    arc_dimensions: int
+
+    @classmethod
+    def of(cls, features: FeatureSet) -> "Sizes":
+        return cls(*(getattr(features, name) for name in cls._fields))
+
+
+class Rows(NamedTuple):
+    """A gradient that is 0 but in some rows. Most arcs are plainly wrong, and have none."""
+
+    rows: np.ndarray
+    values: np.ndarray
 
 
 @dataclass

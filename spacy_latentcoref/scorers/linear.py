@@ -1,51 +1,48 @@
 """The paper's scorer: one weight per feature, and a score of 0 for the dummy arc."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from thinc.api import Model
 
-from spacy_latentcoref.entities import records as entities
-from spacy_latentcoref.features.base import FeatureSet, ScorerInput
-from spacy_latentcoref.scorers.instance import parameter
+from spacy_latentcoref.features.base import ScorerInput
+from spacy_latentcoref.features.named import Selection
+from spacy_latentcoref.scorers.entity_layer import Hyperedges, build_entity_layer
+from spacy_latentcoref.scorers.instance import Sizes
+from spacy_latentcoref.scorers.parameters import Declared, declare, parameter
 from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
-from spacy_latentcoref.structures.structure import EntityWeights
 from spacy_latentcoref.util.jit import jit
 
 
-def build_linear() -> Model[ScorerInput, ScoredArcs]:
-    from spacy_latentcoref.scorers.perceptron import Perceptron
-
-    return Model(
-        "latentcoref.linear",
-        _forward,
-        params={"arc_table": None, "entity_table": None},
-        attrs={
-            "shapes": _shapes,
-            "learner": Perceptron,
-            "entity_weights": _entity_weights,
-            # Until they are calibrated, scores are read on the scale of the paper's λ.
-            "temperature": 100.0,
-        },
-    )
+def build_linear(learner: Callable) -> Model[ScorerInput, ScoredArcs]:
+    # Until they are calibrated, scores are read on the scale of the paper's λ.
+    attrs = {"learner": learner, "temperature": 100.0}
+    return Model("arc", _forward, init=_init, layers=[build_entity_layer(0)], attrs=attrs)
 
 
-def _shapes(model: Model, features: FeatureSet) -> dict[str, tuple[int, ...]]:
-    return {"arc_table": (features.arc_rows,), "entity_table": (entities.ROWS, 1)}
-
-
-def _entity_weights(model: Model) -> EntityWeights:
-    return EntityWeights(parameter(model, "entity_table"), np.zeros(0, dtype=np.float32))
+def _init(model: Model, X: Sizes, Y: Any = None) -> None:
+    declare(model, table=Declared((X.arc_rows,)))
+    model.layers[0].initialize()
 
 
 def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredArcs, Callable]:
-    return score_arcs(inputs, parameter(model, "arc_table")), lambda gradient: None
+    entity = model.layers[0]
+    tables = parameter(model, "table"), parameter(entity, "table")
+    return score_arcs(inputs, *tables, entity.attrs["features"]), _no_backprop
 
 
-def score_arcs(inputs: ScorerInput, weights: np.ndarray) -> ScoredArcs:
+def _no_backprop(gradient: Any) -> None:
+    raise NotImplementedError("The linear scorer learns by the perceptron, as in the paper.")
+
+
+def score_arcs(
+    inputs: ScorerInput, arc_table: np.ndarray, entity_table: np.ndarray, features: Selection
+) -> ScoredArcs:
     scores = np.zeros(len(inputs.arcs), dtype=np.float32)
-    _sum_rows(inputs.of_arcs.ids, inputs.arcs.antecedent, weights, scores)
-    return ScoredArcs(inputs.arcs, scores, np.zeros((len(scores), 0), dtype=np.float32))
+    _sum_rows(inputs.of_arcs.ids, inputs.arcs.antecedent, arc_table, scores)
+    output, context = np.zeros(0, np.float32), np.zeros((len(scores), 0), np.float32)
+    return ScoredArcs(inputs.arcs, scores, Hyperedges(features, entity_table, output, context))
 
 
 @jit

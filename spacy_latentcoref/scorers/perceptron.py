@@ -8,24 +8,21 @@ from thinc.api import Model
 
 from spacy_latentcoref.scorers.instance import Instance
 from spacy_latentcoref.scorers.linear import score_arcs
+from spacy_latentcoref.scorers.parameters import fill_parameters, parameters_of
 from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
-from spacy_latentcoref.structures.structure import EntityWeights, Problem, Structure
+from spacy_latentcoref.structures.structure import Problem, Structure
 from spacy_latentcoref.util.jit import jit
 
 
 class Perceptron:
-    def __init__(self, scorer: Model, shapes: dict[str, tuple[int, ...]], seed: int) -> None:
-        self.random = np.random.default_rng(seed)
-        self.n_arc_rows = shapes["arc_table"][0]
+    def __init__(self, scorer: Model, seed: int) -> None:
+        self.random, own = np.random.default_rng(seed), scorer.copy()
+        fill_parameters(own, self.random)
+        start = parameters_of(own)
+        self.entity_features = own.layers[0].attrs["features"]
+        self.n_arc_rows = len(start["arc.table"])
         # Arc features, then entity features.
-        self.weights = np.concatenate(
-            [
-                scorer.get_param(name).ravel()
-                if scorer.has_param(name)
-                else np.zeros(shapes[name][0], dtype=np.float32)
-                for name in ("arc_table", "entity_table")
-            ]
-        )
+        self.weights = np.concatenate([start["arc.table"], start["entity.table"].ravel()])
         # Each update times the steps before it; this gives the average without summing.
         self.timed = np.zeros(len(self.weights))
         self.steps = 0
@@ -34,10 +31,9 @@ class Perceptron:
         mistakes = 0
         for instance in batch:
 
-            def score(instance: Instance = instance) -> tuple[ScoredArcs, EntityWeights]:
-                table = self.weights[self.n_arc_rows :, None]
-                weights = EntityWeights(table.copy(), np.zeros(0, dtype=np.float32))
-                return score_arcs(instance.inputs, self.weights), weights
+            def score(instance: Instance = instance) -> ScoredArcs:
+                table = self.weights[self.n_arc_rows :, None].copy()
+                return score_arcs(instance.inputs, self.weights, table, self.entity_features)
 
             inputs = instance.inputs
             for problem in structure.problems(
@@ -79,8 +75,8 @@ class Perceptron:
 
     def averaged(self) -> dict[str, np.ndarray]:
         average = (self.weights - self.timed / max(self.steps, 1)).astype(np.float32)
-        split = self.n_arc_rows
-        return {"arc_table": average[:split], "entity_table": average[split:].reshape(-1, 1)}
+        of_arcs, of_entities, none = np.split(average, [self.n_arc_rows, len(average)])
+        return {"arc.table": of_arcs, "entity.table": of_entities[:, None], "entity.output": none}
 
 
 @jit

@@ -8,14 +8,15 @@ from thinc.api import Model
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.util.arguments import check_number, check_whole
 
-_WIDEST, _MOST_MEMBERS = 4096, 64
+_WIDEST, _MOST_MEMBERS = 1 << 14, 64
 
 
 @registry.architectures("latentcoref.LinearScorer.v1")
 def linear_scorer() -> Model:
     from spacy_latentcoref.scorers.linear import build_linear
+    from spacy_latentcoref.scorers.perceptron import Perceptron
 
-    return build_linear()
+    return build_linear(Perceptron)
 
 
 @registry.architectures("latentcoref.NetworkScorer.v1")
@@ -35,24 +36,16 @@ def network_scorer(
     check_whole(name, 1, _WIDEST, context_width=context_width)
     check_number(name, dropout=dropout, feature_dropout=feature_dropout, below=1)
     check_number(name, learn_rate=learn_rate, weight_decay=weight_decay)
-    return build_network(
-        mention_width,
-        arc_width,
-        context_width,
-        dropout=dropout,
-        feature_dropout=feature_dropout,
-        learn_rate=learn_rate,
-        weight_decay=weight_decay,
-    )
+    widths = mention_width, arc_width, context_width
+    return build_network(widths, dropout, feature_dropout, learn_rate, weight_decay)
 
 
 @registry.architectures("latentcoref.EnsembleScorer.v1")
 def ensemble_scorer(network: Any, size: int = 3) -> Model:
-    from spacy_latentcoref.scorers.ensemble import build_ensemble
-
+    """Only checks its block. `model.migration` makes it one network of `size` times the widths."""
     check_whole("EnsembleScorer", 1, _MOST_MEMBERS, size=size)
-    if not (isinstance(network, Model) and network.name == "latentcoref.network"):
+    if not (isinstance(network, Model) and network.name == "network"):
         raise LatentCorefError(
             "latentcoref.EnsembleScorer.v1 needs a latentcoref.NetworkScorer.v1 as its network."
         )
-    return build_ensemble(network, size)
+    return network

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -56,11 +57,22 @@ class Arcs:
         return Arcs(self.first, offsets, self.antecedent[flags])
 
 
+class HyperedgeScorer(Protocol):
+    """Scores joining whole entities through a run's arcs, for the structures that need that."""
+
+    @property
+    def features(self) -> Any:
+        """The selection of `entities.hyperedges` that it has weights for."""
+
+    def walk(self, *steps: Any) -> None:
+        """Take the run through the steps of `entities.search`, scoring each mention's options."""
+
+
 @dataclass
 class ScoredArcs:
     arcs: Arcs
     scores: np.ndarray  # float32; -inf rules an arc out
-    context: np.ndarray  # (arcs, width): what the scorer passes on to its scorer of entities
+    hyperedges: HyperedgeScorer | None = None
     dummy_bias: float = 0.0  # added to the dummy's score in decoding; below 0 favours recall
 
 

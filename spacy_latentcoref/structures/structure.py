@@ -24,17 +24,6 @@ class Problem:
     entity_features: np.ndarray  # (options, features); no columns in a pairwise structure
 
 
-@dataclass
-class EntityWeights:
-    """Scores a hyperedge's features: `output @ relu(context + sum of their rows of table)`.
-
-    Without `output` the score is the plain sum of the rows' single column.
-    """
-
-    table: np.ndarray
-    output: np.ndarray
-
-
 @dataclass(frozen=True)
 class Structure:
     """The variants whose features factor over arcs, so that greedy search is exact."""
@@ -50,7 +39,7 @@ class Structure:
         mentions: np.ndarray,
         arcs: Arcs,
         labels: np.ndarray,
-        score: Callable[[], tuple[ScoredArcs, EntityWeights]],
+        score: Callable[[], ScoredArcs],
     ) -> Iterator[Problem]:
         """What to learn from a document. `score` scores its arcs with the current weights."""
         yield self.problem(arcs, labels)
@@ -79,9 +68,7 @@ class Structure:
             np.zeros((len(options), 0), dtype=np.int32),
         )
 
-    def decode(
-        self, mentions: np.ndarray, runs: Iterable[ScoredArcs], weights: EntityWeights
-    ) -> Links:
+    def decode(self, mentions: np.ndarray, runs: Iterable[ScoredArcs]) -> Links:
         links = Links.empty(len(mentions))
         for run in runs:
             arcs = run.arcs

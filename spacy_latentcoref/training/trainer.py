@@ -14,6 +14,7 @@ from spacy_latentcoref.detector.classifier import Analysis, KernelDetector
 from spacy_latentcoref.detector.detector import detect_in
 from spacy_latentcoref.detector.folds import better_detector, fit_out_of_fold
 from spacy_latentcoref.detector.gold import is_gold
+from spacy_latentcoref.encoder.cache import Cache
 from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
@@ -21,6 +22,7 @@ from spacy_latentcoref.mentions.stored import supplied_ranges
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.scorers.instance import Instance, Learner
+from spacy_latentcoref.scorers.parameters import set_parameters
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.training.labels import Use, gold_entities, labels_of
 
@@ -35,13 +37,15 @@ class Trainer:
         self, model: CorefModel, prefix: str, seed: int = 0, max_mentions: int = 0
     ) -> None:
         self.model, self.prefix, self.max_mentions = model, prefix, max_mentions
-        model.parts.features.start_training()
-        scorer = model.parts.scorer
-        self.learner: Learner = scorer.attrs["learner"](scorer, model.parameter_shapes(), seed)
+        scorer, encoder = model.parts.scorer, model.parts.encoder
+        if encoder is not None and not model.parts.encoder_learns:
+            encoder.attrs["encoder"].cache = Cache()
+        self.learner: Learner = scorer.attrs["learner"](scorer, seed)
         model.calibration.temperature = scorer.attrs["temperature"]
         # By Doc: the margins of a detector that did not see it, or None if there is no such one.
         self._held_out: dict[bytes, np.ndarray | None] = {}
         self._published = False
+        self._for_edges: list[Doc] = []
 
     def fit_mentions(self, docs: Iterable[Doc], split: float | None = None) -> None:
         """Train the detector and the choice of spans."""
@@ -58,7 +62,7 @@ class Trainer:
             if rivals := Rivals.of(item.tokens, spans, item.margins[kept]):
                 examples.append((rivals, is_gold(item.doc, spans, self.prefix)))
         self.model.chooser = SpanChooser.fit(examples)
-        parts.features.fit_spans(self._chosen(sample), self.prefix)
+        self._fit_edges_or_wait(sample)
 
     def adapt_mentions(self, docs: Iterable[Doc]) -> None:
         """For fine-tuning: move mention finding towards the new corpus's conventions."""
@@ -71,7 +75,20 @@ class Trainer:
             if item and (rivals := Rivals.of(item.tokens, item.candidates, item.margins)):
                 examples.append((rivals, is_gold(doc, item.candidates, self.prefix)))
         self.model.chooser = SpanChooser.fit(examples, start=self.model.chooser)
-        self.model.parts.features.fit_spans(self._chosen(sample), self.prefix)
+        self._fit_edges_or_wait(sample)
+
+    def _fit_edges_or_wait(self, sample: list[Doc]) -> None:
+        """The edges read the encoder, so under one that learns they wait for `finish`."""
+        parts = self.model.parts
+        if parts.edges and parts.encoder_learns:
+            self._for_edges = sample
+        elif parts.edges:
+            parts.edges.fit(self._chosen(sample), self.prefix)
+
+    def finish(self) -> None:
+        self.publish()
+        if self.model.parts.edges and self._for_edges:
+            self.model.parts.edges.fit(self._chosen(self._for_edges), self.prefix)
 
     def _hold_out(self, sample: list[Doc], analyses: list[Analysis]) -> None:
         self._held_out = {_fingerprint(Tokens.from_doc(doc)): None for doc in sample}
@@ -86,18 +103,18 @@ class Trainer:
 
     def update(self, docs: Iterable[Doc]) -> float:
         docs = list(docs)
-        with self.model.parts.features.prepared(docs):
-            pieces = [list(self.instances(doc)) for doc in docs]
+        pieces = [list(self.instances(doc)) for doc in docs]
         short = list(chain.from_iterable(own for own in pieces if len(own) == 1))
         batches = [[piece] for own in pieces if len(own) > 1 for piece in own]
         self._published = False
         structure = self.model.parts.structure
-        return sum(self.learner.update(structure, batch) for batch in [short, *batches] if batch)
+        with self.model.prepared(docs):
+            return sum(self.learner.update(structure, own) for own in [short, *batches] if own)
 
     def publish(self) -> None:
         """Give the model the averaged weights. The learner keeps its own."""
         if not self._published:
-            self.model.set_parameters(self.learner.averaged())
+            set_parameters(self.model.parts.scorer, self.learner.averaged())
             self._published = True
 
     def instances(self, doc: Doc) -> Iterator[Instance]:
@@ -116,9 +133,11 @@ class Trainer:
             mentions = whole if n_pieces == 1 else _piece(whole, rows)
             arcs = next(parts.antecedents(mentions.table, whole=True))
             features = parts.features
-            inputs = ScorerInput(
-                features.for_mentions(mentions), arcs, features.for_arcs(mentions, arcs), {}
+            of_mentions, of_arcs = (
+                features.for_mentions(mentions),
+                features.for_arcs(mentions, arcs),
             )
+            inputs = ScorerInput(of_mentions, arcs, of_arcs, source=mentions)
             features.check(inputs)
             labels = labels_of(mentions, entity[rows], arcs)
             yield Instance(mentions.table, inputs, labels, use.weight)

@@ -22,10 +22,20 @@ class Development:
     """Docs with gold clusters, whose mentions are found once and linked many times."""
 
     def __init__(self, model: CorefModel, docs: Iterable[Doc], prefix: str) -> None:
-        self.model, self.prefix = model, prefix
-        self.mentions: Sequence[Mentions] = [
-            model.find_mentions(doc, Hints()) for doc in docs if len(doc)
-        ]
+        self.model, self.prefix, self.docs = model, prefix, list(filter(len, docs))
+        self._mentions: Sequence[Mentions] = ()
+
+    @property
+    def mentions(self) -> Sequence[Mentions]:
+        if not self._mentions:
+            with self.model.prepared(self.docs):
+                self._mentions = [self.model.find_mentions(doc, Hints()) for doc in self.docs]
+        return self._mentions
+
+    def after_updates(self) -> None:
+        """Mentions keep their encoding, which is stale once the encoder has learnt."""
+        if self.model.parts.encoder_learns:
+            self._mentions = ()
 
     def scores(self) -> Scores:
         scores = Scores()

@@ -1,5 +1,6 @@
 """Where weights are: in the package by name, or in a user's folder."""
 
+import zlib
 from pathlib import Path
 
 from spacy_latentcoref.errors import WeightsError
@@ -8,6 +9,19 @@ from spacy_latentcoref.util.storage import Bundle, damaged
 
 PACKAGED = Path(__file__).parent
 RESOLVER, DETECTOR = "resolver.npz", "detector.npz"
+# What weights mean that name only the folder of a shared part.
+_FIRST_DIGESTS = {
+    "de/detector": "b827197c",
+    "de/lexicon": "82c55839",
+    "en/detector": "ed01db84",
+    "en/lexicon": "a5237c72",
+    "en_accurate/detector": "f444a596",
+    "nb/detector": "ddb4bd5e",
+    "nb/lexicon": "8089040d",
+    "nl/detector": "d7023625",
+    "nl/lexicon": "11659ddf",
+    "xx/detector": "97cd219a",
+}
 
 
 def packaged_names() -> list[str]:
@@ -81,16 +95,32 @@ def read(path: Path) -> Bundle:
 
 
 def with_shared(bundle: Bundle, source: str) -> Bundle:
-    """Packaged weights, and so copies of them, keep the parts that they share in other files."""
+    """Packaged weights, and so copies of them, keep the parts that they share in other files.
+
+    They name each as `FOLDER@DIGEST`, and get that very file. When the package replaces one, the
+    old one stays beside it under a longer name.
+    """
     shared = bundle.meta.get("shared", {})
     if not isinstance(shared, dict):
         raise damaged(source, f"the shared parts are {shared!r}")
-    for part, name in shared.items():
-        file = PACKAGED / str(name) / f"{part}.npz"
-        if file not in PACKAGED.glob("*/*.npz"):
-            raise damaged(source, f"the package has no {part} named {name!r}")
-        bundle.parts[part] = Bundle.read(file)
+    for part, reference in shared.items():
+        name, _, wanted = str(reference).partition("@")
+        wanted = wanted or _FIRST_DIGESTS.get(f"{name}/{part}", "")
+        files = [f for f in PACKAGED.glob("*/*.npz") if f.parent.name == name]
+        for file in sorted(f for f in files if f.stem.partition("-")[0] == part):
+            if digest(data := file.read_bytes()) == wanted:
+                bundle.parts[part] = Bundle.from_bytes(data, str(file))
+                break
+        else:
+            raise WeightsError(
+                f"The weights in {source} borrow a part, but the package has no {part} "
+                f"{reference!r}. Upgrade or reinstall spacy-latentcoref."
+            )
     return bundle
+
+
+def digest(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
 
 
 def lexicon_for(language: str, given: str | None = None) -> Lexicon:

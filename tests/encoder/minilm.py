@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 from spacy.util import registry
 
+from spacy_latentcoref.encoder.windows import Passage
+
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 BLOCK = {
-    "@architectures": "latentcoref.FrozenEncoder.v1",
+    "@architectures": "latentcoref.Encoder.v1",
     "name": NAME,
     "fingerprint": "6c49ed69e7b3eaf0",
     "width": 384,
@@ -20,7 +22,7 @@ BLOCK = {
 
 @cache
 def folder():
-    for module in ("torch", "tokenizers", "safetensors"):
+    for module in ("torch", "tokenizers", "safetensors", "transformers"):
         pytest.importorskip(module, reason="needs the extra [accurate]")
     hub = pytest.importorskip("huggingface_hub", reason="needs the extra [accurate]")
     from spacy_latentcoref import LatentCorefError
@@ -39,3 +41,7 @@ def encoder(**changes):
     from spacy_latentcoref import factories  # noqa: F401
 
     return registry.resolve({"encoder": BLOCK | changes}, validate=False)["encoder"]
+
+
+def encode(model, *docs):
+    return model.predict([Passage.of(doc) for doc in docs])

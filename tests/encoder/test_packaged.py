@@ -23,7 +23,7 @@ def test_they_are_small_and_made_by_the_projects_config(bundle):
     assert sum(file.stat().st_size for file in files) < 15e6
     config = spacy.util.load_config(small.CONFIGS / "accurate.cfg", interpolate=True)
     wanted = recipe.complete(config["initialize"]["components"]["latent_coref"])
-    assert bundle.meta["recipe"] == wanted
+    assert recipe.complete(bundle.meta["recipe"]) == wanted
 
 
 def test_they_refuse_another_encoder(folder, parser, monkeypatch):
@@ -32,12 +32,7 @@ def test_they_refuse_another_encoder(folder, parser, monkeypatch):
         component()(parser("Mia lost her key."))
 
 
-def test_they_resolve(folder, bundle, parser):
-    from huggingface_hub import try_to_load_from_cache
-
-    name = bundle.meta["recipe"]["features"]["encoder"]["name"]
-    if not isinstance(try_to_load_from_cache(name, "model.safetensors"), str):
-        pytest.skip(f"needs {name} to have been downloaded")
+def test_they_resolve(folder, parser):
     doc = component()(parser("Mia lost her key. She found it later."))
     found = [[span.text for span in spans] for spans in doc.spans.values()]
     assert found == [["Mia", "her", "She"], ["her key", "it"]]

@@ -24,37 +24,16 @@ def same(first, second):
     )
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta"])
-def test_the_forward_pass_is_that_of_transformers(folder, family):
+def test_attention_is_that_of_transformers_both_ways_between_anchors(folder, parser):
     import torch
+    from transformers import AutoModel
 
-    from spacy_latentcoref.encoder.transformer import Transformer
-
-    transformers = pytest.importorskip("transformers")
-    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 24}
-    config = transformers.AutoConfig.for_model(
-        family, vocab_size=30, num_hidden_layers=2, initializer_range=0.5, **sizes
-    )
-    torch.manual_seed(0)
-    reference = transformers.AutoModel.from_config(config, attn_implementation="eager").eval()
-    ids, seen = [0, 7, 9, 12, 7, 2], []
+    doc = parser("She lost her key.")
+    (encoding,) = minilm.encode(minilm.encoder(int8=False), doc)
+    ids = torch.tensor([Source.open(minilm.NAME).tokenizer.encode(doc.text).ids])
     with torch.inference_mode():
-        wanted = reference(torch.tensor([ids]), output_attentions=True)
-        ours = Transformer(reference.state_dict().__getitem__, config.to_dict(), 2, int8=False)
-        *_, states = ours([[0, 5, 2], ids], lambda *call: seen.append(call[2]), 2)
-    assert torch.allclose(states[3:], wanted.last_hidden_state[0], atol=1e-4)
-    assert torch.allclose(seen[-1], wanted.attentions[-1][0], atol=1e-4)
-
-
-def test_attention_is_kept_both_ways_between_anchors(folder, parser):
-    import torch
-
-    doc, model = parser("She lost her key."), minilm.encoder(int8=False)
-    (encoding,) = model.predict([doc])
-    reader, seen = model.attrs["encoder"].reader, []
-    with torch.inference_mode():
-        ids = reader.tokenizer.encode(doc.text).ids
-        list(reader.transformer([ids], lambda *call: seen.append(call[2].numpy()), 1))
+        whole = AutoModel.from_pretrained(folder, attn_implementation="eager")
+        seen = [layer[0].numpy() for layer in whole(ids, output_attentions=True).attentions[:2]]
     assert encoding.anchors.tolist() == [0, 2, 3]
     she, key = 1, 4
     wanted = np.concatenate([layer[:, [key, she], [she, key]] for layer in seen])
@@ -67,14 +46,14 @@ def test_int8_is_close_to_floats(encoder, parser):
     if not encoder.attrs["encoder"].arithmetic[1]:
         pytest.skip("needs a processor with a fast int8 product")
     doc = parser(TEXT)
-    whole, exact = (m.predict([doc])[0].states for m in (encoder, minilm.encoder(int8=False)))
+    whole, exact = (minilm.encode(m, doc)[0].states for m in (encoder, minilm.encoder(int8=False)))
     assert 0.99 < np.corrcoef(whole.ravel(), exact.ravel())[0, 1] < 1
 
 
 def test_a_doc_does_not_depend_on_its_batch(encoder, parser):
     docs = [parser(text) for text in (TEXT, "", "They left.", " ", TEXT.upper())]
-    for doc, together in zip(docs, encoder.predict(docs), strict=True):
-        assert same(together, encoder.predict([doc])[0])
+    for doc, together in zip(docs, minilm.encode(encoder, *docs), strict=True):
+        assert same(together, minilm.encode(encoder, doc)[0])
 
 
 def test_line_ends_play_no_part(encoder, parser):
@@ -82,7 +61,7 @@ def test_line_ends_play_no_part(encoder, parser):
         Doc(parser.vocab, ["Mia", "left", ".", end, "She", "ran"], [1, 0, 0, 0, 1, 0])
         for end in ("\n", "\r\n\r\n")
     )
-    assert same(*encoder.predict([unix, windows]))
+    assert same(*minilm.encode(encoder, unix, windows))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +71,7 @@ def test_line_ends_play_no_part(encoder, parser):
 )
 def test_any_text_is_encoded(encoder, parser, words):
     doc = Doc(parser.vocab, words, pos=["NOUN"] * len(words))
-    (encoding,) = encoder.predict([doc])
+    (encoding,) = minilm.encode(encoder, doc)
     assert encoding.states.shape == (len(words), 1, 384)
     assert np.isfinite(encoding.states).all()
     assert encoding.states.any(axis=(1, 2)).all() or words == ["\u200b"]

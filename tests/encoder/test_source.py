@@ -31,16 +31,16 @@ def opened(**changes):
 def test_the_users_folder_serves_for_the_hub(encoder, own, parser, monkeypatch):
     assert opened(name="not/asked-for").place == str(own)
     monkeypatch.delenv("LATENTCOREF_ENCODER")
-    docs = [parser("Mia lost her key.")]
+    doc = parser("Mia lost her key.")
     local = minilm.encoder(name=str(own))
-    assert np.array_equal(local.predict(docs)[0].states, encoder.predict(docs)[0].states)
+    assert np.array_equal(*(minilm.encode(model, doc)[0].states for model in (local, encoder)))
 
 
 def test_a_missing_extra_is_named(monkeypatch, parser):
     find = importlib.util.find_spec
     monkeypatch.setattr(importlib.util, "find_spec", lambda n: None if n == "torch" else find(n))
-    with pytest.raises(LatentCorefError, match=r"needs torch.*spacy-latentcoref\[accurate\]"):
-        minilm.encoder().predict([parser("Mia left.")])
+    with pytest.raises(LatentCorefError, match=r"needs torch.*\[accurate\]"):
+        minilm.encode(minilm.encoder(), parser("Mia left."))
 
 
 def test_an_unreachable_hub_is_named(folder, monkeypatch):
@@ -85,8 +85,32 @@ def test_another_architecture_is_refused(own):
 
 @pytest.mark.parametrize(
     "change",
-    [{"layers": []}, {"layers": [0]}, {"attention_layers": [1, 1]}, {"name": ""}],
+    [
+        {"layers": []},
+        {"layers": [0]},
+        {"attention_layers": [1, 1]},
+        {"name": ""},
+        {"learn": True},
+        {"adapted_layers": [3]},
+    ],
 )
 def test_unfit_arguments_are_refused(change):
-    with pytest.raises(LatentCorefError, match=r"FrozenEncoder\.v1"):
+    with pytest.raises(LatentCorefError, match=r"Encoder\.v1"):
         minilm.encoder(**change)
+
+
+def test_the_hub_is_asked_for_the_pinned_revision(folder, monkeypatch):
+    asked = []
+
+    def download(name, file, revision):
+        asked.append(revision)
+        return folder / file
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    opened(revision="0" * 40)
+    assert asked == ["0" * 40] * 3
+
+
+def test_loading_prints_nothing(folder, parser, capfd):
+    minilm.encode(minilm.encoder(layers=[2], attention_layers=[]), parser("Mia left."))
+    assert capfd.readouterr() == ("", "")

@@ -6,27 +6,29 @@ import sys
 
 import numpy as np
 import pytest
-import spacy
 
 from spacy_latentcoref import LatentCorefError, keys
 from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.detector.gold import detection_scores, gold_mentions
-from spacy_latentcoref.encoder.frozen import Encoder
+from spacy_latentcoref.encoder.layer import Encoder
+from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.scorers import descent
+from spacy_latentcoref.scorers.parameters import parameters_of
+from spacy_latentcoref.training.trainer import Trainer
 from tests.encoder import minilm
 from tests.training import small
 
 
-def config(corpus, epochs=4):
+def config(corpus, epochs=4, **encoder):
     chosen = small.config("default", corpus, **{"training.max_epochs": epochs})
     parts = chosen["initialize"]["components"]["latent_coref"]
-    accurate = spacy.util.load_config(small.CONFIGS / "accurate.cfg")
-    blocks = accurate["initialize"]["components"]["latent_coref"]
-    parts["features"] = blocks["features"] | {"base": parts["features"], "encoder": minilm.BLOCK}
-    parts["scorer"] = blocks["scorer"] | {"network": parts["scorer"], "size": 2}
-    parts["detector"] = {"@misc": "latentcoref.AllNP.v1"}
+    parts["encoder"] = minilm.BLOCK | encoder
+    parts["edges"] = {"@misc": "latentcoref.EncoderEdges.v1"}
+    parts["detector"] = small.ALL_NP
     return chosen
 
 
@@ -53,13 +55,13 @@ def loaded(trained):
 @pytest.fixture
 def encoded(monkeypatch):
     """The number of passages in each call that reaches the encoder itself."""
-    calls, reader = [], Encoder.reader.func
+    calls, reader = [], Encoder.reader
 
     def counting(encoder):
         own = reader(encoder)
-        return lambda passages: calls.append(len(passages)) or own(passages)
+        return lambda passages, adapters: calls.append(len(passages)) or own(passages, adapters)
 
-    monkeypatch.setattr(Encoder, "reader", property(counting))
+    monkeypatch.setattr(Encoder, "reader", counting)
     return calls
 
 
@@ -97,28 +99,100 @@ def test_texts_with_next_to_nothing(loaded, parser, text):
     assert clusters_of(loaded(parser(text))) == []
 
 
-def test_the_ensemble_scores_as_its_members_do_on_average(loaded, parser):
-    model = loaded.resolver
-    mentions = model.find_mentions(parser("Mia told Tom that she had lost his key."), Hints())
+def test_a_config_with_encoder_features_and_an_ensemble_still_trains(folder, parser, tmp_path):
+    chosen = config(small.write(small.gold(parser)[:12], tmp_path / "train.spacy"), 1)
+    parts = chosen["initialize"]["components"]["latent_coref"]
+    frozen = parts.pop("encoder") | {"@architectures": "latentcoref.FrozenEncoder.v1"}
+    parts["features"] = {
+        "@misc": "latentcoref.EncoderFeatures.v1",
+        "base": parts["features"],
+        "encoder": frozen,
+    }
+    parts["scorer"] = {
+        "@architectures": "latentcoref.EnsembleScorer.v1",
+        "network": parts["scorer"],
+        "size": 2,
+    }
+    del parts["edges"]
+    model = loop.train(chosen).get_pipe("latent_coref").resolver
+    assert model.recipe["scorer"]["mention_width"] == 16
+    assert model.parts.edges.is_trained
 
-    def scores(bundle):
-        copy = CorefModel.from_bundle(bundle, "the test")
-        return copy.link(mentions).scores[:, 0]
 
-    alone = []
-    for member in range(2):
-        bundle = pickle.loads(pickle.dumps(model.to_bundle()))
-        bundle.meta["recipe"]["scorer"]["size"] = 1
-        arrays = bundle.parts["scorer"].arrays
-        arrays |= {name: value[member : member + 1] for name, value in arrays.items()}
-        alone.append(scores(bundle))
-    assert not np.allclose(*alone)
-    assert np.allclose(scores(model.to_bundle()), np.mean(alone, axis=0), atol=1e-4)
+@pytest.mark.parametrize(("rank", "rate"), [(4, 0.05), (0, 0.003)])
+def test_an_encoder_learns_through_the_scorer(folder, parser, tmp_path, rank, rate):
+    docs, losses = small.gold(parser)[:20], []
+    settings = {"adapted_layers": [1, 2], "rank": rank, "learn": True, "learn_rate": rate}
+    chosen = config(small.write(docs, tmp_path / "train.spacy"), 12, **settings)
+    # Nothing else learns, so it is the encoder that lowers the loss.
+    still = {"learn_rate": 0.0, "dropout": 0.0, "feature_dropout": 0.0}
+    chosen["initialize"]["components"]["latent_coref"]["scorer"] |= still
+    nlp = loop.train(chosen, report=lambda epoch, loss, score: losses.append(loss))
+    assert losses[-1] < 0.9 * losses[0]
+
+    component = nlp.get_pipe("latent_coref")
+    reloaded = pickle.loads(pickle.dumps(component))
+    moved = {n: own.any() for n, own in parameters_of(reloaded.resolver.parts.encoder).items()}
+    assert len(moved) == (16 if rank else 8)
+    assert all(moved.values()), moved
+    plain, learnt, stored = (
+        minilm.encode(encoder, docs[0])[0].states
+        for encoder in (
+            minilm.encoder(),
+            *(c.resolver.parts.encoder for c in (component, reloaded)),
+        )
+    )
+    assert np.array_equal(learnt, stored)
+    assert np.abs(learnt - plain).max() > 0.1
+    assert reloaded.resolver.parts.edges.is_trained
+
+
+def test_the_gradient_of_an_adapter_is_the_slope_of_the_loss(folder, parser, monkeypatch):
+    monkeypatch.setattr(descent, "_NEGLIGIBLE", 0.0)
+    encoder = minilm.BLOCK | {"adapted_layers": [1, 2], "rank": 0, "learn": True, "int8": False}
+    network = {"@architectures": "latentcoref.NetworkScorer.v1", "dropout": 0, "feature_dropout": 0}
+    structure = {
+        "@misc": "latentcoref.RankingLatent.v1",
+        "cost": recipe.DEFAULT["structure"]["cost"],
+    }
+    blocks = {
+        "encoder": encoder,
+        "scorer": network,
+        "detector": small.ALL_NP,
+        "structure": structure,
+    }
+    blocks = recipe.complete(blocks)
+    model = CorefModel("en", blocks, recipe.build(blocks, "the test"), Lexicon.empty())
+    trainer = Trainer(model, keys.CLUSTER_PREFIX)
+    scorer = trainer.learner.optimizer.model
+    instances = [each for doc in small.gold(parser)[:10] for each in trainer.instances(doc)]
+
+    def loss():
+        return sum(descent.add_gradients(scorer, model.parts.structure, each) for each in instances)
+
+    loss()
+    layer = scorer.layers[0]
+    # The first changes the states, and the second the attention alone.
+    for name, slope in {
+        n: layer.get_grad(n).copy() for n in ("1.contract.change", "2.key.change")
+    }.items():
+        step, ends = slope / (slope**2).sum(), []
+        for sign in (1, -1):
+            layer.set_param(name, sign * step)
+            ends.append(loss())
+        layer.set_param(name, 0 * step)
+        assert ends[0] - ends[1] == pytest.approx(2, rel=0.25), name
+
+
+def test_a_frozen_encoder_keeps_its_adapters(folder, parser, tmp_path):
+    corpus = small.write(small.gold(parser)[:12], tmp_path / "train.spacy")
+    model = loop.train(config(corpus, 1, adapted_layers=[1])).get_pipe("latent_coref").resolver
+    assert not model.parts.encoder.get_param("1.query.up").any()
 
 
 def test_damaged_edge_weights_are_refused(loaded):
     bundle = loaded.resolver.to_bundle()
-    bundle.parts["features"].arrays["table"] = np.zeros((3, 3))
+    bundle.parts["edges"].arrays["edges.table"] = np.zeros((3, 3))
     with pytest.raises(LatentCorefError, match="damaged"):
         CorefModel.from_bundle(bundle, "the test")
 

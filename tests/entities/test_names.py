@@ -5,20 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.entities import records as entities
 from spacy_latentcoref.entities.registered import entity_mention
 from spacy_latentcoref.languages.profile import COMMON, SINGULAR
+from spacy_latentcoref.mentions.codes import ANIMATE
 from spacy_latentcoref.mentions.hints import Hints
-from spacy_latentcoref.mentions.table import ANIMATE
-from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs
-from spacy_latentcoref.structures.structure import EntityWeights
+from spacy_latentcoref.structures.arcs import DUMMY
 from tests.features.described import described, texts
-from tests.structures.cases import all_arcs
+from tests.structures.cases import all_arcs, scored
 from tests.syntax.parses import written
-
-NO_ENTITY_FEATURES = EntityWeights(
-    np.zeros((entities.ROWS, 1), np.float32), np.zeros(0, np.float32)
-)
 
 
 def mentions_of(phrases, hints=None):
@@ -39,9 +33,7 @@ def mentions_of(phrases, hints=None):
 def decoded(phrases, score, hints=None, recurring=4):
     mentions = mentions_of(phrases, hints)
     arcs = all_arcs(len(mentions))
-    scores = np.asarray(score(arcs), np.float32)
-    run = ScoredArcs(arcs, scores, np.zeros((len(arcs), 0), np.float32))
-    links = entity_mention(recurring=recurring).decode(mentions.table, [run], NO_ENTITY_FEATURES)
+    links = entity_mention(recurring=recurring).decode(mentions.table, [scored(arcs, score(arcs))])
     return [[texts(mentions)[m] for m in entity] for entity in links.entities()]
 
 

@@ -4,13 +4,12 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_latentcoref.entities import records as entities
-from spacy_latentcoref.features import rich
-from spacy_latentcoref.structures.arcs import DUMMY, ScoredArcs, label_arcs
-from spacy_latentcoref.structures.structure import EntityWeights
+from spacy_latentcoref.entities import hyperedges
+from spacy_latentcoref.features import soon
+from spacy_latentcoref.structures.arcs import DUMMY, label_arcs
 from spacy_latentcoref.util.hashing import bucket, buckets
 from tests.features.described import described
-from tests.structures.cases import all_arcs, generators, part, random_records
+from tests.structures.cases import all_arcs, generators, part, random_records, scored
 from tests.syntax.parses import parses
 from tests.training.small import records
 
@@ -26,7 +25,10 @@ def check_features(mentions):
     arcs = all_arcs(len(mentions))
     linking = arcs.antecedent != DUMMY
     ids = part("RichFeatures").for_arcs(mentions, arcs).ids[linking]
-    assert outside(ids, rich._OFFSETS[:-1], rich._OFFSETS[1:]) == []
+    used = part("RichFeatures").used["arcs"]
+    assert outside(ids, used.offsets, [*used.offsets[1:], used.rows]) == []
+    sizes = [feature.size for feature in soon.CATALOGUE.features]
+    assert outside(soon.table_values(mentions, arcs), 0, sizes) == []
     for features in (
         part("RichFeatures"),
         part("RichFeatures", lexical=False),
@@ -42,16 +44,14 @@ def check_features(mentions):
 
 def check_hyperedges(table, random):
     arcs = all_arcs(len(table))
-    scores = random.random(len(arcs), np.float32)
-    run = ScoredArcs(arcs, scores, np.zeros((len(arcs), 0), np.float32), dummy_bias=0.1)
-    weights = EntityWeights(np.zeros((entities.ROWS, 1), np.float32), np.zeros(0, np.float32))
+    run = scored(arcs, random.random(len(arcs), np.float32), dummy_bias=0.1)
     labels = label_arcs(arcs, random.integers(0, 3, len(table)))
-    _, problem = part("EntityMention").problems(table, arcs, labels, lambda: (run, weights))
+    _, problem = part("EntityMention").problems(table, arcs, labels, lambda: run)
     # Each feature has a block of 32 rows for each class of anaphor, and one for a new entity.
     options = problem.options
-    anaphor_class = entities._CLASS[table["form"][arcs.anaphor[options]]]
-    block = np.where(arcs.antecedent[options] == DUMMY, 7, anaphor_class)
-    lows = np.arange(entities.N_FEATURES) * entities._VALUES + 32 * block[:, None]
+    anaphor_class = hyperedges.CLASS_OF_FORM[table["form"][arcs.anaphor[options]]]
+    block = np.where(arcs.antecedent[options] == DUMMY, hyperedges.NEW_ENTITY, anaphor_class)
+    lows = run.hyperedges.features.offsets + 32 * block[:, None]
     assert outside(problem.entity_features, lows, lows + 32) == []
 
 

@@ -37,7 +37,7 @@ def stored_docs(folder):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("name", ["format-1"])
+@pytest.mark.parametrize("name", ["format-1", "resolver-2"])
 def test_stored_weights_give_what_they_gave(name, variant):
     folder = STORED / name
     expected = json.loads((folder / "expected.json").read_text())[variant]

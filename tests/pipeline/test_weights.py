@@ -149,7 +149,12 @@ def test_an_array_of_another_shape_is_refused(component, data):
         np.save(buffer, np.load(io.BytesIO(member))[:-1])
         return buffer.getvalue()
 
-    for name in ("spans.npy", "scorer/arc_table.npy", "scorer/output.npy", "lexicon/persons.npy"):
+    for name in (
+        "spans.npy",
+        "scorer/arc.table.npy",
+        "scorer/network.output.npy",
+        "lexicon/persons.npy",
+    ):
         with pytest.raises(WeightsError, match="damaged"):
             component.from_bytes(rewritten(data, name, shortened))
 
@@ -219,3 +224,25 @@ def test_shared_parts_come_only_from_the_package(component, data, tmp_path):
     for name in (str(tmp_path), "../weights/en", "nowhere"):
         with pytest.raises(WeightsError, match="the package has no lexicon"):
             component.from_bytes(with_value(data, ["meta", "shared"], {"lexicon": name}))
+
+
+def test_every_part_that_released_weights_borrow_is_still_packaged():
+    for place in weights._FIRST_DIGESTS:
+        name, part = place.split("/")
+        assert part in weights.with_shared(Bundle({"shared": {part: name}}), "a copy").parts
+
+
+def test_a_copy_gets_the_lexicon_that_it_borrowed_after_that_is_replaced(tmp_path, monkeypatch):
+    old = (weights.PACKAGED / "en/lexicon.npz").read_bytes()
+    monkeypatch.setattr(weights, "PACKAGED", tmp_path)
+    Bundle({"new": True}).write(tmp_path / "en/lexicon.npz")
+    newer = "en@" + weights.digest((tmp_path / "en/lexicon.npz").read_bytes())
+
+    def borrowed(reference):
+        return weights.with_shared(Bundle({"shared": {"lexicon": reference}}), "a").parts["lexicon"]
+
+    with pytest.raises(WeightsError, match="the package has no lexicon"):
+        borrowed("en")
+    (tmp_path / "en/lexicon-old.npz").write_bytes(old)
+    assert borrowed("en").meta == Bundle.from_bytes(old).meta
+    assert borrowed(newer).meta == {"new": True}

@@ -6,6 +6,13 @@ from spacy.util import registry
 
 from spacy_latentcoref.features.base import Features
 from spacy_latentcoref.scorers import descent
+from spacy_latentcoref.scorers.instance import Sizes
+from spacy_latentcoref.scorers.parameters import (
+    declared,
+    layer_named,
+    parameters_of,
+    set_parameters,
+)
 from spacy_latentcoref.structures.arcs import UNKNOWN
 from tests.scorers.instances import FewFeatures, random_instance
 from tests.structures.cases import cut, part
@@ -13,24 +20,25 @@ from tests.structures.cases import cut, part
 ENTITY = np.array([0, 1, 0, -1, 1, 0, 2, 2])
 
 
-def new_network(seed=0, **settings):
+def new_network(**settings):
     make = registry.architectures.get("latentcoref.NetworkScorer.v1")
     scorer = make(mention_width=9, arc_width=6, context_width=5, **settings)
-    return scorer, scorer.attrs["learner"](
-        scorer, scorer.attrs["shapes"](scorer, FewFeatures), seed
-    )
+    return scorer.initialize(X=Sizes.of(FewFeatures))
 
 
-def randomise(learner):
+def randomised(scorer):
     random = np.random.default_rng(1)
-    for name, value in learner.weights.items():
-        learner.weights[name] = random.normal(0.05, 0.3, value.shape).astype(np.float32)
+    shapes = {path: own.shape for path, _, _, own in declared(scorer)}
+    set_parameters(scorer, {path: random.normal(0.05, 0.3, own) for path, own in shapes.items()})
+    return scorer
 
 
-def loss_and_gradients(learner, structure, instance):
-    learner.random = np.random.default_rng(0)  # the same dropout each time
-    gradients = {name: np.zeros_like(value) for name, value in learner.weights.items()}
-    return learner.add_gradients(structure, instance, gradients), gradients
+def loss_and_gradients(scorer, structure, instance):
+    layer_named(scorer, "mention").attrs["random"] = np.random.default_rng(0)  # the same dropout
+    for _, layer, name, own in declared(scorer):
+        layer.set_grad(name, np.zeros(own.shape, np.float32))
+    loss = descent.add_gradients(scorer, structure, instance)
+    return loss, {path: layer.get_grad(name) for path, layer, name, _ in declared(scorer)}
 
 
 @dataclass
@@ -42,7 +50,7 @@ class Recorded:
 
     def problems(self, mentions, arcs, labels, score):
         if self.kept is None:
-            self.scored, self.entity_weights = score()
+            self.scored = score()
             self.kept = list(self.structure.problems(mentions, arcs, labels, score))
         return self.kept
 
@@ -60,12 +68,11 @@ def instance():
 @pytest.mark.parametrize("dropout", [0.0, 0.25])
 def test_gradients_agree_with_finite_differences(name, dropout, instance, monkeypatch):
     monkeypatch.setattr(descent, "_NEGLIGIBLE", 0.0)
-    _, learner = new_network(dropout=dropout, feature_dropout=dropout)
-    randomise(learner)
+    scorer = randomised(new_network(dropout=dropout, feature_dropout=dropout))
     structure = Recorded(structure_named(name))
-    _, gradients = loss_and_gradients(learner, structure, instance)
-    step = 1e-3
-    for key, weights in learner.weights.items():
+    _, gradients = loss_and_gradients(scorer, structure, instance)
+    step = 4e-4
+    for key, weights in parameters_of(scorer).items():
         gradient = gradients[key].ravel()
         assert gradient.any() == (name == "EntityMention" or not key.startswith("entity")), key
         largest = np.argsort(-np.abs(gradient))[:5]
@@ -75,7 +82,7 @@ def test_gradients_agree_with_finite_differences(name, dropout, instance, monkey
             value, losses = weights.flat[index], []
             for change in (step, -step):
                 weights.flat[index] = value + change
-                losses.append(loss_and_gradients(learner, structure, instance)[0])
+                losses.append(loss_and_gradients(scorer, structure, instance)[0])
             weights.flat[index] = value
             measured = (losses[0] - losses[1]) / (2 * step)
             errors.append(abs(measured - gradient[index]) / max(abs(measured), 1))
@@ -84,22 +91,19 @@ def test_gradients_agree_with_finite_differences(name, dropout, instance, monkey
 
 
 def test_training_and_prediction_compute_the_same(instance):
-    scorer, learner = new_network(dropout=0.0, feature_dropout=0.0)
-    randomise(learner)
+    scorer = randomised(new_network(dropout=0.0, feature_dropout=0.0))
     training = Recorded(structure_named("EntityMention"))
-    loss, _ = loss_and_gradients(learner, training, instance)
-    for name, value in learner.weights.items():
-        scorer.set_param(name, value)
+    loss, _ = loss_and_gradients(scorer, training, instance)
     predicted = scorer.predict(instance.inputs)
     assert np.ptp(predicted.scores) > 0.1
     assert predicted.scores == pytest.approx(training.scored.scores, abs=1e-4)
-    assert predicted.context == pytest.approx(training.scored.context, abs=1e-4)
+    weights = predicted.hyperedges
+    assert weights.context == pytest.approx(training.scored.hyperedges.context, abs=1e-4)
 
     # The decoder's total for each new entity is what the loss was computed from.
-    weights = scorer.attrs["entity_weights"](scorer)
-    links = training.structure.decode(instance.mentions, [predicted], weights)
+    links = training.structure.decode(instance.mentions, [predicted])
     of_arcs, of_entities = training.kept
-    hidden = predicted.context[of_entities.options]
+    hidden = weights.context[of_entities.options]
     hidden += weights.table[of_entities.entity_features].sum(axis=1)
     totals = predicted.scores[of_entities.options] + np.maximum(hidden, 0) @ weights.output
     assert links.scores[:, 0] == pytest.approx(totals[of_entities.offsets[:-1]], abs=1e-4)
@@ -108,11 +112,7 @@ def test_training_and_prediction_compute_the_same(instance):
 
 
 def test_an_arcs_score_is_the_same_to_the_bit_in_any_run(instance):
-    scorer, learner = new_network()
-    randomise(learner)
-    for name, value in learner.weights.items():
-        scorer.set_param(name, value)
-    inputs = instance.inputs
+    scorer, inputs = randomised(new_network()), instance.inputs
     whole = scorer.predict(inputs).scores
     for first in range(len(ENTITY)):
         arcs, rows = cut(inputs.arcs, first, first + 1)
@@ -136,7 +136,7 @@ def test_the_loss_is_the_softmax_margin(instance):
 @pytest.mark.parametrize("name", ["MentionPair", "RankingLatent", "EntityMention"])
 def test_nothing_is_learnt_from_unlabelled_arcs(name, instance):
     instance.labels[:] = UNKNOWN
-    loss, gradients = loss_and_gradients(new_network()[1], structure_named(name), instance)
+    loss, gradients = loss_and_gradients(randomised(new_network()), structure_named(name), instance)
     assert loss == 0
     assert not any(gradient.any() for gradient in gradients.values())
 
@@ -145,16 +145,28 @@ def test_the_network_learns_a_document_and_its_seed_decides_the_weights(instance
     structure = structure_named("EntityMention")
 
     def trained(seed):
-        scorer, learner = new_network(seed, dropout=0.05, learn_rate=0.03, weight_decay=0.0)
+        scorer = new_network(dropout=0.05, learn_rate=0.03, weight_decay=0.0)
+        learner = descent.Descent(scorer, seed)
         for _ in range(100):
             learner.update(structure, [instance])
-        for name, value in learner.averaged().items():
-            scorer.set_param(name, value.astype(np.float32))
+        set_parameters(scorer, learner.averaged())
         return scorer
 
     first, again, other = (trained(seed) for seed in (1, 1, 2))
-    weights = first.attrs["entity_weights"](first)
-    links = structure.decode(instance.mentions, [first.predict(instance.inputs)], weights)
+    links = structure.decode(instance.mentions, [first.predict(instance.inputs)])
     assert links.entities() == [[0, 2, 5], [1, 4], [3], [6, 7]]
-    stored = [[s.get_param(n).tobytes() for n in s.param_names] for s in (first, again, other)]
+    stored = [[own.tobytes() for own in parameters_of(s).values()] for s in (first, again, other)]
     assert stored[0] == stored[1] != stored[2]
+
+
+def test_a_learner_goes_on_from_its_state_as_if_it_had_not_stopped(instance):
+    structure, scorer = structure_named("EntityMention"), new_network()
+    first, second = descent.Descent(scorer, 0), descent.Descent(scorer, 1)
+    for _ in range(3):
+        first.update(structure, [instance])
+    second.optimizer.restore({k: own.copy() for k, own in first.optimizer.state().items()})
+    second.random.bit_generator.state = first.random.bit_generator.state
+    for learner in (first, second):
+        learner.update(structure, [instance])
+    for name, value in first.optimizer.average.items():
+        assert np.array_equal(value, second.optimizer.average[name]), name

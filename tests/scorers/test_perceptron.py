@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.util import registry
 
-from spacy_latentcoref.scorers.linear import build_linear, score_arcs
+from spacy_latentcoref.scorers.instance import Sizes
+from spacy_latentcoref.scorers.linear import score_arcs
 from spacy_latentcoref.scorers.perceptron import Perceptron
 from spacy_latentcoref.structures.arcs import DUMMY, UNKNOWN
 from tests.scorers.instances import FewFeatures, random_instance
@@ -17,9 +19,13 @@ from tests.structures.cases import generators, part
 VARIANTS = ["MentionPair", "RankingClosest", "RankingLatent", "AntecedentTree"]
 
 
+def build_linear():
+    scorer = registry.architectures.get("latentcoref.LinearScorer.v1")()
+    return scorer.initialize(X=Sizes.of(FewFeatures()))
+
+
 def new_learner(seed=0, scorer=None):
-    scorer = scorer or build_linear()
-    return Perceptron(scorer, scorer.attrs["shapes"](scorer, FewFeatures()), seed)
+    return Perceptron(scorer or build_linear(), seed)
 
 
 class Paper:
@@ -97,7 +103,7 @@ def test_the_learner_is_algorithm_1_shuffled_and_averaged(variant, random, weigh
                 theta = paper.step(theta, spaces[index])
                 history.append(theta)
         assert learner.weights[: len(theta)].tolist() == theta.tolist()
-        assert learner.averaged()["arc_table"] == pytest.approx(np.mean(history, axis=0), abs=1e-5)
+        assert learner.averaged()["arc.table"] == pytest.approx(np.mean(history, axis=0), abs=1e-5)
 
 
 @pytest.fixture
@@ -132,14 +138,14 @@ def test_a_documents_weight_scales_its_updates(instance):
 
 def test_learning_goes_on_from_a_scorers_weights_and_leaves_them_alone(instance):
     scorer, start = build_linear(), np.arange(FewFeatures.arc_rows, dtype=np.float32)
-    scorer.set_param("arc_table", start.copy())
+    scorer.set_param("table", start.copy())
     learner = new_learner(scorer=scorer)
-    assert learner.averaged()["arc_table"].tolist() == start.tolist()
+    assert learner.averaged()["arc.table"].tolist() == start.tolist()
     assert learner.update(part("RankingLatent"), [instance]) > 0
-    assert scorer.get_param("arc_table").tolist() == start.tolist()
+    assert scorer.get_param("table").tolist() == start.tolist()
 
 
 def test_an_arc_scores_the_sum_of_its_weights_and_the_dummy_nothing(instance):
     weights, inputs = np.arange(FewFeatures.arc_rows, dtype=np.float32), instance.inputs
     expected = weights[inputs.of_arcs.ids].sum(axis=1) * (inputs.arcs.antecedent != DUMMY)
-    assert score_arcs(inputs, weights).scores.tolist() == expected.tolist()
+    assert score_arcs(inputs, weights, None, None).scores.tolist() == expected.tolist()

@@ -7,9 +7,12 @@ from hypothesis import strategies as st
 from spacy.util import registry
 
 from spacy_latentcoref import factories  # noqa: F401
+from spacy_latentcoref.entities.hyperedges import CATALOGUE
 from spacy_latentcoref.features.antecedents import AllPairs
-from spacy_latentcoref.mentions.table import N_FORMS, RECORD
-from spacy_latentcoref.structures.arcs import Arcs
+from spacy_latentcoref.mentions.codes import N_FORMS
+from spacy_latentcoref.mentions.table import RECORD
+from spacy_latentcoref.scorers.entity_layer import Hyperedges
+from spacy_latentcoref.structures.arcs import Arcs, ScoredArcs
 
 generators = st.integers(0, 10_000).map(np.random.default_rng)
 
@@ -44,3 +47,12 @@ def random_records(random, n):
     for name, size in sizes.items():
         table[name] = random.integers(0, size, n)
     return table
+
+
+def scored(arcs, scores, dummy_bias=0.0, table=None, output=(), context=None):
+    """Scored arcs, with an entity layer that adds nothing unless it is given weights."""
+    features = CATALOGUE.current()
+    table = np.zeros((features.rows, 1), np.float32) if table is None else table
+    context = np.zeros((len(arcs), 0), np.float32) if context is None else context
+    layer = Hyperedges(features, table, np.array(output, np.float32), context)
+    return ScoredArcs(arcs, np.asarray(scores, np.float32), layer, dummy_bias)

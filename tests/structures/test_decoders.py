@@ -4,16 +4,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.util import registry
 
+from spacy_latentcoref.entities import hyperedges
 from spacy_latentcoref.entities import records as entities
 from spacy_latentcoref.features.base import Features, ScorerInput
+from spacy_latentcoref.mentions.codes import THEY
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
-from spacy_latentcoref.mentions.table import RECORD, THEY
-from spacy_latentcoref.scorers.instance import Instance
-from spacy_latentcoref.scorers.linear import build_linear, score_arcs
+from spacy_latentcoref.mentions.table import RECORD
+from spacy_latentcoref.scorers.instance import Instance, Sizes
+from spacy_latentcoref.scorers.parameters import set_parameters
 from spacy_latentcoref.scorers.perceptron import Perceptron
-from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, ScoredArcs, label_arcs
-from spacy_latentcoref.structures.structure import EntityWeights
+from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, label_arcs
 from tests.structures.cases import (
     all_arcs,
     arcs_by_anaphor,
@@ -21,9 +23,10 @@ from tests.structures.cases import (
     generators,
     part,
     random_records,
+    scored,
 )
 
-NO_OUTPUT = np.zeros(0, np.float32)
+ROWS = hyperedges.CATALOGUE.current().rows
 
 
 def random_run(random, n, units=0):
@@ -32,12 +35,9 @@ def random_run(random, n, units=0):
     scores = random.integers(-9, 9, len(arcs)).astype(np.float32)
     scores[(random.random(len(arcs)) < 0.1) & (arcs.antecedent != DUMMY)] = -np.inf
     context = random.integers(0, 3, (len(arcs), units)).astype(np.float32)
-    return ScoredArcs(arcs, scores, context, float(random.integers(-2, 3)))
-
-
-def random_weights(random, units):
-    table = random.integers(-1, 2, (entities.ROWS, max(units, 1))).astype(np.float32)
-    return EntityWeights(table, random.integers(-2, 3, units).astype(np.float32))
+    table = random.integers(-1, 2, (ROWS, max(units, 1))).astype(np.float32)
+    bias, output = float(random.integers(-2, 3)), random.integers(-2, 3, units)
+    return scored(arcs, scores, bias, table, output, context)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_the_decoder_finds_the_best_of_all_trees(name, random):
     arcs = run.arcs
     biased = (run.scores + run.dummy_bias * (arcs.antecedent == DUMMY)).tolist()
     best = max(product(*arcs_by_anaphor(arcs)), key=lambda tree: sum(biased[arc] for arc in tree))
-    links = part(name).decode(np.zeros(5), [run], None)
+    links = part(name).decode(np.zeros(5), [run])
     assert links.antecedent.tolist() == arcs.antecedent[list(best)].tolist()
     for j, own in enumerate(arcs_by_anaphor(arcs)):
         others = [arc for arc in own[1:] if arc != best[j] and run.scores[arc] > -np.inf]
@@ -59,14 +59,15 @@ def test_the_decoder_finds_the_best_of_all_trees(name, random):
         assert links.scores[j].tolist() == [*scores, *[-np.inf] * 3][:5]
 
 
-def plain_entity_decoder(mentions, run, weights, width):
+def plain_entity_decoder(mentions, run, width):
     """Each mention's antecedent, and its rivals. Entities are lists, described anew each time."""
-    arcs, built, decisions = run.arcs, [], []
+    arcs, weights, built, decisions = run.arcs, run.hyperedges, [], []
+    classes = hyperedges.CLASS_OF_FORM[mentions["form"]]
 
     def total(arc, ids):
         hidden = weights.table[ids].sum(axis=0)
         if len(weights.output):
-            return run.scores[arc] + np.maximum(hidden + run.context[arc], 0) @ weights.output
+            return run.scores[arc] + np.maximum(hidden + weights.context[arc], 0) @ weights.output
         return run.scores[arc] + hidden[0]
 
     def hyperedge(j, arc, members, rank):
@@ -75,9 +76,9 @@ def plain_entity_decoder(mentions, run, weights, width):
             earlier[member] = last
             gap = mentions["sentence"][member] - mentions["sentence"][last] if last >= 0 else 0
             entities.add_member(record, member, mentions[member], gap)
-        ids = np.empty(entities.N_FEATURES, np.int32)
-        entities.describe_hyperedge(mentions, earlier, j, arcs.antecedent[arc], record, rank, ids)
-        return total(arc, ids)
+        out, values = hyperedges.CATALOGUE.blank(1)
+        hyperedges.describe(mentions, earlier, j, arcs.antecedent[arc], record, rank, out[0])
+        return total(arc, weights.features.offsets + 32 * classes[j] + values[0])
 
     for j, own in enumerate(arcs_by_anaphor(arcs)):
         options = [
@@ -90,8 +91,7 @@ def plain_entity_decoder(mentions, run, weights, width):
             [(hyperedge(j, *option, rank), *option) for rank, option in enumerate(options)],
             key=lambda scored: -scored[0],
         )
-        ids = np.empty(entities.N_FEATURES, np.int32)
-        entities.describe_new_entity(mentions[j], ids)
+        ids = weights.features.offsets + 32 * hyperedges.NEW_ENTITY + classes[j]
         antecedents = [arcs.antecedent[arc] for _, arc, _ in ranked]
         if ranked and ranked[0][0] > total(own[0], ids) + run.dummy_bias:
             ranked[0][2].append(j)
@@ -105,18 +105,17 @@ def plain_entity_decoder(mentions, run, weights, width):
 @given(generators, st.sampled_from([1, 2, 6]), st.sampled_from([0, 3]))
 def test_the_entity_decoder_agrees_with_a_plain_reading(random, width, units):
     mentions, run = random_records(random, 12), random_run(random, 12, units)
-    weights = random_weights(random, units)
-    links = part("EntityMention", width=width).decode(mentions, [run], weights)
+    links = part("EntityMention", width=width).decode(mentions, [run])
     found = np.column_stack([links.antecedent, links.alternatives]).tolist()
-    assert found == plain_entity_decoder(mentions, run, weights, width)
+    assert found == plain_entity_decoder(mentions, run, width)
 
 
 @given(generators)
 def test_without_entity_features_the_entity_model_is_ranking(random):
     mentions, run = random_records(random, 12), random_run(random, 12)
-    weights = EntityWeights(np.zeros((entities.ROWS, 1), np.float32), NO_OUTPUT)
+    run.hyperedges.table[:] = 0
     entity, ranking = (
-        part(name).decode(mentions, [run], weights) for name in ("EntityMention", "RankingLatent")
+        part(name).decode(mentions, [run]) for name in ("EntityMention", "RankingLatent")
     )
     assert entity.antecedent.tolist() == ranking.antecedent.tolist()
 
@@ -125,12 +124,19 @@ def test_without_entity_features_the_entity_model_is_ranking(random):
 @given(random=generators, middle=st.integers(1, 11))
 def test_the_cut_into_runs_changes_nothing(name, random, middle):
     mentions, whole = random_records(random, 12), random_run(random, 12, 3)
-    weights = random_weights(random, 3)
+    layer = whole.hyperedges
     runs = [
-        ScoredArcs(arcs, whole.scores[rows], whole.context[rows], whole.dummy_bias)
+        scored(
+            arcs,
+            whole.scores[rows],
+            whole.dummy_bias,
+            layer.table,
+            layer.output,
+            layer.context[rows],
+        )
         for arcs, rows in (cut(whole.arcs, 0, middle), cut(whole.arcs, middle, 12))
     ]
-    at_once, in_runs = (part(name).decode(mentions, given, weights) for given in ([whole], runs))
+    at_once, in_runs = (part(name).decode(mentions, given) for given in ([whole], runs))
     for field, array in vars(at_once).items():
         assert np.array_equal(array, getattr(in_runs, field))
 
@@ -140,8 +146,7 @@ def test_in_training_every_decision_of_the_entity_model_has_a_right_option(rando
     mentions, run = random_records(random, 12), random_run(random, 12)
     labels = label_arcs(run.arcs, random.integers(-1, 4, 12))
     structure = part("EntityMention", width=width)
-    scored = run, random_weights(random, 0)
-    _, problem = structure.problems(mentions, run.arcs, labels, lambda: scored)
+    _, problem = structure.problems(mentions, run.arcs, labels, lambda: run)
     assert np.logical_or.reduceat(problem.right, problem.offsets[:-1]).all()
     assert problem.right[labels[problem.options] == RIGHT].all()
     assert np.diff(problem.offsets).max() <= width + 2
@@ -170,17 +175,13 @@ def test_only_the_entity_model_keeps_a_pronoun_from_chaining_two_people():
 
     def trained(name):
         structure = part(name, cost=part("PairCost", weight=1))
-        shapes = {"arc_table": (3,), "entity_table": (entities.ROWS, 1)}
-        learner = Perceptron(build_linear(), shapes, seed=0)
+        scorer = registry.architectures.get("latentcoref.LinearScorer.v1")()
+        learner = Perceptron(scorer.initialize(X=Sizes(1, 0, 3, 0)), seed=0)
         for _ in range(30):
             learner.update(structure, [one_person, one_person, two_people])
-        arc_table, entity_table = learner.averaged().values()
+        set_parameters(scorer, learner.averaged())
         return [
-            structure.decode(
-                item.mentions,
-                [score_arcs(item.inputs, arc_table)],
-                EntityWeights(entity_table, NO_OUTPUT),
-            ).entities()
+            structure.decode(item.mentions, [scorer.predict(item.inputs)]).entities()
             for item in (one_person, two_people)
         ]
 

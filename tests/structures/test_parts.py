@@ -117,7 +117,7 @@ def test_a_clustering_must_choose_the_anaphors_own_arcs():
     structure = part("Structure", clustering=lambda arcs, scores: np.zeros(5, int))
     run = ScoredArcs(ARCS, np.zeros(len(ARCS), np.float32), np.zeros((len(ARCS), 0)))
     with pytest.raises(LatentCorefError, match="clustering must give"):
-        structure.decode(np.zeros(5), [run], None)
+        structure.decode(np.zeros(5), [run])
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from spacy.training import Example
 
 from spacy_latentcoref import LatentCorefError, LatentCorefWarning
 from spacy_latentcoref.cli import training as loop
+from spacy_latentcoref.scorers.parameters import parameters_of
 from tests.pipeline.plain import TEXT, alone, output, words
 from tests.training import small
 from tests.training.small import PART
@@ -22,7 +23,7 @@ def resolver_of(nlp):
 
 def parameters(nlp):
     scorer = resolver_of(nlp).resolver.parts.scorer
-    return np.concatenate([scorer.get_param(name).ravel() for name in scorer.param_names])
+    return np.concatenate([own.ravel() for own in parameters_of(scorer).values()])
 
 
 def quick(parser, variant="ranking_latent", **overrides):

@@ -1,0 +1,62 @@
+"""A scorer over an encoder: the encoder's states and attention join the features' vectors."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+from spacy_latentcoref.encoder.layer import encoding_of
+from spacy_latentcoref.encoder.vectors import EncodedMentions, arc_width, mention_width
+from spacy_latentcoref.encoder.windows import Passage
+from spacy_latentcoref.features.base import Features, ScorerInput
+from spacy_latentcoref.scorers.instance import Rows, Sizes
+from spacy_latentcoref.structures.arcs import ScoredArcs
+
+
+def over_encoder(encoder: Model, head: Model) -> Model[ScorerInput, ScoredArcs]:
+    return Model("encoded", _forward, init=_init, layers=[encoder, head], attrs=dict(head.attrs))
+
+
+def _init(model: Model, X: Sizes, Y: Any = None) -> None:
+    encoder, head = model.layers
+    own = encoder.attrs["encoder"].settings
+    of_mentions = X.mention_dimensions + mention_width(own.selection, own.width)
+    of_arcs = X.arc_dimensions + arc_width(own.selection)
+    head.initialize(X=Sizes(X.mention_rows, of_mentions, X.arc_rows, of_arcs))
+
+
+def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredArcs, Callable]:
+    (encoder, head), source, arcs = model.layers, inputs.source, inputs.arcs
+    assert source is not None
+    learns, cache = is_train and encoder.attrs["learn"], {} if is_train else inputs.cache
+    if "encoded" not in cache:
+        if learns:
+            # The mentions may be one piece of a long Doc.
+            heads = source.table["head"]
+            passage = Passage.of(source.doc, (heads.min(), heads.max() + 1))
+            (encoding,), back_encoder = encoder([passage], True)
+        else:
+            encoding = encoding_of(encoder, source)
+        encoded = EncodedMentions(source.table, encoding)
+        cache["encoded"] = encoded, _joined(inputs.mentions, encoded.for_mentions())
+    encoded, of_mentions = cache["encoded"]
+    of_arcs = _joined(inputs.of_arcs, encoded.for_arcs(arcs))
+    scored, back_head = head(ScorerInput(of_mentions, arcs, of_arcs, cache), is_train)
+
+    def backprop(d_scored: Any) -> tuple[np.ndarray, Rows]:
+        d_mentions, (rows, d_arcs) = back_head(d_scored)
+        d_mentions, d_states = np.hsplit(d_mentions, [inputs.mentions.vectors.shape[1]])
+        d_arcs, d_relations = np.hsplit(d_arcs, [inputs.of_arcs.vectors.shape[1]])
+        if learns:
+            d_relations = np.ascontiguousarray(d_relations)
+            back_encoder([encoded.backprop(arcs, d_states, Rows(rows, d_relations))])
+        return d_mentions, Rows(rows, d_arcs)
+
+    return scored, backprop
+
+
+def _joined(features: Features, vectors: np.ndarray) -> Features:
+    if features.vectors.shape[1]:
+        vectors = np.hstack([features.vectors, vectors])
+    return Features(features.ids, vectors)

@@ -1,0 +1,232 @@
+"""The steps by which the entity-mention structure decides one mention after another.
+
+A scorer takes each mention of a run through `propose` and `describe`, writes the totals of its
+options, and calls `decide`. So the search knows nothing of how a hyperedge is scored.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_latentcoref.entities import hyperedges, names, records
+from spacy_latentcoref.entities.constraints import contradicts_hints
+from spacy_latentcoref.features.named import Selection
+from spacy_latentcoref.mentions.codes import HE, SHE
+from spacy_latentcoref.mentions.properties import NAME
+from spacy_latentcoref.structures.arcs import (
+    DUMMY,
+    LAST_RESORT,
+    RIGHT,
+    UNKNOWN,
+    WRONG,
+    Links,
+    ScoredArcs,
+)
+from spacy_latentcoref.util.jit import jit
+
+_UNBOUND = -1
+
+
+class Built(NamedTuple):
+    """The entities so far, for a whole document."""
+
+    mentions: np.ndarray
+    name_facts: np.ndarray
+    entities: np.ndarray  # an entity's record is at the index of its first mention
+    entity_of: np.ndarray
+    earlier: np.ndarray  # each mention's predecessor in its entity
+
+    @classmethod
+    def start(cls, mentions: np.ndarray, recurring: int) -> "Built":
+        entities = np.zeros(len(mentions), dtype=records.ENTITY)
+        facts = names.recurring_names(mentions, recurring)
+        return cls(mentions, facts, entities, *np.full((2, len(mentions)), -1))
+
+
+class Run(NamedTuple):
+    """The scored arcs of some consecutive mentions."""
+
+    first: int
+    offsets: np.ndarray
+    antecedent: np.ndarray
+    scores: np.ndarray
+    dummy_bias: float
+    labels: np.ndarray  # empty outside training
+
+
+class Options(NamedTuple):
+    """For each mention of a run: its dummy arc, the best arc into each competing entity, and in
+    training a right arc if none of those is right."""
+
+    arcs: np.ndarray  # (mentions, width + 2)
+    competing: np.ndarray
+    counts: np.ndarray  # with the arc added in training
+    labels: np.ndarray
+    features: np.ndarray  # (mentions, width + 2, features): rows of the scorer's table
+
+
+class Chosen(NamedTuple):
+    """The arrays of `Links`."""
+
+    antecedent: np.ndarray
+    alternatives: np.ndarray
+    scores: np.ndarray
+
+
+class Wanted(NamedTuple):
+    """The features that a scorer uses, and room to compute them in."""
+
+    records: np.ndarray
+    values: np.ndarray
+    columns: np.ndarray
+    offsets: np.ndarray
+
+
+def steps(
+    built: Built, scored: ScoredArcs, labels: np.ndarray, links: Links, width: int, used: Selection
+) -> tuple[Built, Run, Options, Wanted, Chosen]:
+    """What the steps below take, for one run."""
+    arcs = scored.arcs
+    shape = (arcs.n_anaphors, width + 2)
+    counts = np.empty((2, arcs.n_anaphors), np.int64)
+    features = np.empty((*shape, len(used)), np.int32)
+    return (
+        built,
+        Run(arcs.first, arcs.offsets, arcs.antecedent, scored.scores, scored.dummy_bias, labels),
+        Options(
+            np.empty(shape, np.int64), counts[0], counts[1], np.empty(shape, np.int8), features
+        ),
+        Wanted(*used.catalogue.blank(1), used.columns, used.offsets),
+        Chosen(links.antecedent, links.alternatives, links.scores),
+    )
+
+
+@jit
+def propose(built: Built, run: Run, options: Options, k: int) -> None:
+    """The best arc into each of the best entities that mention `k` may join, in order of score."""
+    j, low, high, scores = run.first + k, run.offsets[k], run.offsets[k + 1], run.scores
+    mention, facts, entity_of = built.mentions[j], built.name_facts[j], built.entity_of
+    own, width, bound = options.arcs[k], options.arcs.shape[1] - 2, _bound_entity(built, j)
+    if HE <= mention.form <= SHE:
+        _vote(built, run, k)
+    own[0], count = low, 1
+    for arc in range(low + 1, high):
+        if scores[arc] == -np.inf or (count > width and scores[arc] <= scores[own[width]]):
+            continue
+        entity = entity_of[run.antecedent[arc]]
+        if contradicts_hints(mention, built.entities[entity]):
+            continue
+        if entity != bound and (
+            bound != _UNBOUND or names.is_someone_else(mention, facts, built.entities[entity])
+        ):
+            continue
+        place = 1
+        while place < count and entity_of[run.antecedent[own[place]]] != entity:
+            place += 1
+        if place < count and scores[arc] <= scores[own[place]]:
+            continue
+        place = min(place, width)
+        count = max(count, place + 1)
+        while place > 1 and scores[arc] > scores[own[place - 1]]:
+            own[place] = own[place - 1]
+            place -= 1
+        own[place] = arc
+    options.competing[k] = options.counts[k] = count
+    if len(run.labels):
+        _label(entity_of, run, options, k)
+
+
+@jit
+def _bound_entity(built: Built, j: int) -> int:
+    """The entity that a recurring name must join."""
+    mention, namesake = built.mentions[j], built.name_facts[j, names.NAMESAKE]
+    if namesake < 0 or mention.alias:
+        return _UNBOUND
+    entity = built.entity_of[namesake]
+    return _UNBOUND if contradicts_hints(mention, built.entities[entity]) else entity
+
+
+@jit
+def _vote(built: Built, run: Run, k: int) -> None:
+    """A pronoun votes even where it is then ruled out, so that early errors do not last."""
+    best = run.offsets[k]
+    for arc in range(best + 1, run.offsets[k + 1]):
+        if run.scores[arc] > run.scores[best]:
+            best = arc
+    favoured = run.antecedent[best]
+    if favoured != DUMMY and built.mentions[favoured].type == NAME:
+        names.add_vote(built.entities[built.entity_of[favoured]], built.mentions[run.first + k])
+
+
+@jit
+def _label(entity_of: np.ndarray, run: Run, options: Options, k: int) -> None:
+    """An entity is right if any arc into it is."""
+    low, count, own, out = run.offsets[k], options.counts[k], options.arcs[k], options.labels[k]
+    out[0], missed, found = run.labels[low], -1, run.labels[low] == RIGHT
+    for place in range(1, count):
+        out[place] = UNKNOWN
+    for arc in range(low + 1, run.offsets[k + 1]):
+        label = run.labels[arc]
+        if label == RIGHT and (missed < 0 or run.scores[arc] > run.scores[missed]):
+            missed = arc
+        for place in range(1, count):
+            if entity_of[run.antecedent[own[place]]] == entity_of[run.antecedent[arc]]:
+                if label == RIGHT:
+                    out[place], found = RIGHT, True
+                elif label == WRONG and out[place] != RIGHT:
+                    out[place] = WRONG
+    if not found and missed >= 0:
+        own[count], out[count], options.counts[k] = missed, RIGHT, count + 1
+
+
+@jit
+def describe(built: Built, run: Run, options: Options, wanted: Wanted, k: int) -> None:
+    j, ids, width = run.first + k, options.features[k], options.arcs.shape[1] - 2
+    own_class = hyperedges.CLASS_OF_FORM[built.mentions[j].form]
+    for f in range(len(wanted.columns)):
+        ids[0, f] = wanted.offsets[f] + hyperedges.NEW_ENTITY * hyperedges.BLOCK + own_class
+    for place in range(1, options.counts[k]):
+        i = run.antecedent[options.arcs[k, place]]
+        entity, rank = built.entities[built.entity_of[i]], min(place, width) - 1
+        hyperedges.describe(built.mentions, built.earlier, j, i, entity, rank, wanted.records[0])
+        for f in range(len(wanted.columns)):
+            value = wanted.values[0, wanted.columns[f]]
+            ids[place, f] = wanted.offsets[f] + own_class * hyperedges.BLOCK + value
+
+
+@jit
+def decide(
+    built: Built, run: Run, options: Options, totals: np.ndarray, chosen: Chosen, k: int
+) -> None:
+    """Take the option with the best total, note its rivals, and put the mention in its entity."""
+    j, own, competing = run.first + k, options.arcs[k], options.competing[k]
+    scores, rivals, rank = chosen.scores[j], chosen.alternatives[j], 0
+    scores[0] = totals[0]
+    for turn in range(competing - 1):
+        best = 1
+        for place in range(2, competing):
+            if totals[place] > totals[best]:
+                best = place
+        if turn == 0 and float(totals[best]) > float(totals[0]) + run.dummy_bias:
+            chosen.antecedent[j], scores[1] = run.antecedent[own[best]], totals[best]
+        elif rank < len(rivals):
+            rivals[rank], scores[2 + rank] = run.antecedent[own[best]], totals[best]
+            rank += 1
+        totals[best] = -np.inf
+    if chosen.antecedent[j] == DUMMY and _bound_entity(built, j) != _UNBOUND:
+        chosen.antecedent[j] = built.name_facts[j, names.NAMESAKE]
+        scores[0], scores[1] = LAST_RESORT, 0
+        for rank in range(len(rivals)):
+            rivals[rank], scores[2 + rank] = DUMMY, -np.inf
+    _join(built, j, chosen.antecedent[j])
+
+
+@jit
+def _join(built: Built, j: int, antecedent: int) -> None:
+    built.entity_of[j] = j if antecedent == DUMMY else built.entity_of[antecedent]
+    mention, entity, gap = built.mentions[j], built.entities[built.entity_of[j]], 0
+    if entity.size:
+        built.earlier[j] = entity.last
+        gap = max(mention.sentence - built.mentions[entity.last].sentence, 0)
+    records.add_member(entity, j, mention, gap)
+    names.add_name(entity, mention, built.name_facts[j])
