@@ -24,14 +24,12 @@ from spacy_latentcoref.batch.run import Effort
 from spacy_latentcoref.batch.sources import Source
 from spacy_latentcoref.batch.targets import Destination, real, writing
 from spacy_latentcoref.batch.worker import resolve_chunk
-from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.errors import InputError, LatentCorefError, how_to_install
 
 try:
     import distributed
 except ImportError as error:
-    raise LatentCorefError(
-        'Dask is not installed. Run `pip install "spacy-latentcoref[dask]"`.'
-    ) from error
+    raise LatentCorefError(f"Dask is not installed. {how_to_install('dask')}") from error
 
 _RECEIPTS = ".latentcoref/receipts"
 # The scheduler keeps every task that it is given, so a million are given a part at a time.

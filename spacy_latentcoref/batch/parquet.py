@@ -12,15 +12,13 @@ from spacy_latentcoref.batch.fields import find_fault, find_text_fault, parse_fi
 from spacy_latentcoref.batch.job import Job
 from spacy_latentcoref.batch.records import Record, Rejected, Result
 from spacy_latentcoref.batch.sources import Source
-from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.errors import InputError, LatentCorefError, how_to_install
 
 try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError as error:
-    raise LatentCorefError(
-        'Parquet needs pyarrow. Run `pip install "spacy-latentcoref[dask]"`.'
-    ) from error
+    raise LatentCorefError(f"Parquet needs pyarrow. {how_to_install('dask')}") from error
 
 _WITH_FIELDS = ("jsonl", "json", "csv", "tsv", "docbin")
 _BATCH_ROWS = 256
