@@ -105,9 +105,9 @@ def make_kernel_mentions(
 
 
 def _view(doc: Doc) -> Any:
-    from spacy_latentcoref.output.view import CorefView
+    from spacy_latentcoref.output.mapped import view_of
 
-    return CorefView(doc)
+    return view_of(doc)
 
 
 if not Doc.has_extension("coref"):

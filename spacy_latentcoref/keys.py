@@ -3,6 +3,8 @@
 CLUSTER_PREFIX = "coref_clusters"
 MENTIONS = "coref_mentions"
 SPEAKERS = "speakers"
+# An empty group, whose attrs say in which markup the text is.
+MARKUP = "coref_markup"
 # A corpus's own trees: one labelled span per phrase, parents before their children.
 CONSTITUENTS = "constituents"
 # In `Doc.user_data`: plain data about a corpus document, such as its name and genre.

@@ -65,16 +65,15 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
 
 
 def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
-    from spacy_latentcoref.documents.line_ends import plain_line_ends
-    from spacy_latentcoref.documents.long import PIECE_LENGTH
+    from spacy_latentcoref.documents.long import PIECE_LENGTH, resolve_many
 
     texts = {
-        i: plain_line_ends(item.text)
+        i: (item.text, None)
         for i, item in enumerate(chunk)
         if isinstance(item, Record) and len(item.text) <= min(PIECE_LENGTH, nlp.max_length)
     }
     try:
-        return dict(zip(texts, nlp.pipe(texts.values()), strict=True))
+        return dict(zip(texts, resolve_many(nlp, texts.values()), strict=True))
     except Exception:
         return {}  # Each is tried alone, which shows the one at fault.
 
@@ -82,14 +81,11 @@ def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
 def _finish(
     job: Job, nlp: "Language", record: Record, doc: "Doc | None", on_piece: OnPiece
 ) -> Outcome:
-    from spacy_latentcoref.documents.line_ends import restore_line_ends
     from spacy_latentcoref.documents.long import resolve_long
 
     try:
         if doc is None:
             doc = resolve_long(nlp, record.text, progress=on_piece)
-        else:
-            doc = restore_line_ends(doc, record.text)
         return Result(record.source.index, record.line, render(job, record, doc))
     except LatentCorefError as error:
         return record.rejected(str(error))

@@ -41,12 +41,14 @@ def doc_from_turns(nlp: Language, turns: Iterable[Sequence[str] | Mapping[str, A
         words += [token.text for token in part]
         spaces += [bool(token.whitespace_) for token in part]
         norms += [token.norm_ for token in part]
-    doc = Doc(nlp.vocab, words=words, spaces=spaces)
-    for token, norm in zip(doc, norms, strict=True):
-        token.norm_ = norm  # the tagger reads "n't" as "not"
+    # Set on a token, each start would have spaCy search the whole Doc for a parse.
+    starts: list[Any] = [None] * len(words)
     for start, end, _ in ranges:
         if start < end:
-            doc[start].is_sent_start = True
+            starts[start] = True
+    doc = Doc(nlp.vocab, words=words, spaces=spaces, sent_starts=starts)
+    for token, norm in zip(doc, norms, strict=True):
+        token.norm_ = norm  # the tagger reads "n't" as "not"
     doc.spans[keys.SPEAKERS] = [Span(doc, start, end, label=name) for start, end, name in ranges]
     return doc
 

@@ -1,15 +1,19 @@
 """Texts too long for spaCy's parser: parse in pieces, and resolve across the whole."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDX, SENT_START
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
-from spacy_latentcoref.documents.line_ends import plain_line_ends, restore_line_ends
+from spacy_latentcoref.documents.mapping import to_source
+from spacy_latentcoref.documents.prose import Prose
+from spacy_latentcoref.documents.reading import for_pipeline, read_prose
 from spacy_latentcoref.errors import LatentCorefError
 
 PIECE_LENGTH = 30_000
@@ -21,40 +25,70 @@ _GAP = re.compile(r"(?:\s+|[。！？]+[」』”’）]*\s*)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r|[\f\u2029]")
 _LAST_WORD = re.compile(r"([^\s.]*)[.!?…؟।]+[\"'”’»)\]]*$")
 _LOOK_BACK = 30
+# A page break or a line of verse can come in mid-sentence, but then a small letter follows.
+_SENTENCE_BREAK = re.compile(r"(?<=[^,;\s])\n+(?=[^\sa-zß-ÿ])|(?<=[.!?])\n+|(?<=[,;])\n\n(?=[A-Z])")
 
 
 def resolve_long(
     nlp: Language,
     text: str,
     *,
+    markup: str | None = None,
     piece_length: int = PIECE_LENGTH,
     progress: Callable[[int, int], None] | None = None,
 ) -> Doc:
-    """Like `nlp(text)`, for a text of any length, in memory that a book does not exhaust.
+    """Like `nlp(text)`, for a document of any length, as it comes.
 
-    The parser sees pieces of at most `piece_length` characters, and the resolver sees one Doc
-    whose text is `text`. Windows and old Mac line ends give the clusters of Unix ones, and a text
-    with Unix ones that needs no cut gives exactly `nlp(text)`. After each piece, `progress` is
-    called with the number of characters parsed and the number in all.
+    The pipeline reads the prose: without the `markup`, which is "markdown" or "html", and without
+    wrapping, bullets and footnote marks. The parser sees pieces of at most `piece_length`
+    characters, and the resolver the whole. The Doc's text is `text`. After each piece, `progress`
+    is called with the number of characters parsed and the number in all.
     """
+    prose = _read(nlp, text, markup)
+    if len(prose.text) <= min(piece_length, nlp.max_length):
+        doc = nlp(tokenize(nlp, prose.text))
+    else:
+        doc = parse_in_pieces(nlp, prose.text, piece_length, progress, partial(tokenize, nlp))
+        for name in whole_text_components(nlp):
+            doc = nlp.get_pipe(name)(doc)
+    return to_source(doc, prose)
+
+
+def resolve_many(nlp: Language, texts: Iterable[tuple[str, str | None]]) -> list[Doc]:
+    """`resolve_long` for each pair of a text and its markup, with the short ones in batches."""
+    texts = list(texts)
+    short = {
+        i: prose
+        for i, (text, markup) in enumerate(texts)
+        if len((prose := _read(nlp, text, markup)).text) <= min(PIECE_LENGTH, nlp.max_length)
+    }
+    docs = nlp.pipe(tokenize(nlp, prose.text) for prose in short.values())
+    return [
+        to_source(next(docs), short[i]) if i in short else resolve_long(nlp, text, markup=markup)
+        for i, (text, markup) in enumerate(texts)
+    ]
+
+
+def _read(nlp: Language, text: str, markup: str | None) -> Prose:
     if not isinstance(text, str):
         raise LatentCorefError(
             f"The text must be a string, not {type(text).__name__}. Decode bytes, read a file, "
             "or pass a Doc's `.text`."
         )
-    names = whole_text_components(nlp)
-    if not names:
+    if not whole_text_components(nlp):
         raise LatentCorefError(
             'The pipeline has no coreference component. Call `nlp.add_pipe("latent_coref")` first.'
         )
-    plain = plain_line_ends(text)
-    if len(plain) <= min(piece_length, nlp.max_length):
-        doc = nlp(plain)
-    else:
-        doc = parse_in_pieces(nlp, plain, piece_length, progress)
-        for name in names:
-            doc = nlp.get_pipe(name)(doc)
-    return restore_line_ends(doc, text)
+    return for_pipeline(read_prose(text, markup, nlp.lang or "xx"))
+
+
+def tokenize(nlp: Language, prose: str) -> Doc:
+    """With a sentence start at each paragraph, heading and item, which parsers would run over."""
+    doc = nlp.make_doc(prose)
+    if starts := [match.end() for match in _SENTENCE_BREAK.finditer(prose)]:
+        offsets, flags = doc.to_array([IDX, SENT_START]).T
+        doc.from_array([SENT_START], np.where(np.isin(offsets, starts), np.uint64(1), flags))
+    return doc
 
 
 def whole_text_components(nlp: Language) -> list[str]:
@@ -75,12 +109,13 @@ def parse_in_pieces(
     text: str,
     piece_length: int = PIECE_LENGTH,
     progress: Callable[[int, int], None] | None = None,
+    make_doc: Callable[[str], Doc] | None = None,
 ) -> Doc:
     """Run all but the `whole_text_components`, and join the pieces without their tensors."""
     later = whole_text_components(nlp)
     docs, parsed = [], 0
     for piece in cut(text, min(piece_length, nlp.max_length)):
-        doc = nlp(piece, disable=later)
+        doc = nlp(make_doc(piece) if make_doc else piece, disable=later)
         doc.tensor = np.zeros((0,), dtype="float32")
         doc.user_data.pop(_TRANSFORMER_OUTPUT, None)
         docs.append(doc)

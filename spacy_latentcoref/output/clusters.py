@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from spacy_latentcoref.documents.retokenized import exact_text
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX
 from spacy_latentcoref.output.grammar import Lexicon, Phrase
@@ -38,7 +39,7 @@ class Mention:
 
     @property
     def text(self) -> str:
-        return self.span.text
+        return exact_text(self.span)
 
     def __repr__(self) -> str:
         return f"Mention({self.text!r}, {self.span.start}:{self.span.end}, {self.type})"
@@ -165,6 +166,6 @@ def _read_columns(key: str, group: SpanGroup) -> dict[str, Any]:
 
 def _stale(key: str, cause: str) -> LatentCorefError:
     return LatentCorefError(
-        f"The attrs of doc.spans[{key!r}] do not fit its spans: {cause}. After editing a cluster "
-        f"or retokenizing, call doc.spans[{key!r}].attrs.clear(), or run the resolver again."
+        f"The attrs of doc.spans[{key!r}] do not fit its spans: {cause}. After editing a cluster, "
+        f"call doc.spans[{key!r}].attrs.clear(), or run the resolver again."
     )

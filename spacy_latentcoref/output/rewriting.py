@@ -18,8 +18,8 @@ _CLITIC = re.compile(r"(?:['’]\w+)*")
 class _Draft:
     """Changes to a range of the text that do not overlap."""
 
-    def __init__(self, start: int, end: int) -> None:
-        self.start, self.end = start, end
+    def __init__(self, source: Source, start: int, end: int) -> None:
+        self._source, self.start, self.end = source, start, end
         self.changes: list[tuple[Change, int]] = []
         self._taken: set[int] = set()
 
@@ -28,6 +28,8 @@ class _Draft:
         if not changes or not self._holds(changes[0]):
             return False
         changes = [change for change in changes if self._holds(change)]
+        if not all(self._source.can_change(start, end) for start, end, _ in changes):
+            return False
         # In half steps, so that an insertion can touch a replacement but not stand inside it.
         places = {
             place
@@ -58,7 +60,7 @@ class Rewriter:
         self._starts = [mention.span.start_char for mention in self.mentions]
 
     def resolve(self, nominals: bool, first_in_sentence: bool, brackets: bool) -> ResolvedText:
-        draft = _Draft(0, len(self.source.text))
+        draft = _Draft(self.source, 0, len(self.source.text))
         named: set[tuple[Entity, int]] = set()
         for mention in self.mentions:
             entity = self.namer.entities[mention]
@@ -84,7 +86,7 @@ class Rewriter:
             and mention.type != "verb"
             and (naming := self._naming(mention))
         }
-        draft = _Draft(start, end)
+        draft = _Draft(self.source, start, end)
         # A mention that names its entity, such as "Mia" in "Mia's firm", must not be replaced.
         naming_mentions = [m for m, naming in namings.items() if self._says_name(m, naming)]
         named = {self.namer.entities[mention] for mention in naming_mentions}

@@ -11,6 +11,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
 from spacy_latentcoref.dialogue.turns import Turns, find_turns
+from spacy_latentcoref.documents.prose import Prose
 from spacy_latentcoref.syntax.roles import role_of
 from spacy_latentcoref.syntax.tokens import Tokens
 
@@ -20,8 +21,12 @@ _OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
 
 
 class Source:
-    def __init__(self, doc: Doc) -> None:
-        self.doc = doc
+    def __init__(self, doc: Doc, prose: Prose | None = None) -> None:
+        """`prose`: that of a text in markup, if the Doc is made of it."""
+        self.doc, self._prose = doc, prose
+
+    def can_change(self, start: int, end: int) -> bool:
+        return self._prose is None or self._prose.can_change(start, end)
 
     @cached_property
     def text(self) -> str:

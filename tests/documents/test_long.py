@@ -3,8 +3,11 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.language import Language
+from spacy.tokens import Span
 
 from spacy_latentcoref.documents.long import cut, resolve_long
+from spacy_latentcoref.documents.mapping import to_source
+from spacy_latentcoref.documents.reading import read_prose
 from spacy_latentcoref.errors import LatentCorefError
 
 PARAGRAPH = "Astrid Vennberg opened the shop at nine.  She sold her\r\nlast lamp by noon.\r\n\r\n"
@@ -49,7 +52,7 @@ def test_one_cluster_spans_all_pieces_past_max_length(nlp, monkeypatch):
 
 
 def test_a_short_text_gives_what_the_pipeline_gives(nlp):
-    text = PARAGRAPH.replace("\r", "")
+    text = " ".join(PARAGRAPH.split())
     assert resolve_long(nlp, text).to_bytes() == nlp(text).to_bytes()
     assert clusters(nlp(text))
 
@@ -72,6 +75,19 @@ def test_odd_texts_keep_every_character(nlp, text):
     assert resolve_long(nlp, text, piece_length=25).text == text
 
 
+def test_extensions_and_spans_move_with_their_tokens(parser):
+    prose = read_prose("Mia  lost *her*\r\nke&#121;.", "markdown", "en")
+    doc = parser(prose.text)
+    doc.spans["own"] = [Span(doc, 2, 4, "thing")]
+    doc.user_data = {("._.", "word", token.idx, None): token.text for token in doc}
+    moved = to_source(doc, prose)
+    assert [(span.text, span.label_) for span in moved.spans["own"]] == [
+        ("her*\r\nke&#121;", "thing")
+    ]
+    words = [moved.user_data.get(("._.", "word", token.idx, None)) for token in moved]
+    assert words == ["Mia", None, "lost", None, "her", None, None, "key", "."]
+
+
 def test_a_later_component_sees_the_whole_text_once(nlp):
     seen = []
 
@@ -85,7 +101,7 @@ def test_a_later_component_sees_the_whole_text_once(nlp):
         resolve_long(nlp, PARAGRAPH * 3, piece_length=100)
     finally:
         nlp.remove_pipe("test_long_observer")
-    assert seen == [(PARAGRAPH.replace("\r", "") * 3, True)]
+    assert seen == [((" ".join(PARAGRAPH.split()) + "\n\n") * 3, True)]
 
 
 def test_misuse_is_explained(nlp):
