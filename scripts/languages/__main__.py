@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from scripts.languages import corpora, lexicon, neutral, scoring
+from scripts.languages.induction import induce_profile
 from spacy_latentcoref.cli.messages import EXIT_FAILED, tell
 from spacy_latentcoref.cli.saving import check_output, save_pipeline
 from spacy_latentcoref.corpora.docbin import read_docs
-from spacy_latentcoref.detector.profiles import induce_profile
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.pipeline.loading import load_spacy
 from spacy_latentcoref.util.storage import atomic_write

@@ -5,8 +5,8 @@ import spacy
 from spacy.tokens import Doc
 
 from scripts.languages.corpora import vocab_of
+from scripts.languages.induction import induce_profile
 from spacy_latentcoref import languages
-from spacy_latentcoref.detector.profiles import induce_profile
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.profile import Profile, get_profile
