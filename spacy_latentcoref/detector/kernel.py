@@ -8,11 +8,13 @@ in two trees, each weighted by `decay` to the power of its number of productions
               or 0 if the productions at m and n differ
 """
 
+from copy import copy
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from spacy_latentcoref.util.jit import jit
+from spacy_latentcoref.util.jit import jit, jittable
 
 
 @dataclass
@@ -28,13 +30,13 @@ class Trees:
 
     def take(self, rows: np.ndarray) -> "Trees":
         sizes = np.diff(self.offsets)[rows]
-        nodes = _runs(self.offsets[rows], sizes)
-        return Trees(_offsets(sizes), self.label[nodes], self.arity[nodes])
+        nodes = runs(self.offsets[rows], sizes)
+        return Trees(offsets_of(sizes), self.label[nodes], self.arity[nodes])
 
     @classmethod
     def concatenate(cls, parts: list["Trees"]) -> "Trees":
         return cls(
-            _offsets(np.concatenate([np.diff(part.offsets) for part in parts])),
+            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
             np.concatenate([part.label for part in parts]),
             np.concatenate([part.arity for part in parts]),
         )
@@ -44,12 +46,14 @@ class Productions:
     """What the kernel needs to know of some trees. Like spaCy's strings, productions and
     subtrees are known by 64-bit hashes."""
 
-    def __init__(self, trees: Trees, decay: float) -> None:
+    def __init__(self, trees: Trees, decay: float, *, in_bulk: bool = False) -> None:
+        """`in_bulk` is for a model's many support trees, which must not wait for a compiler."""
         self.decay = decay
         self.offsets, self.arity = trees.offsets, trees.arity
         nodes = np.empty((3, len(trees.label)), dtype=np.int64)
         totals = np.empty((2, len(trees)))
-        _describe(trees.offsets, trees.label, trees.arity, decay, nodes, totals)
+        describe = _describe_in_bulk if in_bulk else _describe
+        describe(trees.offsets, trees.label, trees.arity, decay, nodes, totals)
         # Per node. A leaf's production is 0; all others are negative.
         self.production, self.first_child, self.subtree = nodes[0], nodes[1], nodes[2]
         # Per tree. `scale` is the factor that normalises the kernel: K(a, a) ** -0.5.
@@ -57,6 +61,15 @@ class Productions:
 
     def __len__(self) -> int:
         return len(self.scale)
+
+    def take(self, rows: np.ndarray) -> "Productions":
+        part, sizes = copy(self), np.diff(self.offsets)[rows]
+        nodes = runs(self.offsets[rows], sizes)
+        part.offsets, part.arity = offsets_of(sizes), self.arity[nodes]
+        part.production, part.subtree = self.production[nodes], self.subtree[nodes]
+        part.first_child = self.first_child[nodes] - nodes + np.arange(len(nodes))
+        part.n_fragments, part.scale = self.n_fragments[rows], self.scale[rows]
+        return part
 
 
 class MergedTrees:
@@ -79,8 +92,8 @@ class MergedTrees:
 
         self._productions, starts = np.unique(trees.production[distinct], return_index=True)
         self._groups = np.append(starts, len(distinct))
-        self._child_offsets = _offsets(trees.arity[distinct])
-        self._children = place[_runs(trees.first_child[distinct], trees.arity[distinct])]
+        self._child_offsets = offsets_of(trees.arity[distinct])
+        self._children = place[runs(trees.first_child[distinct], trees.arity[distinct])]
         if weights is None:
             self._n_columns = len(trees)
             self._uses = np.append(np.flatnonzero(is_new), len(inner))
@@ -113,19 +126,27 @@ class MergedTrees:
         return out
 
 
-def _offsets(sizes: np.ndarray) -> np.ndarray:
+def offsets_of(sizes: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], sizes]).astype(np.int64).cumsum()
 
 
-def _runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The ranges [start, start + size), one after another."""
-    offsets = _offsets(sizes)
+    offsets = offsets_of(sizes)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], sizes)
 
 
-@jit
-def mix(state: int, value: int) -> int:
-    """Extend a 64-bit hash by one value."""
+def levels(offsets: np.ndarray, first_child: np.ndarray, arity: np.ndarray) -> list[np.ndarray]:
+    """All trees' nodes by depth. Each level is the children of the one before, in order."""
+    found = [offsets[:-1]]
+    while len(below := runs(first_child[found[-1]], arity[found[-1]])):
+        found.append(below)
+    return found
+
+
+@jittable
+def mix(state: Any, value: Any) -> Any:
+    """Extend a 64-bit hash by one value, or an array of them."""
     state = (state ^ (state >> 29) ^ value) * 0x2545F4914F6CDD1D ^ 0x632BE59BD9B4E019
     return (state ^ ((state >> 32) & 0xFFFFFFFF)) * 0x1CE4E5B9BF58476D
 
@@ -179,6 +200,49 @@ def _describe(
                 square += value if other == node else 2.0 * value
         totals[0, tree] = n_fragments
         totals[1, tree] = 1.0 / np.sqrt(square) if square > 0.0 else 0.0
+
+
+def _describe_in_bulk(
+    offsets: np.ndarray,
+    label: np.ndarray,
+    arity: np.ndarray,
+    decay: float,
+    nodes: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """`_describe` in NumPy, a level of all trees at a time."""
+    production, first_child, subtree = nodes
+    tree = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    first_child[:] = arity.cumsum() - arity + tree + 1
+    production[:] = subtree[:] = mix(arity, label)
+    rooted = (arity > 0).astype(float)
+    for level in reversed(levels(offsets, first_child, arity)):
+        position = 0
+        while len(level := level[arity[level] > position]):
+            child, position = first_child[level] + position, position + 1
+            production[level] = mix(production[level], label[child])
+            subtree[level] = mix(subtree[level], subtree[child])
+            rooted[level] *= 1 + rooted[child]
+    production[:] = np.where(arity, production | (-1 << 63), 0)
+
+    def delta(m: np.ndarray, n: np.ndarray) -> np.ndarray:
+        values, pair = np.full(len(m), float(decay)), np.repeat(np.arange(len(m)), arity[m])
+        a, b = runs(first_child[m], arity[m]), runs(first_child[n], arity[m])
+        alike = np.flatnonzero((production[a] != 0) & (production[a] == production[b]))
+        if len(alike):
+            np.multiply.at(values, pair[alike], 1 + delta(a[alike], b[alike]))
+        return values
+
+    # Each node is paired with all those of its tree that have its production.
+    inner = np.flatnonzero(arity)
+    keys = mix(production[inner], tree[inner])
+    order = keys.argsort()
+    _, starts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
+    starts, sizes, inner = starts.repeat(sizes), sizes.repeat(sizes), inner[order]
+    first, second = inner.repeat(sizes), inner[runs(starts, sizes)]
+    square = np.bincount(tree[first], delta(first, second), len(offsets) - 1)
+    totals[0] = np.bincount(tree, rooted, len(offsets) - 1)
+    totals[1] = 1 / np.sqrt(np.where(square, square, np.inf))
 
 
 @jit

@@ -72,14 +72,14 @@ class Machine:
 
     @cached_property
     def _tables(self) -> tuple[FragmentIndex, np.ndarray, MergedTrees]:
-        decay = self.kernel.decay
-        is_small = Productions(self.support, decay).n_fragments <= _MAX_LISTED_FRAGMENTS
+        support = Productions(self.support, self.kernel.decay, in_bulk=True)
+        is_small = support.n_fragments <= _MAX_LISTED_FRAGMENTS
         small, large = np.flatnonzero(is_small), np.flatnonzero(~is_small)
-        listed = Productions(self.support.take(small), decay)
+        listed = support.take(small)
         index, fragments = FragmentIndex.build(listed)
         shares = np.repeat(self.coefficients[small] * listed.scale, np.diff(fragments.offsets))
         weights = np.bincount(fragments.slots, shares * fragments.values**2, len(index))
-        merged = MergedTrees(Productions(self.support.take(large), decay), self.coefficients[large])
+        merged = MergedTrees(support.take(large), self.coefficients[large])
         return index, weights.astype(np.float64, copy=False), merged
 
     def to_arrays(self) -> dict[str, np.ndarray]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.detector import svm
+from spacy_latentcoref.detector import fragments, svm
 from spacy_latentcoref.detector.fragments import FragmentIndex
 from spacy_latentcoref.detector.kernel import MergedTrees, Productions
 from spacy_latentcoref.detector.machine import Kernel
@@ -86,4 +86,27 @@ def test_the_index_and_its_output_grow():
     productions = Productions(as_trees(nested), 1.0)
     index, listed = FragmentIndex.build(productions)
     assert len(set(listed.slots)) == 5 * (2**10 - 1 + 10) + 1
-    assert index.find(productions).slots.tolist() == listed.slots.tolist()
+    assert sorted(index.find(productions).slots) == sorted(listed.slots)
+
+
+@given(FORESTS, DECAYS)
+def test_numpy_describes_trees_as_the_loop_does(nested, decay):
+    trees, rows = as_trees(nested), np.arange(len(nested))[::-2]
+    in_bulk = Productions(trees, decay, in_bulk=True).take(rows)
+    for name, expected in vars(Productions(trees.take(rows), decay)).items():
+        own = getattr(in_bulk, name)
+        assert own == pytest.approx(expected) if name == "scale" else np.array_equal(own, expected)
+
+
+@given(FORESTS, st.sampled_from([1, 7, 1000]))
+def test_an_index_finds_in_each_tree_what_it_listed(nested, batch):
+    productions = Productions(as_trees(nested), 0.4)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fragments, "_BATCH", batch)
+        index, listed = FragmentIndex.build(productions)
+
+    def by_tree(found):
+        pairs = np.split(np.column_stack([found.slots, found.values]), found.offsets[1:-1])
+        return [sorted(own.tolist()) for own in pairs]
+
+    assert by_tree(listed) == by_tree(index.find(productions))
