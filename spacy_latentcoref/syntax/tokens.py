@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.roles import role_of
+from spacy_latentcoref.util import jit
 from spacy_latentcoref.util.symbols import Remembered, symbols, unsigned
 
 _COLUMNS = {
@@ -89,6 +90,7 @@ class Tokens:
 
     @classmethod
     def from_doc(cls, doc: Doc) -> "Tokens":
+        jit.expect(len(doc))
         table = np.ascontiguousarray(doc.to_array(_ATTRIBUTES).view(np.int64).T)
         columns = dict(zip(_COLUMNS, table, strict=True))
         columns["head"] += np.arange(len(doc))

@@ -99,23 +99,11 @@ def test_nothing_that_the_wheel_requires_brings_torch(wheel):
     assert not {"torch", "transformers"} & needed
 
 
-def reuse_compiled_loops(installed):
-    """Compiling takes a minute. numba trusts its cache if the source's time and size agree."""
-    for source in (ROOT / PACKAGE).rglob("*.py"):
-        copy = installed / source.relative_to(ROOT)
-        if copy.is_file() and copy.read_bytes() == source.read_bytes():
-            shutil.copystat(source, copy)
-            (copy.parent / "__pycache__").mkdir(exist_ok=True)
-            for cached in (source.parent / "__pycache__").glob(f"{source.stem}.*.nb[ic]"):
-                shutil.copy(cached, copy.parent / "__pycache__")
-
-
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_it_resolves_text_outside_the_checkout(repository, wheel, tmp_path, origin):
     installed = tmp_path / "installed"
     source = wheel if origin == "wheel" else f"git+{repository.as_uri()}"
     pip("install", "--no-compile", "--target", installed, source)
-    reuse_compiled_loops(installed)
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(installed)}}
     printed = run(sys.executable, "-c", RESOLVE, installed, **options)
     assert printed == "[Mia, she] Mia said that Mia was tired.\n"
