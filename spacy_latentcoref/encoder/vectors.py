@@ -6,7 +6,7 @@ from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.scorers.instance import Rows
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
-from spacy_latentcoref.util.jit import jit_vectorised
+from spacy_latentcoref.util.jit import across, jit_vectorised, lanes
 
 # Of a long name, attention counts for this many words, up to its head.
 _NAME_WORDS = 4
@@ -93,20 +93,20 @@ def _relate(
                 # In "her brother" the earlier mention has the later head.
                 if 0 < own - other <= reach:
                     stored = attention[own, own - other - 1]
-                    for k in range(width):
+                    for k in lanes(width):
                         strongest[k] = max(strongest[k], stored[k])
                 elif 0 < other - own <= reach:
                     stored = attention[other, other - own - 1]
                     for k in range(width):
                         strongest[k] = max(strongest[k], stored[k ^ 1])
         if strongest.any():
-            for k in range(width):
+            for k in lanes(width):
                 row[k] = levels[strongest[k]]
             row[width] = 1
         for layer in range(directions.shape[1]):
             a, b, dot = directions[j, layer], directions[i, layer], np.float32(0)
-            for k in range(len(a)):
-                dot += a[k] * b[k]
+            for k in lanes(len(a)):
+                dot += across(a[k] * b[k])
             row[width + 1 + layer] = _COSINE_SCALE * dot
 
 

@@ -13,7 +13,7 @@ from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 from spacy_latentcoref.util.hashing import bucket
-from spacy_latentcoref.util.jit import Record, jit
+from spacy_latentcoref.util.jit import Record, across, jit, lanes
 
 CATALOGUE = Catalogue(
     Feature("sentence_distance", 32, "Sentences between them, for a pronoun or not"),
@@ -228,8 +228,8 @@ def _cosine(vectors: np.ndarray, first: int, second: int) -> int:
     if first == 0 or second == 0:
         return 0
     dot = 0
-    for k in range(vectors.shape[1]):
-        dot += int(np.int32(vectors[first, k]) * np.int32(vectors[second, k]))
+    for k in lanes(vectors.shape[1]):
+        dot += across(np.int32(vectors[first, k]) * np.int32(vectors[second, k]))
     return min(max(2 + dot * 10 // VECTOR_LENGTH**2, 1), 11)
 
 

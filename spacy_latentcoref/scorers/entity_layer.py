@@ -16,7 +16,7 @@ from spacy_latentcoref.features.named import Selection
 from spacy_latentcoref.scorers import kernels
 from spacy_latentcoref.scorers.instance import Rows
 from spacy_latentcoref.scorers.parameters import Declared, declare, gradient, parameter
-from spacy_latentcoref.util.jit import jit, jit_vectorised
+from spacy_latentcoref.util.jit import across, jit, jit_vectorised, lanes
 
 NAME = "entity"
 
@@ -73,16 +73,16 @@ def _forward(
 def _score(
     ids: np.ndarray, context: np.ndarray, table: np.ndarray, output: np.ndarray, hidden: np.ndarray
 ) -> float:
-    for unit in range(len(hidden)):
+    for unit in lanes(len(hidden)):
         hidden[unit] = context[unit] if len(output) else 0
     for row in ids:
-        for unit in range(len(hidden)):
+        for unit in lanes(len(hidden)):
             hidden[unit] += table[row, unit]
     if len(output) == 0:
         return hidden[0]
     total = np.float32(0)
-    for unit in range(len(hidden)):
-        total += max(hidden[unit], np.float32(0)) * output[unit]
+    for unit in lanes(len(hidden)):
+        total += across(max(hidden[unit], np.float32(0)) * output[unit])
     return total  # type: ignore[return-value]  # float32, which the caller's sums rely on
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.util.jit import jit_vectorised
+from spacy_latentcoref.util.jit import jit_vectorised, lanes
 
 
 @jit_vectorised
@@ -14,7 +14,7 @@ def add_rows(ids: np.ndarray, table: np.ndarray, out: np.ndarray) -> None:
         for k in range(ids.shape[1]):
             if ids[n, k] >= 0:
                 source = table[ids[n, k]]
-                for unit in range(len(target)):
+                for unit in lanes(len(target)):
                     target[unit] += source[unit]
 
 
@@ -26,7 +26,7 @@ def scatter_rows(ids: np.ndarray, gradient: np.ndarray, table: np.ndarray) -> No
         for k in range(ids.shape[1]):
             if ids[n, k] >= 0:
                 target = table[ids[n, k]]
-                for unit in range(len(target)):
+                for unit in lanes(len(target)):
                     target[unit] += source[unit]
 
 
@@ -43,11 +43,11 @@ def add_product(inputs: np.ndarray, weights: np.ndarray, out: np.ndarray) -> Non
             a, b, c, d = active[k], active[k + 1], active[k + 2], active[k + 3]
             xa, xb, xc, xd = row[a], row[b], row[c], row[d]
             wa, wb, wc, wd = weights[a], weights[b], weights[c], weights[d]
-            for unit in range(len(target)):
+            for unit in lanes(len(target)):
                 target[unit] += xa * wa[unit] + xb * wb[unit] + xc * wc[unit] + xd * wd[unit]
         for k in range(count - count % 4, count):
             x, w = row[active[k]], weights[active[k]]
-            for unit in range(len(target)):
+            for unit in lanes(len(target)):
                 target[unit] += x * w[unit]
 
 
@@ -69,11 +69,11 @@ def combine(
     for arc in range(len(anaphor)):
         target, own = out[arc], roles[anaphor[arc]]
         if antecedent[arc] == DUMMY:
-            for unit in range(len(target)):
+            for unit in lanes(len(target)):
                 target[unit] = max(own[UNLINKED, unit], np.float32(0))
             continue
         other = roles[antecedent[arc]]
-        for unit in range(len(target)):
+        for unit in lanes(len(target)):
             target[unit] += (
                 own[ANAPHOR, unit] + other[ANTECEDENT, unit] + own[QUERY, unit] * other[KEY, unit]
             )
@@ -81,13 +81,13 @@ def combine(
         for k in range(0, width - 3, 4):
             a, b = table[ids[arc, k]], table[ids[arc, k + 1]]
             c, d = table[ids[arc, k + 2]], table[ids[arc, k + 3]]
-            for unit in range(len(target)):
+            for unit in lanes(len(target)):
                 target[unit] += a[unit] + b[unit] + c[unit] + d[unit]
         for k in range(width - width % 4, width):
             a = table[ids[arc, k]]
-            for unit in range(len(target)):
+            for unit in lanes(len(target)):
                 target[unit] += a[unit]
-        for unit in range(len(target)):
+        for unit in lanes(len(target)):
             target[unit] = max(target[unit], np.float32(0))
 
 
@@ -101,7 +101,7 @@ def combine_backward(
 ) -> None:
     for arc in range(len(anaphor)):
         j, i, d = anaphor[arc], antecedent[arc], gradient[arc]
-        for unit in range(len(d)):
+        for unit in lanes(len(d)):
             if i == DUMMY:
                 d_roles[j, UNLINKED, unit] += d[unit]
             else:

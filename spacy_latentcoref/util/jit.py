@@ -23,7 +23,7 @@ import numpy as np
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.util.loops import cache
 from spacy_latentcoref.util.loops.loop import LOOPS, Loop, digest
-from spacy_latentcoref.util.loops.plain import as_plain
+from spacy_latentcoref.util.loops.plain import STAND_INS, as_plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a structured array, whose fields compiled code reads as attributes
@@ -83,6 +83,23 @@ def jittable(function: Function) -> Function:
     return function
 
 
+@jittable
+def lanes(count: int) -> Any:
+    """`range`, for a loop over a vector whose steps are independent. As plain Python the loop
+    runs once, with a slice for its index, so NumPy does the work."""
+    return range(count)
+
+
+@jittable
+def across(term: Any) -> Any:
+    """Marks what a loop over `lanes` adds to a total."""
+    return term
+
+
+STAND_INS[lanes] = lambda count: [slice(count)]
+STAND_INS[across] = lambda terms: terms.sum()
+
+
 def expect(tokens: int) -> None:
     """Announce a text, so that a long one does not start in plain Python."""
     usage.tokens += tokens
@@ -133,6 +150,8 @@ def _kinds(args: tuple[Any, ...]) -> tuple[Any, ...]:
             if type(arg) is np.ndarray
             else type(arg)
             if type(arg) in _SCALARS
+            else (type(arg), _kinds(arg))
+            if isinstance(arg, tuple)
             else _type_of(arg)
             for arg in args
         ]
@@ -146,7 +165,7 @@ def _type_of(arg: Any) -> Any:
         layout = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "A"
         return arg.dtype, arg.ndim, layout, flags.writeable
     if isinstance(arg, tuple):
-        return type(arg), tuple(map(_type_of, arg))
+        return type(arg), getattr(arg, "_fields", None), tuple(map(_type_of, arg))
     return np.dtype(type(arg)) if type(arg) in _SCALARS else getattr(arg, "dtype", type(arg))
 
 

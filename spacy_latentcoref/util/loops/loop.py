@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,20 +25,24 @@ class Loop:
 
         numba's own key would miss the latter. Paths and line numbers play no part.
         """
-        function = self.function
-        names = sorted(set(_names(function.__code__)))
-        reached = (
+        reached = [self]
+        for loop in reached:
+            reached += [callee for callee in dict.fromkeys(loop._own[1]) if callee not in reached]
+        parts = [(loop._own[0], list(map(reached.index, loop._own[1]))) for loop in reached]
+        return digest(sys.implementation.cache_tag, parts)
+
+    @cached_property
+    def _own(self) -> tuple[str, list["Loop"]]:
+        """A digest of all but the loops that it may call, and those loops."""
+        function, reader = self.function, _Reader(sorted(set(_names(self.function.__code__))))
+        read = (
             function.__code__,
             function.__defaults__,
             tuple(cell.cell_contents for cell in function.__closure__ or ()),
-            tuple((name, function.__globals__.get(name)) for name in names),
+            tuple((name, function.__globals__.get(name)) for name in reader.names),
+            tuple(self.options.items()),
         )
-        return digest(
-            sys.implementation.cache_tag,
-            function.__module__,
-            _describe(tuple(self.options.items()), names),
-            _describe(reached, names),
-        )
+        return digest(function.__module__, function.__name__, reader.describe(read)), reader.callees
 
 
 def digest(*parts: object) -> str:
@@ -53,24 +57,30 @@ def _names(code: CodeType) -> Iterator[str]:
             yield from _names(constant)
 
 
-def _describe(value: Any, names: list[str], within: tuple[Any, ...] = ()) -> object:
-    """A value as plain data, of a module or class only the attributes in `names`."""
-    if isinstance(value, FunctionType) and value in LOOPS:
-        return LOOPS[value].key
-    if isinstance(value, CodeType):
-        constants = _describe(value.co_consts, names)
-        return value.co_code, value.co_names, value.co_varnames, value.co_freevars, constants
-    if isinstance(value, np.ndarray):
-        return repr(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
-    if isinstance(value, tuple):
-        return getattr(value, "_fields", None), [_describe(item, names) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(repr, value))
-    if isinstance(value, ModuleType | type) and value not in within:
-        # NumPy's version is part of the key of the machine, and it adds attributes lazily.
-        own = {} if value is np else vars(value)
-        read = [(n, _describe(own[n], names, (*within, value))) for n in names if n in own]
-        return value.__name__, getattr(value, "_fields", None), read
-    if isinstance(value, ModuleType) or callable(value):
-        return getattr(value, "__name__", type(value).__name__)
-    return type(value).__name__, repr(value)
+@dataclass
+class _Reader:
+    names: list[str]
+    callees: list[Loop] = field(default_factory=list)
+
+    def describe(self, value: Any, within: tuple[Any, ...] = ()) -> object:
+        """A value as plain data, of a module or class only the attributes in `names`."""
+        if isinstance(value, FunctionType) and value in LOOPS:
+            self.callees.append(LOOPS[value])
+            return "loop"
+        if isinstance(value, CodeType):
+            constants = self.describe(value.co_consts)
+            return value.co_code, value.co_names, value.co_varnames, value.co_freevars, constants
+        if isinstance(value, np.ndarray):
+            return repr(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
+        if isinstance(value, tuple):
+            return getattr(value, "_fields", None), list(map(self.describe, value))
+        if isinstance(value, set | frozenset):
+            return sorted(map(repr, value))
+        if isinstance(value, ModuleType | type) and value not in within:
+            # NumPy's version is part of the key of the machine, and it adds attributes lazily.
+            own = {} if value is np else vars(value)
+            read = [(n, self.describe(own[n], (*within, value))) for n in self.names if n in own]
+            return value.__name__, getattr(value, "_fields", None), read
+        if isinstance(value, ModuleType) or callable(value):
+            return getattr(value, "__name__", type(value).__name__)
+        return type(value).__name__, repr(value)

@@ -49,7 +49,17 @@ def _attribute(owner: Any, name: str) -> Any:
     return owner[name] if type(owner) is void else getattr(owner, name)
 
 
+def _max(*values: Any) -> Any:
+    return np.maximum(*values) if type(values[0]) is np.ndarray and values[1:] else max(*values)
+
+
+# What a plain loop calls in place of a function.
+STAND_INS: dict[Callable[..., Any], Callable[..., Any]] = {max: _max}
+
+
 def _callee(function: Callable[..., Any]) -> Callable[..., Any]:
+    if function in STAND_INS:
+        return STAND_INS[function]
     return (function in LOOPS and as_plain(LOOPS[function])) or function
 
 
