@@ -12,7 +12,7 @@ from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.docs import turns
 from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
 from spacy_latentcoref.corpora.links import mean_probability, set_links
-from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
+from spacy_latentcoref.corpora.offsets import TokenFinder, composed, pieces, settle, tokenize
 from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.source import Source, quote
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Document]:
         predicted = record.values.pop("coref")["clusters"] if is_resolved else None
         if takes_predictions:
             record.values |= {"clusters": predicted, "split_antecedents": None}
-        yield _document(record, f"{source.path.stem}-{count}")
+        yield _document(record, f"{source.path.stem}-{count}", takes_predictions)
 
 
 def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> None:
@@ -69,7 +69,7 @@ def _values(document: Document) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _document(record: Record, default_name: str) -> Document:
+def _document(record: Record, default_name: str, is_predicted: bool) -> Document:
     source, line = record.source, record.line
     written = record.take("text", str, '"Mia lost her key."', required=True)
     name = record.take("id", str | int, '"name"')
@@ -87,10 +87,15 @@ def _document(record: Record, default_name: str) -> Document:
             return moved[item[0]], moved[item[1]]
         return item[0], item[1]
 
+    # The resolver had tokens of its own, so its mentions may end inside one of these. A scorer,
+    # which keeps repeated spans, needs them to stay those of its key.
+    may_cut = is_predicted and not source.keep_repeated
+    cuts = sorted({at for c in clusters for item in c for at in place(item) if may_cut})
     if layers["tokens"] is None:
-        document = tokenize(name, text, source, line)
+        document = tokenize(name, text, source, line, cuts)
     else:
-        document = _given_tokens(name, text, list(map(place, layers["tokens"])), record)
+        tokens = [piece for item in layers["tokens"] for piece in pieces(*place(item), cuts)]
+        document = _given_tokens(name, text, tokens, record)
     document.part, document.genre = record.take_part(), record.take("genre", str, '"a"')
     finder, chains = TokenFinder(document), Chains(source)
     for plural, members in record.take("split_antecedents", *_PLURALS) or _plurals(listed):

@@ -56,11 +56,15 @@ def tokenize(
     cuts = sorted(set(cuts))
     words, spaces = [], []
     for token in doc:
-        start, end = token.idx, token.idx + len(token)
-        edges = [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
-        words += [text[a:b] for a, b in pairwise(edges)]
-        spaces += [False] * (len(edges) - 2) + [bool(token.whitespace_)]
+        ranges = pieces(token.idx, token.idx + len(token), cuts)
+        words += [text[a:b] for a, b in ranges]
+        spaces += [False] * (len(ranges) - 1) + [bool(token.whitespace_)]
     return Document(name, words, spaces=spaces)
+
+
+def pieces(start: int, end: int, cuts: list[int]) -> list[Range]:
+    """A token's range, split at those of the sorted `cuts` that are inside it."""
+    return list(pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]))
 
 
 class TokenFinder:

@@ -65,6 +65,16 @@ def test_predictions_are_read_instead_of_the_clusters_beside_them(load, strings)
     assert "give --own-clusters" in str(report)
 
 
+@pytest.mark.parametrize("given", [{}, {"tokens": [[0, 4], [5, 9]]}])
+def test_predictions_need_not_fit_the_tokens_of_their_record(load, strings, given):
+    predicted = {"clusters": [{"mentions": [{"start_char": 0, "end_char": 3}]}]}
+    text = json.dumps({"text": "Gen. left", "coref": predicted} | given)
+    (scored,) = load("a.jsonl", text, keep_repeated=True, skip_defects=True, report=Report())
+    assert scored.words == ["Gen.", "left"]
+    (document,) = load("a.jsonl", text)
+    assert (strings(document), document.text) == ([["Gen"]], "Gen. left")
+
+
 def test_own_clusters_are_read_on_request(load, strings):
     predicted = {"clusters": [{"mentions": [{"start_char": 0, "end_char": 3}]}]}
     lines = [
