@@ -22,7 +22,7 @@ __all__ = ["make_kernel_mentions", "make_latent_coref"]
 
 @Language.factory(
     "latent_coref",
-    requires=["token.dep", "token.head", "token.tag"],
+    requires=["token.dep", "token.head"],  # Tags may be fine or universal, which this cannot say.
     assigns=["doc.spans"],
     default_config={
         "pretrained": None,
@@ -71,7 +71,7 @@ def make_latent_coref(
 
 @Language.factory(
     "kernel_mentions",
-    requires=["token.tag"],
+    requires=["token.dep", "token.head"],
     assigns=["doc.spans"],
     default_config={
         "pretrained": None,

@@ -1,6 +1,7 @@
 """Scores of spaCy's `Example`s, whose two Docs may be tokenised differently."""
 
 from collections.abc import Iterable
+from statistics import fmean
 from typing import Any
 
 from spacy.training import Example
@@ -10,6 +11,10 @@ from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import METRICS, Scores
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 
+# `spacy evaluate` prints only scores that it knows by name. One is the table of this span key.
+_SPANS_KEY = "sc"
+_CONLL = ("muc", "bcub", "ceafe")
+
 
 def score_examples(
     examples: Iterable[Example],
@@ -17,17 +22,18 @@ def score_examples(
     prefix: str = CLUSTER_PREFIX,
     keep_singletons: bool = False,
     **_: Any,
-) -> dict[str, float | None]:
+) -> dict[str, Any]:
     """`coref_conll_f`, and `coref_muc_p`, `_r` and `_f` and so on for every metric.
 
     As in spaCy's own scorers, all are None where no reference is annotated.
     """
     scores = Scores(keep_singletons)
-    annotated = False
+    annotated = has_span_categories = False
     for example in examples:
         # Converted corpora use the default prefix, whatever the component writes under.
         key = clusters_of(example.reference, prefix) or clusters_of(example.reference)
         annotated = annotated or bool(key)
+        has_span_categories |= _SPANS_KEY in example.predicted.spans
         alignment = Alignment(
             [t.text for t in example.predicted], [t.text for t in example.reference]
         )
@@ -37,4 +43,9 @@ def score_examples(
     flat = {"coref_conll_f": result["conll"]}
     for metric in METRICS:
         flat |= {f"coref_{metric}_{name[0]}": value for name, value in result[metric].items()}
-    return flat if annotated else dict.fromkeys(flat)
+    if not annotated:
+        return dict.fromkeys(flat)
+    rows = {f"coref {name}": {k: flat[f"coref_{name}_{k}"] for k in "prf"} for name in _CONLL}
+    rows["coref conll"] = {k: fmean(row[k] for row in rows.values()) for k in "prf"}
+    keys = [prefix] if has_span_categories else [prefix, _SPANS_KEY]
+    return flat | {f"spans_{key}_per_type": rows for key in keys}

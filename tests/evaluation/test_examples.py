@@ -1,8 +1,10 @@
 import pickle
+import re
 
 import pytest
 import spacy
-from spacy.tokens import Doc
+from spacy.cli.evaluate import evaluate
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_latentcoref.evaluation import registered  # noqa: F401
@@ -38,6 +40,30 @@ def test_other_tokens_and_another_prefix():
 def test_unannotated_references_have_no_score():
     bare = make("Jean-Luc|said|he|lost|his|key", [])
     assert set(scorer([Example(GOLD, bare)]).values()) == {None}
+
+
+def test_spacy_evaluate_shows_the_scores(tmp_path, capsys):
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("latent_coref")
+    nlp.to_disk(tmp_path / "model")
+    DocBin(docs=[make("Mia|said|she|left", [[(0, 1), (2, 3)]])]).to_disk(tmp_path / "gold.spacy")
+    evaluate(str(tmp_path / "model"), tmp_path / "gold.spacy", silent=False)
+    assert re.search(r"coref conll +100.00 +100.00 +100.00", capsys.readouterr().out)
+
+
+def test_the_table_of_a_span_categorizer_is_left_to_it():
+    predicted = GOLD.copy()
+    predicted.spans["sc"] = []
+    tables = [key for key in scorer([Example(predicted, GOLD)]) if key.startswith("spans_")]
+    assert tables == ["spans_coref_clusters_per_type"]
+
+
+@pytest.mark.parametrize("factory", ["latent_coref", "kernel_mentions"])
+def test_a_pipeline_with_universal_tags_alone_lacks_nothing(factory):
+    nlp = spacy.blank("nb")
+    for name in ("morphologizer", "parser", factory):
+        nlp.add_pipe(name)
+    assert nlp.analyze_pipes()["problems"][factory] == []
 
 
 def test_the_scorer_survives_pickling():
