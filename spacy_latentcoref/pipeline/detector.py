@@ -19,6 +19,7 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX, CONSTITUENTS, MENTIONS
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.stored import write_mentions
+from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.sources import DependencyTrees, source_from
 from spacy_latentcoref.util.storage import Bundle
@@ -109,6 +110,7 @@ class MentionDetector(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self._bundle().write(Path(path) / DETECTOR)
+        declare_extras(Path(path), self.name, [getattr(self.trees, "config", None)])
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "MentionDetector":
         file = Path(path) / DETECTOR

@@ -16,6 +16,7 @@ from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.annotations import Prediction, predictions_of, write_clusters
 from spacy_latentcoref.model.coref import Clock, CorefModel, no_clock
+from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.util.storage import Bundle
 from spacy_latentcoref.weights import finder as weights
@@ -231,6 +232,10 @@ class LatentCoref(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.resolver.to_bundle().write(Path(path) / weights.RESOLVER)
+        blocks = dict(self.resolver.recipe)
+        if self.trees is not None:
+            blocks["trees"] = getattr(self.trees, "config", {})
+        declare_extras(Path(path), self.name, blocks.values())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "LatentCoref":
         file = Path(path) / weights.RESOLVER

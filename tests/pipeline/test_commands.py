@@ -4,6 +4,7 @@ import json
 
 import pytest
 import spacy
+from packaging.requirements import Requirement
 from spacy.cli import app
 from typer.testing import CliRunner
 
@@ -98,3 +99,41 @@ def test_train_on_raw_text_after_a_frozen_parser(parser, tmp_path):
     nlp = spacy.load(tmp_path / "model-last")
     assert nlp.meta["performance"]["coref_conll_f"] > 0.5
     assert words(nlp(TEXT))[0] == MIA
+
+
+@pytest.mark.parametrize("path", sorted(small.CONFIGS.rglob("*.cfg")), ids=lambda path: path.stem)
+def test_debug_config_takes_every_config(path):
+    assert "Config is valid" in run("debug", "config", path)
+
+
+def test_debug_data(parser, tmp_path):
+    small.config("ranking_latent", small.corpus(parser)).to_disk(tmp_path / "config.cfg")
+    dev = small.corpus(parser, "dev")
+    arguments = ["debug", "data", str(tmp_path / "config.cfg"), "--paths.dev", str(dev)]
+    printed = CliRunner().invoke(app, arguments, catch_exceptions=False).output
+    assert "Pipeline can be initialized with data" in printed and "checks passed" in printed
+
+
+BENEPAR = {"trees": {"@misc": "latentcoref.BeneparTrees.v1", "model": "benepar_en3"}}
+
+
+@pytest.mark.parametrize(
+    ("factory", "config", "extras"),
+    [
+        ("latent_coref", {}, set()),
+        ("latent_coref", {"pretrained": "en_accurate"}, {"accurate"}),
+        ("latent_coref", BENEPAR, {"benepar"}),
+        ("kernel_mentions", BENEPAR, {"benepar"}),
+    ],
+)
+def test_a_package_requires_the_extras_of_its_parts(tmp_path, factory, config, extras):
+    nlp = spacy.blank("en")
+    nlp.meta["requirements"] = []  # as in spaCy's own pipelines
+    nlp.add_pipe(factory, config=config)
+    nlp.to_disk(tmp_path / "saved")
+    run("package", tmp_path / "saved", tmp_path, "--build", "none")
+    meta = json.loads((tmp_path / "en_pipeline-0.0.0" / "meta.json").read_text())
+    required = {
+        each.name.replace("_", "-"): each for each in map(Requirement, meta["requirements"])
+    }
+    assert required["spacy-latentcoref"].extras == extras
