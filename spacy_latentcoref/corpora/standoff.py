@@ -88,7 +88,8 @@ def markup_of(document: Document, report: Report) -> Markup:
     text, moved = settle(
         document.text, [at for token in offsets for at in token], lambda _: 0, clean
     )
-    spans, names = {}, {}
+    spans: dict[str, Range] = {}
+    names: dict[Range, str] = {}
     for mention in sorted({m for cluster in document.clusters for m in cluster}, key=outer_first):
         start, end = moved[offsets[mention[0]][0]], moved[offsets[mention[1] - 1][1]]
         words = text[start:end]
