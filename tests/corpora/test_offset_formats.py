@@ -75,6 +75,15 @@ def test_predictions_need_not_fit_the_tokens_of_their_record(load, strings, give
     assert (strings(document), document.text) == ([["Gen"]], "Gen. left")
 
 
+def test_the_resolvers_output_keeps_a_plurals_members(load):
+    clusters = [
+        {"id": number, "members": members, "mentions": [{"start_char": at, "end_char": at + 2}]}
+        for number, members, at in [(1, [], 0), (2, [], 3), (3, [1, 2], 6)]
+    ]
+    (document,) = load("a.jsonl", json.dumps({"text": "Al Bo we", "coref": {"clusters": clusters}}))
+    assert document.member_indices() == {2: [0, 1]}
+
+
 def test_own_clusters_are_read_on_request(load, strings):
     predicted = {"clusters": [{"mentions": [{"start_char": 0, "end_char": 3}]}]}
     lines = [
