@@ -1,4 +1,4 @@
-"""What any input with fields or columns must have."""
+"""A record's fields or columns: what they must hold, and how their numbers are kept."""
 
 import json
 import re
@@ -8,6 +8,23 @@ from spacy_latentcoref.batch.job import Job
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FIELDS_SHOWN = 8
+
+
+class Number(str):
+    """A JSON number as it was written."""
+
+
+def parse_as_written(written: str | bytes) -> dict[str, Any]:
+    """Rounds no number, if `json_of` writes it."""
+    return json.loads(written, parse_int=Number, parse_float=Number)
+
+
+def json_of(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json_of(k)}: {json_of(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(json_of, value)) + "]"
+    return value if isinstance(value, Number) else json.dumps(value, ensure_ascii=False)
 
 
 def parse_fields(written: str | bytes) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any
 
 from spacy_latentcoref import keys
-from spacy_latentcoref.batch.fields import parse_fields
+from spacy_latentcoref.batch.fields import json_of, parse_as_written, parse_fields
 from spacy_latentcoref.batch.job import Job
 from spacy_latentcoref.batch.records import Record, Result
 from spacy_latentcoref.batch.sources import Source
@@ -31,7 +31,7 @@ Sources = Sequence[Source]
 
 
 def render(job: Job, record: Record, doc: "Doc") -> bytes:
-    return FORMATS[job.format].render(job, record, doc)
+    return (_render_chunks if job.chunks else FORMATS[job.format].render)(job, record, doc)
 
 
 def write_results(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
@@ -53,9 +53,9 @@ class _Neutralised:
 
 
 def _view(doc: "Doc") -> "CorefView":
-    from spacy_latentcoref.output.view import CorefView
+    from spacy_latentcoref.output.mapped import view_of
 
-    return CorefView(doc)
+    return view_of(doc)
 
 
 def _render_json(job: Job, record: Record, doc: "Doc") -> bytes:
@@ -77,8 +77,24 @@ def _with_field(job: Job, record: Record, name: str, value: object) -> bytes:
     fields = record.fields or _dumps(_fields_of_text(job, record))
     # The record's own JSON is kept as written: parsing it would round its numbers.
     comma = ", " if fields != "{}" else ""
-    line = f"{fields[:-1]}{comma}{_dumps(name)}: {_dumps(value)}}}\n"
-    return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", line).encode()
+    return _line(f"{fields[:-1]}{comma}{_dumps(name)}: {_dumps(value)}}}")
+
+
+def _render_chunks(job: Job, record: Record, doc: "Doc") -> bytes:
+    from spacy_latentcoref.batch.passages import cut_chunks
+
+    metadata = parse_as_written(record.fields or "{}")
+    metadata.pop(job.text_field, None)
+    chunks = cut_chunks(doc, str(job.chunks), job.chunk_size, **job.rewriting)
+    document = record.source.name_of(record.line)
+    return b"".join(
+        _line(json_of({"document": document, "chunk": i, **chunk.to_json(), "metadata": metadata}))
+        for i, chunk in enumerate(chunks)
+    )
+
+
+def _line(written: str) -> bytes:
+    return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", written).encode() + b"\n"
 
 
 def _fields_of_text(job: Job, record: Record) -> dict[str, Any]:
@@ -152,8 +168,8 @@ def _concatenate(job: Job, results: Results, file: IO[bytes], sources: Sources) 
 
 def _join_array(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
     file.write(b"[")
-    for i, result in enumerate(results):
-        file.write((b",\n" if i else b"\n") + result.data.rstrip(b"\n"))
+    for i, line in enumerate(line for result in results for line in result.data.splitlines()):
+        file.write((b",\n" if i else b"\n") + line)
     file.write(b"\n]\n")
 
 
@@ -174,6 +190,8 @@ def _join_text(job: Job, results: Results, file: IO[bytes], sources: Sources) ->
             last_line = result.line
         elif previous:
             file.write(b"\n")
+        elif job.encoding and job.markup_of(source) == "html":
+            file.write("\ufeff".encode())  # Browsers trust it over the page's own <meta charset>.
         previous = source
         file.write(result.data)
         if (heading or job.to_terminal) and not result.data.endswith(b"\n"):
@@ -226,7 +244,7 @@ FORMATS = {
     "json": Format((".json",), _render_json, _join_array),
     "csv": Format((".csv",), _render_cell, write_table),
     "tsv": Format((".tsv",), _render_cell, write_table),
-    "text": Format((".txt", ".text", ".md"), _render_text, _join_text),
+    "text": Format((".txt", ".text", ".md", ".markdown"), _render_text, _join_text),
     "terminal": Format((".txt",), _render_terminal, _join_terminal),
     "html": Format((".html", ".htm"), _render_html, _join_html),
     "conll": Format((".conll",), _render_columns),

@@ -8,6 +8,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from spacy_latentcoref.batch.sources import Source
+
 
 @dataclass(frozen=True)
 class Pipeline:
@@ -38,13 +40,19 @@ class Job:
     rewriting: dict[str, Any] = field(default_factory=dict)  # for `doc._.coref.resolve`
     to_terminal: bool = False
     color: bool = False
+    markup: str | None = None  # "markdown", "html" or "none"; None where a file's ending decides
+    chunks: str | None = None  # "sentence" or "paragraph", to be written in place of documents
+    chunk_size: int | None = None
 
     @property
     def added_fields(self) -> list[str]:
         """The fields that the output adds to a record's own."""
         names = [self.output_field, f"{self.output_field}_resolved"]
         added = {"jsonl": names[:1], "json": names[:1], "csv": names[1:], "tsv": names[1:]}
-        return (added | {"parquet": names}).get(self.format, [])
+        return [] if self.chunks else (added | {"parquet": names}).get(self.format, [])
+
+    def markup_of(self, source: Source) -> str | None:
+        return None if self.markup == "none" else self.markup or source.markup
 
 
 def fingerprint(job: Job, *more: object) -> str:

@@ -10,10 +10,9 @@ from pathlib import Path
 from spacy_latentcoref.errors import InputError, LatentCorefWarning
 
 STANDARD_INPUT = Path("-")
+_MARKUPS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
 KINDS = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "text",
+    **dict.fromkeys((".txt", ".text", *_MARKUPS), "text"),
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": None,  # an array, or JSONL
@@ -39,6 +38,10 @@ class Source:
     kind: str | None  # an --input-format; None where the content decides
     relative: str  # its place in an output folder
     copy: str | None = None  # a file that holds what came through a pipe
+
+    @property
+    def markup(self) -> str | None:
+        return _MARKUPS.get(ending_of(Path(self.label))) if self.kind == "text" else None
 
     def name_of(self, line: int | None) -> str:
         """A document's name. A file's name need not be valid Unicode, and the output must be."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import IO
 
+from spacy_latentcoref.batch.fields import Number, json_of, parse_as_written
 from spacy_latentcoref.batch.job import Job
 from spacy_latentcoref.batch.opening import opened
 from spacy_latentcoref.batch.records import Result
@@ -16,10 +17,6 @@ from spacy_latentcoref.util.textfile import encoding_of
 
 _FORMULA = re.compile(r'[\s"]*[=+\-@＝＋－＠]|[\t\r]')
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-
-
-class _Number(str):
-    """A JSON number as it was written."""
 
 
 def write_table(
@@ -73,27 +70,19 @@ def _extend(job: Job, table: Table, results: Iterable[Result], file: IO[bytes]) 
 
 def _write_records(job: Job, results: Iterable[Result], file: IO[bytes]) -> None:
     """Any record may bring a new field, so all are held."""
-    rows = [json.loads(result.data, parse_int=_Number, parse_float=_Number) for result in results]
+    rows = [parse_as_written(result.data) for result in results]
     names = [name for row in rows for name in row if name not in job.added_fields]
     names = [*dict.fromkeys(names or [job.text_field]), *job.added_fields]
     dialect = Dialect(DELIMITERS[job.format][0])
-    for values in chain([names], ([row.get(name) for name in names] for row in rows)):
-        line = dialect.delimiter.join(_quoted(_cell_of(value), dialect) for value in values)
+    for row in [dict(zip(names, names, strict=True)), *rows]:
+        line = dialect.delimiter.join(_quoted(_cell_of(row.get(name)), dialect) for name in names)
         file.write(f"{line}\r\n".encode(errors="backslashreplace"))
 
 
 def _cell_of(value: object) -> str:
-    if value is None or isinstance(value, _Number):
+    if value is None or isinstance(value, Number):
         return value or ""
-    return _as_text(value) if isinstance(value, str) else _json_of(value)
-
-
-def _json_of(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_json_of(k)}: {_json_of(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_json_of, value)) + "]"
-    return value if isinstance(value, _Number) else json.dumps(value, ensure_ascii=False)
+    return _as_text(value) if isinstance(value, str) else json_of(value)
 
 
 def _as_text(cell: str) -> str:

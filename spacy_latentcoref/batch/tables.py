@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,10 +14,10 @@ from spacy_latentcoref.batch.job import Job
 from spacy_latentcoref.batch.opening import opened
 from spacy_latentcoref.batch.records import Record, Rejected
 from spacy_latentcoref.batch.sources import Source
-from spacy_latentcoref.errors import InputError
+from spacy_latentcoref.errors import InputError, LatentCorefWarning
 from spacy_latentcoref.util.textfile import MAX_CHARACTERS, decode_lines
 
-DELIMITERS = {"csv": ",;\t|", "tsv": "\t"}
+DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;"}
 # With one column, nothing shows which delimiter a spreadsheet would have quoted, so none counts.
 NO_DELIMITER = "\ud800"
 _EXCEL_HINT = re.compile(r"sep=(.)\s*$", re.IGNORECASE)
@@ -60,6 +61,7 @@ class Table:
 def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
     table = find_table(job, source)
     names = _field_names(job, table)
+    has_rows = has_text = False
     unnamed = {i for i, cell in enumerate(table.header.cells) if not cell.strip()}
     for row in islice(table.rows(), table.header.number, None):
         if any(cell.strip() for cell in row.cells[len(names) :]):
@@ -72,7 +74,15 @@ def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
             cells = enumerate((row.cells + [""] * len(names))[: len(names)])
             fields = {names[i]: cell for i, cell in cells if cell or i not in unnamed}
             text = table.text_of(row)
+            has_rows, has_text = True, has_text or bool(text.strip())
             yield Record(source, row.number, text, json.dumps(fields, ensure_ascii=False))
+    if has_rows and not has_text:
+        warnings.warn(
+            f"{source.label}: The column {job.text_field!r} is empty. Name the one that has the "
+            "text with --text-field.",
+            LatentCorefWarning,
+            stacklevel=2,
+        )
 
 
 def find_table(job: Job, source: Source) -> Table:

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from spacy_latentcoref.batch.sources import Source, stem_of
+from spacy_latentcoref.batch.sources import Source, ending_of, stem_of
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.util.storage import atomic_write, naming
 
@@ -23,10 +23,14 @@ class Destination:
     is_folder: bool
     suffix: str
     rejected_path: Path | None = None
+    keeps_pages: bool = False  # whether what is written for an HTML file is HTML too
 
     def file_for(self, source: Source) -> Path:
         relative = Path(source.relative)
-        return self.path / relative.with_name(stem_of(relative) + self.suffix)
+        suffix = (
+            ending_of(relative) if self.keeps_pages and source.markup == "html" else self.suffix
+        )
+        return self.path / relative.with_name(stem_of(relative) + suffix)
 
     def files(self, sources: Sequence[Source]) -> Iterable[Path]:
         return map(self.file_for, sources) if self.is_folder else [self.path]

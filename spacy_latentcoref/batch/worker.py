@@ -55,7 +55,7 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
         _loaded = _loaded or _Loaded(job.pipeline)
         # Faults of the weights or the options must stop the run, not be blamed on each record.
         render(job, _TRIAL, _loaded.trial)
-        docs = _resolve_short(_loaded.nlp, chunk)
+        docs = _resolve_short(job, _loaded.nlp, chunk)
         return [
             item
             if isinstance(item, Rejected)
@@ -64,11 +64,11 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
         ]
 
 
-def _resolve_short(nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
+def _resolve_short(job: Job, nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
     from spacy_latentcoref.documents.long import PIECE_LENGTH, resolve_many
 
     texts = {
-        i: (item.text, None)
+        i: (item.text, job.markup_of(item.source))
         for i, item in enumerate(chunk)
         if isinstance(item, Record) and len(item.text) <= min(PIECE_LENGTH, nlp.max_length)
     }
@@ -85,7 +85,8 @@ def _finish(
 
     try:
         if doc is None:
-            doc = resolve_long(nlp, record.text, progress=on_piece)
+            markup = job.markup_of(record.source)
+            doc = resolve_long(nlp, record.text, markup=markup, progress=on_piece)
         return Result(record.source.index, record.line, render(job, record, doc))
     except LatentCorefError as error:
         return record.rejected(str(error))

@@ -32,13 +32,15 @@ OutputFormat = Literal[
     "parquet",
 ]
 InputFormat = Literal["text", "lines", "jsonl", "json", "csv", "tsv", "parquet"]
+Markup = Literal["markdown", "html", "none"]
+ChunkUnit = Literal["sentence", "paragraph"]
 StartMethod = Literal["fork", "forkserver", "spawn"]
 
 
 def resolve(
     inputs: list[Path] | None = typer.Argument(
         None,
-        help="Text, JSON, CSV, TSV or Parquet files, or folders. None, or -, is standard input.",
+        help="Text, Markdown, HTML, JSON, tables, or folders. None, or -, is standard input.",
     ),
     output: str | None = typer.Option(
         None,
@@ -79,6 +81,15 @@ def resolve(
     brackets: bool = typer.Option(
         False, "--brackets", help="Keep each pronoun and add the name in brackets."
     ),
+    chunks: ChunkUnit | None = typer.Option(
+        None, help="Write a JSON record for each of these, with names and a list of its entities."
+    ),
+    chunk_size: int | None = typer.Option(
+        None, min=1, metavar="CHARACTERS", help="Join or split chunks to fit this, names included."
+    ),
+    markup: Markup | None = typer.Option(
+        None, help="Read only the prose, and keep the rest. Default: by the file's ending."
+    ),
     input_format: InputFormat | None = typer.Option(
         None, help="'lines' is a document on each line. Default: by ending, else by content."
     ),
@@ -115,6 +126,7 @@ def resolve(
       echo "Mia lost her key. She found it." | latentcoref resolve
       latentcoref resolve novel.txt -o novel.html
       latentcoref resolve notes/ -f text -o resolved/
+      latentcoref resolve docs/ --chunk-size 1000 -o chunks.jsonl
       latentcoref resolve tickets.csv --text-field body -o resolved.csv
       latentcoref resolve news.jsonl -o resolved.jsonl -j 4
       latentcoref resolve shards/ -o resolved/ --scheduler tcp://127.0.0.1:8786
@@ -144,7 +156,17 @@ def resolve(
     is_folder |= path is not None and on_cluster and not path.suffix
     is_stream = path is None or is_device(path)
     to_terminal = sys.stdout.isatty() if path is None else is_terminal(path)
+    chunks = chunks or ("paragraph" if chunk_size else None)
+    if chunks and (is_folder or is_stream):
+        format = format or "jsonl"
     name = format or _choose_format(path, is_folder, is_stream, sources)
+    if chunks and name not in ("jsonl", "json"):
+        raise typer.BadParameter(f"Chunks are written as jsonl or json, not as {name}.")
+    if chunks and (brackets or first_in_sentence or nominals):
+        raise typer.BadParameter(
+            "A chunk names each entity once, in brackets where it must. Drop --brackets, "
+            "--first-in-sentence and --nominals."
+        )
     if FORMATS[name].is_binary and to_terminal:
         raise typer.BadParameter(f"The format {name} is binary. Give --output a file.")
     if name == "parquet" and len(sources) > 1 and not is_folder:
@@ -156,11 +178,12 @@ def resolve(
         raise typer.BadParameter("Dask reads files and writes a folder. Give INPUTS -o FOLDER/.")
 
     rewriting: dict[str, Any] = {} if threshold is None else {"threshold": threshold}
-    rewriting |= {
-        "nominals": nominals,
-        "first_in_sentence": first_in_sentence,
-        "brackets": brackets,
-    }
+    if not chunks:
+        rewriting |= {
+            "nominals": nominals,
+            "first_in_sentence": first_in_sentence,
+            "brackets": brackets,
+        }
     job = Job(
         Pipeline.describe(model, pretrained, singletons=singletons, threshold=threshold, **hints),
         name,
@@ -170,6 +193,9 @@ def resolve(
         rewriting,
         to_terminal,
         (to_terminal and not os.environ.get("NO_COLOR")) if color is None else color,
+        markup,
+        chunks,
+        chunk_size,
     )
     effort = Effort(processes or 1, start_method, batch_size)
     show_bars = not quiet and sys.stderr.isatty()
@@ -181,7 +207,8 @@ def resolve(
             with writing(path) as stream:
                 run_to_stream(job, sources, stream, effort, progress, rejected)
         else:
-            destination = Destination(path, is_folder, FORMATS[name].suffixes[0], rejected)
+            suffix = FORMATS[name].suffixes[0]
+            destination = Destination(path, is_folder, suffix, rejected, name == "text")
             rejected = destination.rejected
             if on_cluster:
                 from spacy_latentcoref.batch.cluster import connect, run_on_cluster

@@ -24,6 +24,6 @@ def test_the_bar_knows_the_number_of_documents(start, capsys):
 @pytest.mark.parametrize("show", [True, False])
 def test_a_long_text_has_a_bar_of_its_own(start, capsys, nlp, show):
     with start(show, printed=True) as bars:
-        resolve_long(nlp, "Mia left. " * 20, piece_length=100, progress=bars.piece)
+        resolve_long(nlp, "Mia left. " * 19 + "Anna left.", piece_length=100, progress=bars.piece)
     shown = capsys.readouterr().err
     assert ("/200" in shown, "documents" in shown) == (show, False)

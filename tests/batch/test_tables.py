@@ -111,6 +111,11 @@ def test_a_table_in_doubt_is_set_aside_whole(resolve, table, message, output):
     assert not Path("out.csv").exists()
 
 
+def test_an_empty_text_column_is_pointed_out(resolve):
+    Path("in.tsv").write_text("text,body\n,Hi.\n")
+    assert "The column 'text' is empty" in resolve("in.tsv").stderr
+
+
 def test_a_pipe_and_a_folder(resolve):
     table, expected = f"n;text\n1;{TEXT}\n", f"n;text;coref_resolved\n1;{TEXT};{RESOLVED}\n"
     assert resolve("--input-format", "csv", "-f", "csv", input=table).stdout == expected
@@ -137,6 +142,7 @@ def test_results_are_not_put_beside_other_texts(resolve, monkeypatch):
 CELLS = st.text('ab ,;\t"\n\ré', max_size=6)
 
 
+@pytest.mark.filterwarnings("ignore:.*is empty")
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(",;\t"))
 def test_any_cells_survive(tmp_path_factory, rows, delimiter):
     path = tmp_path_factory.getbasetemp() / "cells.csv"
