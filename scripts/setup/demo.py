@@ -9,9 +9,7 @@ TEXT = (
 
 
 def main() -> None:
-    print(
-        f"{TEXT}\n\nResolving. The first run compiles some loops, and takes longer.\n", flush=True
-    )
+    print(f"{TEXT}\n", flush=True)
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("latent_coref")
     doc = nlp(TEXT)

@@ -6,7 +6,7 @@ import re
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,9 +14,11 @@ from spacy_latentcoref.benchmark import book, processes, speed, startup
 from spacy_latentcoref.benchmark.tools import Figures, in_fresh_process, median_run
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.pipeline.loading import load_spacy
+from spacy_latentcoref.util.loops import cache
 from spacy_latentcoref.util.textfile import read_text
 
 SHORT_TOKENS = 20
+LONG_CHARACTERS = 20_000
 
 
 def read_corpus(path: Path) -> list[str]:
@@ -57,8 +59,8 @@ class Benchmark:
 
     def measure_setup(self) -> Figures:
         """Also compiles and caches the machine code, which no later part should pay for."""
-        in_fresh_process(speed.one_at_a_time, self.model, self.pretrained, [speed.WARM_UP])
         return {
+            "compiled_loops": len(self._compiled),
             "model": self.model,
             "pretrained": self.pretrained or "default",
             "processor": _processor(),
@@ -68,8 +70,23 @@ class Benchmark:
         }
 
     def measure_startup(self) -> Figures:
+        """After `warm-up`; and under their own keys, with no cache, and with nothing writable."""
         once = partial(in_fresh_process, startup.first_result, self.model, self.pretrained)
-        return median_run(self.repeats, "added_seconds", once)
+        median = partial(median_run, self.repeats, "added_seconds")
+        with tempfile.TemporaryDirectory() as folder:
+            empty, warmed = Path(folder, "empty"), Path(folder, "warmed")
+            cache.copy(list(filter(None, self._compiled)), warmed)
+            return median(partial(once, warmed)) | {
+                "fresh": median(partial(once, empty)),
+                "read_only": median(partial(once, warmed, True)),
+            }
+
+    def measure_compiling(self) -> Figures:
+        """The start of the book as the first text of a fresh install."""
+        text = (self.book or "")[:LONG_CHARACTERS]
+        with tempfile.TemporaryDirectory() as empty:
+            pipeline = self.model, self.pretrained
+            return in_fresh_process(startup.first_result, *pipeline, Path(empty), False, text)
 
     def measure_unused(self) -> Figures:
         return median_run(self.repeats, "cpu_seconds", partial(startup.unused, self.model))
@@ -99,6 +116,10 @@ class Benchmark:
 
     def measure_processes(self) -> Figures:
         return processes.speed_up(self.model, self.pretrained, self.texts, self.copies)
+
+    @cached_property
+    def _compiled(self) -> list[Path | None]:
+        return in_fresh_process(startup.warm_up, self.model, self.pretrained)["entries"]
 
     def _time(self, texts: list[str]) -> Figures:
         figures: Figures = {"documents": len(texts)}

@@ -19,14 +19,25 @@ def _setup(figures: Figures) -> Iterator[str]:
 
 
 def _startup(figures: Figures) -> Iterator[str]:
+    runs = {"fresh": figures["fresh"], "warmed": figures, "read-only": figures["read_only"]}
+    for name, run in runs.items():
+        yield f"a {name} install"
+        yield from (f"  {line}" for line in _first_result(run))
+
+
+def _first_result(figures: Figures) -> Iterator[str]:
+    for label, key in [("pipeline alone", "pipeline"), ("added by the resolver", "added")]:
+        yield _row(
+            label,
+            f"{figures[f'{key}_seconds']:.2f} s ({figures[f'{key}_cpu_seconds']:.2f} s of CPU), "
+            f"{figures[f'{key}_megabytes']:.0f} MB",
+        )
+    ratio = 1 + figures["added_cpu_seconds"] / figures["pipeline_cpu_seconds"]
+    yield _row("together", f"{ratio:.2f} times the pipeline's CPU time")
     yield _row(
-        "pipeline alone",
-        f"{figures['pipeline_seconds']:.2f} s, {figures['pipeline_megabytes']:.0f} MB",
-    )
-    yield _row(
-        "added by the resolver",
-        f"{figures['added_seconds']:.2f} s ({figures['added_cpu_seconds']:.2f} s of CPU), "
-        f"{figures['added_megabytes']:.0f} MB",
+        "loops",
+        f"{figures['loops_loaded']} from the cache, {figures['loops_compiled']} compiled, "
+        f"{figures['plain_cpu_seconds']:.2f} s as plain Python",
     )
 
 
@@ -87,7 +98,8 @@ def _processes(figures: Figures) -> Iterator[str]:
 
 _PARTS = {
     "setup": ("Setup", _setup),
-    "startup": ("To the first result, with warm caches", _startup),
+    "startup": ("To the first result", _startup),
+    "compiling": ("A long first text, on a fresh install", _first_result),
     "unused": ("A pipeline that does not use the plugin", _unused),
     "corpus": ("Corpus, CPU time", _texts),
     "short": ("20-token texts, CPU time", _texts),

@@ -1,6 +1,7 @@
 """Fresh processes, stopwatches and memory readings."""
 
 import multiprocessing
+import os
 import re
 import sys
 import time
@@ -19,15 +20,21 @@ WARM_UP = "Mia lost her key. She found it later, and the neighbours said that th
 
 def in_fresh_process(measure: Callable[..., Figures], *args: Any) -> Figures:
     """No import, cache or memory peak of an earlier measurement can flatter this one."""
-    from spacy_latentcoref.batch.pool import use_one_thread
-
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), use_one_thread) as executor:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare) as executor:
         try:
             return executor.submit(measure, *args).result()
         except BrokenProcessPool as error:
             raise LatentCorefError(
                 "The measuring process died, probably for lack of memory. Try a shorter text."
             ) from error
+
+
+def _prepare() -> None:
+    from spacy_latentcoref.batch.pool import use_one_thread
+
+    use_one_thread()
+    # Even without a cache, the text that precedes a measurement then compiles the loops.
+    os.environ["LATENTCOREF_COMPILE"] = "always"
 
 
 def median_run(repeats: int, key: str, measure: Callable[[], Figures]) -> Figures:

@@ -26,6 +26,7 @@ _COMMANDS = (
     "compare",
     "analyze",
     "benchmark",
+    "warm_up",
 )
 
 app = typer.Typer(
@@ -80,7 +81,7 @@ def _options(
 
 for _name in _COMMANDS:
     _module = importlib.import_module(f"{__name__}.{_name}")
-    app.command(_name)(_without_tracebacks(getattr(_module, _name)))
+    app.command(_name.replace("_", "-"))(_without_tracebacks(getattr(_module, _name)))
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ _PARTS = {
     "corpus": "--corpus",
     "short": "--corpus",
     "book": "--book",
+    "compiling": "--book",
     "processes": "--corpus",
 }
 _PART_LIST = ", ".join(_PARTS)

@@ -14,7 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from spacy_latentcoref.util.jit import jit, jittable
+from spacy_latentcoref.util.jit import expect, jit, jittable
+
+# Comparing costs with the product of both sides, and so can be slow even for a short text.
+_PAIRS_LIKE_A_TOKEN = 5000
 
 
 @dataclass
@@ -106,6 +109,7 @@ class MergedTrees:
 
     def compare(self, trees: Productions) -> np.ndarray:
         """The normalised kernel, with one row for each of `trees`."""
+        expect(len(trees) * len(self._children) // _PAIRS_LIKE_A_TOKEN)
         out = np.zeros((len(trees), self._n_columns))
         _compare(
             trees.offsets,

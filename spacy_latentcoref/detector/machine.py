@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -53,7 +55,7 @@ class Machine:
     bias: float
 
     def margins(self, trees: Trees, vectors: np.ndarray) -> np.ndarray:
-        index, weights, merged = self._tables
+        index, weights, merged = self._tables.index, self._tables.weights, self._tables.merged
         productions = Productions(trees, self.kernel.decay)
         found = index.find(productions)
         margins = merged.compare(productions).ravel()
@@ -71,16 +73,11 @@ class Machine:
         return margins
 
     @cached_property
-    def _tables(self) -> tuple[FragmentIndex, np.ndarray, MergedTrees]:
-        support = Productions(self.support, self.kernel.decay, in_bulk=True)
-        is_small = support.n_fragments <= _MAX_LISTED_FRAGMENTS
-        small, large = np.flatnonzero(is_small), np.flatnonzero(~is_small)
-        listed = support.take(small)
-        index, fragments = FragmentIndex.build(listed)
-        shares = np.repeat(self.coefficients[small] * listed.scale, np.diff(fragments.offsets))
-        weights = np.bincount(fragments.slots, shares * fragments.values**2, len(index))
-        merged = MergedTrees(support.take(large), self.coefficients[large])
-        return index, weights.astype(np.float64, copy=False), merged
+    def _tables(self) -> "_Tables":
+        """They take longer to make than a model takes to load, so equal machines share them."""
+        arrays = (*vars(self.support).values(), self.coefficients)
+        key = self.kernel.decay, *(sha256(array.tobytes()).digest() for array in arrays)
+        return _in_use.get(key) or _in_use.setdefault(key, _Tables(self))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         labels, label_ids = np.unique(self.support.label, return_inverse=True)
@@ -107,6 +104,24 @@ class Machine:
         if not np.isfinite(coefficients.sum() + form.sum() + bias):
             raise ValueError("a coefficient is not a number")
         return cls(kernel, support, coefficients, np.ascontiguousarray(form), bias)
+
+
+class _Tables:
+    """The weight of each fragment of the small support trees, and the large trees merged."""
+
+    def __init__(self, machine: Machine) -> None:
+        support = Productions(machine.support, machine.kernel.decay, in_bulk=True)
+        is_small = support.n_fragments <= _MAX_LISTED_FRAGMENTS
+        small, large = np.flatnonzero(is_small), np.flatnonzero(~is_small)
+        listed = support.take(small)
+        self.index, found = FragmentIndex.build(listed)
+        shares = np.repeat(machine.coefficients[small] * listed.scale, np.diff(found.offsets))
+        weights = np.bincount(found.slots, shares * found.values**2, len(self.index))
+        self.weights = weights.astype(np.float64, copy=False)
+        self.merged = MergedTrees(support.take(large), machine.coefficients[large])
+
+
+_in_use: WeakValueDictionary[tuple[object, ...], _Tables] = WeakValueDictionary()
 
 
 def _are_trees(trees: Trees) -> bool:

@@ -30,8 +30,10 @@ Record = Any  # one element of a structured array, whose fields compiled code re
 
 VARIABLE = "LATENTCOREF_COMPILE"
 _MODES = ("auto", "always", "never")
-# Either is about a third of what compiling costs.
-PLAIN_TOKENS, PLAIN_SECONDS = 2000, 8.0
+# As plain Python, the few loops over `lanes` take nearly all the time, and so are compiled first.
+# At each limit, the loops have cost about half of what compiling them does.
+TOKENS_BEFORE_VECTORS, TOKENS_BEFORE_ALL = 1500, 15_000
+SECONDS_BEFORE_ALL = 25.0  # for work that no text announces
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SCALARS = frozenset([int, float, bool])
 
@@ -44,15 +46,16 @@ class Usage:
     plain_seconds: float = 0.0
     loaded: int = 0
     compiled: int = 0
+    explained: int = 0  # the last stage whose wait was logged
     entries: list[Path | None] = field(default_factory=list)  # None for code that is not on disk
+    # Machine code, by loop and `_kinds` of arguments, and by its name in the cache.
+    ready: dict[tuple[Loop, Any], Callable[..., Any]] = field(default_factory=dict)
+    by_name: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    absent: set[tuple[Loop, Any]] = field(default_factory=set)
 
 
 usage = Usage()
-# By loop, and then by the kinds of its arguments.
-_ready: dict[Loop, dict[Any, Callable[..., Any]]] = {}
-_absent: set[tuple[Loop, Any]] = set()
 _lock = threading.RLock()
-_by_name: dict[str, Callable[..., Any]] = {}
 
 
 def _after_fork() -> None:
@@ -101,7 +104,7 @@ STAND_INS[across] = lambda terms: terms.sum()
 
 
 def expect(tokens: int) -> None:
-    """Announce a text, so that a long one does not start in plain Python."""
+    """Announce a text, or as much work, so that a long one does not start in plain Python."""
     usage.tokens += tokens
 
 
@@ -110,14 +113,10 @@ def compiling(mode: str) -> Iterator[None]:
     """Set LATENTCOREF_COMPILE for a while, in all threads."""
     before = os.environ.get(VARIABLE)
     os.environ[VARIABLE] = mode
-    kept = {loop: dict(ready) for loop, ready in _ready.items() if mode == "never"}
-    for loop in kept:
-        _ready[loop].clear()
+    usage.ready.clear()
     try:
         yield
     finally:
-        for loop, ready in kept.items():
-            _ready[loop].update(ready)
         if before is None:
             del os.environ[VARIABLE]
         else:
@@ -126,7 +125,6 @@ def compiling(mode: str) -> Iterator[None]:
 
 def _tiered(function: Any, options: dict[str, Any]) -> Any:
     loop = Loop(function, options)
-    ready = _ready[loop] = {}
     n_parameters = function.__code__.co_argcount
 
     @functools.wraps(function)
@@ -136,7 +134,7 @@ def _tiered(function: Any, options: dict[str, Any]) -> Any:
             bound.apply_defaults()
             args = bound.args
         kinds = _kinds(args)
-        return (ready.get(kinds) or _choose(loop, kinds, args))(*args)
+        return (usage.ready.get((loop, kinds)) or _choose(loop, kinds, args))(*args)
 
     LOOPS[call] = loop
     return call
@@ -170,19 +168,25 @@ def _type_of(arg: Any) -> Any:
 
 
 def _mode() -> str:
+    mode = os.environ.get(VARIABLE) or "auto"
     if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
         return "never"
-    mode = os.environ.get(VARIABLE) or "auto"
     if mode not in _MODES:
         raise LatentCorefError(f"{VARIABLE} is '{mode}'. Set it to {' or '.join(_MODES)}.")
     return mode
 
 
+def _stage() -> int:
+    if usage.tokens > TOKENS_BEFORE_ALL or usage.plain_seconds > SECONDS_BEFORE_ALL:
+        return 2
+    return int(usage.tokens > TOKENS_BEFORE_VECTORS)
+
+
 def _choose(loop: Loop, kinds: Any, args: tuple[Any, ...]) -> Callable[..., Any]:
     mode = _mode()
-    justified = usage.tokens > PLAIN_TOKENS or usage.plain_seconds > PLAIN_SECONDS
+    justified = _stage() >= (1 if LOOPS[lanes] in loop.reached else 2)
     must_compile = mode == "always" or (mode == "auto" and justified)
-    may_be_cached = mode == "auto" and (loop, kinds) not in _absent
+    may_be_cached = mode == "auto" and (loop, kinds) not in usage.absent
     if (must_compile or may_be_cached) and (run := _native(loop, kinds, args, must_compile)):
         return run
     plain = as_plain(loop)
@@ -208,27 +212,28 @@ def _native(loop: Loop, kinds: Any, args: tuple[Any, ...], must_compile: bool) -
     """The machine code for such arguments; None if it is neither cached nor needed."""
     name = f"{loop.function.__name__.strip('_<>')}-{digest(loop.key, _type_of(args))}"
     with _lock:
-        if name not in _by_name and (must_compile or cache.may_hold(name)):
+        if name not in usage.by_name and (must_compile or cache.may_hold(name)):
             from spacy_latentcoref.util.loops import native
 
             if found := native.load(loop, name, args):
                 usage.loaded += 1
             elif must_compile:
-                if not usage.compiled and _mode() == "auto":
+                if usage.explained < _stage() and _mode() == "auto":
+                    usage.explained = _stage()
                     _explain_the_wait()
                 found = native.build(loop, name, args)
                 usage.compiled += 1
             if found:
-                _by_name[name] = found.run
+                usage.by_name[name] = found.run
                 usage.entries.append(found.entry)
-        if name not in _by_name:
-            _absent.add((loop, kinds))
+        if name not in usage.by_name:
+            usage.absent.add((loop, kinds))
             return None
-        return _ready[loop].setdefault(kinds, _by_name[name])
+        return usage.ready.setdefault((loop, kinds), usage.by_name[name])
 
 
 def _explain_the_wait() -> None:
     logging.getLogger("spacy_latentcoref").warning(
         "latent_coref is compiling its inner loops, which this much text makes worthwhile. That "
-        "takes up to 20 s on most machines; `latentcoref warm-up` does it ahead of time."
+        "takes a while, once; `latentcoref warm-up` does it ahead of time."
     )

@@ -12,12 +12,17 @@ from spacy_latentcoref.benchmark.characters import judge_characters
 from spacy_latentcoref.benchmark.report import describe
 
 STORY = "Anna Berg met Tom at the mill. Anna sold him her horse. Tom thanked Anna.\n\n"
+RUNS = ("warmed", "fresh", "read_only")
 
 
 def test_start_up_is_measured_in_fresh_processes(latentcoref):
     figures = json.loads(latentcoref("benchmark", "--repeats", 1, "--json").stdout)
     assert list(figures) == ["format", "setup", "startup", "unused"]
     assert figures["startup"]["added_megabytes"] > 1
+    warmed, fresh, read_only = (figures["startup"].get(key, figures["startup"]) for key in RUNS)
+    assert (fresh["loops_loaded"], fresh["loops_compiled"]) == (0, 0)
+    assert fresh["plain_cpu_seconds"] > warmed["plain_cpu_seconds"] == 0
+    assert read_only["loops_loaded"] == warmed["loops_loaded"] > 20
     assert figures["unused"]["modules_imported"] > 0
     assert figures["unused"]["other_packages_imported"] == []
     assert "added by the resolver" in describe("startup", figures["startup"])

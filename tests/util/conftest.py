@@ -18,7 +18,6 @@ def restart(monkeypatch, tmp_path):
 
     def start(**sources):
         monkeypatch.setattr(jit, "usage", jit.Usage())
-        monkeypatch.setattr(jit, "_by_name", {})
         folder = next(folders)
         folder.mkdir()
         for name, source in sources.items():

@@ -16,6 +16,14 @@ from spacy_latentcoref.util.loops import cache
 from spacy_latentcoref.util.loops.loop import LOOPS
 
 DOUBLE = "@jit\ndef double(value):\n    return 2 * value\n"
+TOTAL = """
+@jit
+def total(values):
+    found = 0
+    for k in lanes(len(values)):
+        found += across(values[k])
+    return found
+"""
 CALLEE = """
 import numpy as np
 FACTOR, TABLE = 2, np.array([10, 20])
@@ -29,14 +37,14 @@ CALLER = "import callee\n@jit\ndef run(value):\n    return callee.scale(value) +
 
 def compile_double(restart):
     module = restart(loops=DOUBLE)
-    jit.expect(jit.PLAIN_TOKENS + 1)
+    jit.expect(jit.TOKENS_BEFORE_ALL + 1)
     assert module.double(4) == 8
     return jit.usage
 
 
 def test_a_loop_is_plain_until_a_long_text_comes_and_then_says_once_why_it_waits(restart, caplog):
     double = restart(loops=DOUBLE).double
-    jit.expect(jit.PLAIN_TOKENS)
+    jit.expect(jit.TOKENS_BEFORE_ALL)
     assert (double(2), jit.usage.compiled, caplog.messages) == (4, 0, [])
     jit.expect(1)
     assert (double(3), double(0.25), jit.usage.compiled) == (6, 0.5, 2)
@@ -44,9 +52,17 @@ def test_a_loop_is_plain_until_a_long_text_comes_and_then_says_once_why_it_waits
     assert "compiling" in message and "latentcoref warm-up" in message
 
 
-def test_much_plain_work_justifies_compiling_too(restart, monkeypatch):
+def test_loops_over_vectors_are_compiled_first(restart):
+    loops = restart(loops=DOUBLE + TOTAL)
+    assert (loops.total(np.arange(4)), jit.usage.compiled) == (6, 0)
+    jit.expect(jit.TOKENS_BEFORE_VECTORS + 1)
+    assert (loops.double(2), jit.usage.compiled) == (4, 0)
+    assert (loops.total(np.arange(4)), jit.usage.compiled) == (6, 1)
+
+
+def test_much_plain_work_justifies_compiling_too(restart):
     double = restart(loops=DOUBLE).double
-    jit.usage.plain_seconds = jit.PLAIN_SECONDS + 1
+    jit.usage.plain_seconds = jit.SECONDS_BEFORE_ALL + 1
     assert (double(value=2), jit.usage.compiled) == (4, 1)
 
 
@@ -163,7 +179,7 @@ def test_threads_compile_a_loop_once(restart):
 def test_a_child_forked_during_a_compilation_does_not_hang(restart, monkeypatch):
     double, started = restart(loops=DOUBLE).double, threading.Event()
     monkeypatch.setattr(jit, "_explain_the_wait", started.set)
-    jit.expect(jit.PLAIN_TOKENS + 1)
+    jit.expect(jit.TOKENS_BEFORE_ALL + 1)
     thread = threading.Thread(target=double, args=(1,))
     thread.start()
     started.wait()

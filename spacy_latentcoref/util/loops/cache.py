@@ -14,7 +14,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-VARIABLE = "LATENTCOREF_CACHE"
+VARIABLE = "LATENTCOREF_CODE_CACHE"
 BESIDE_PACKAGE = Path(__file__).parents[2] / "__pycache__" / "loops"
 _CHECKSUM = "checksum"
 _PATIENCE = 30  # seconds, for another process that is compiling the same loop
@@ -71,6 +71,18 @@ def publish(draft: Path, machine: str) -> Path | None:
             shutil.rmtree(entry, ignore_errors=True)
             return draft.rename(entry)
     return None
+
+
+def copy(entries: list[Path], root: Path) -> list[Path]:
+    copies = [root / entry.relative_to(entry.parents[1]) for entry in entries]
+    for entry, target in zip(entries, copies, strict=True):
+        if entry != target:
+            shutil.rmtree(target, ignore_errors=True)
+            target.mkdir(parents=True, exist_ok=True)
+            # Without their permissions: a user's own cache may be private.
+            for file in entry.iterdir():
+                shutil.copyfile(file, target / file.name)
+    return copies
 
 
 def _checksum(folder: Path) -> bytes:

@@ -25,11 +25,17 @@ class Loop:
 
         numba's own key would miss the latter. Paths and line numbers play no part.
         """
-        reached = [self]
-        for loop in reached:
-            reached += [callee for callee in dict.fromkeys(loop._own[1]) if callee not in reached]
+        reached = self.reached
         parts = [(loop._own[0], list(map(reached.index, loop._own[1]))) for loop in reached]
         return digest(sys.implementation.cache_tag, parts)
+
+    @cached_property
+    def reached(self) -> list["Loop"]:
+        """Itself, and the loops that it calls, directly or not."""
+        found = [self]
+        for loop in found:
+            found += [callee for callee in dict.fromkeys(loop._own[1]) if callee not in found]
+        return found
 
     @cached_property
     def _own(self) -> tuple[str, list["Loop"]]:
