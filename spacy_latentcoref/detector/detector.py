@@ -12,6 +12,7 @@ from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates, find_candidates
+from spacy_latentcoref.mentions.confining import confined
 from spacy_latentcoref.mentions.stored import read_mentions, rows_of, supplied_ranges
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -78,8 +79,11 @@ def detect_in(
     else:
         kept = np.unique(rows_of(candidates, supplied))
     mentions = candidates.take(kept)
+    margins = margins[kept]
+    if supplied is None:
+        mentions, margins = confined(doc, tokens, forest, mentions, margins)
     lower_nodes(mentions, forest)
-    return mentions, margins[kept]
+    return mentions, margins
 
 
 def lower_nodes(candidates: Candidates, forest: Forest) -> None:

@@ -13,7 +13,7 @@ from spacy_latentcoref.util.symbols import symbol
 from spacy_latentcoref.weights.finder import lexicon_for
 
 _NUMBERS = r"\d{1,3}(?: ?[,–-] ?\d{1,3})*"
-_FOOTNOTE = re.compile(
+FOOTNOTE = re.compile(
     rf"(?: ?\[(?:{_NUMBERS}|\^[\w-]+|[Nn]ote \d+|citation needed)\](?:(?<=\w\]):(?= ))?"
     r"|(?<=[.,;:”\]])\[[a-z]\])+"
     # Not the powers in "m²" and "10³".
@@ -37,7 +37,7 @@ def read_layout(prose: Prose, lang: str) -> Prose:
         ends = (match.end() for match in pattern.finditer(prose.text))
         prose = prose.rewrite(Piece(end - 2, end, prose.text[end - 2]) for end in ends)
     prose = _evenly_spaced(prose)
-    for pattern in (_FOOTNOTE, _TASK_BOX):
+    for pattern in (FOOTNOTE, _TASK_BOX):
         prose = prose.rewrite(Piece(*match.span(), "") for match in pattern.finditer(prose.text))
     return prose.rewrite(
         Piece(*match.span(), _break("\n" * match[0].count("\n")))

@@ -17,6 +17,7 @@ from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates
+from spacy_latentcoref.mentions.confining import confined
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import SpanChooser
 from spacy_latentcoref.mentions.table import Mentions, describe
@@ -72,7 +73,8 @@ class CorefModel:
         edges = self.parts.edges
         if edges and edges.is_trained and len(mentions) and not supplied:
             encoding = encoding_of(edges.encoder, mentions)
-            mentions = self.describe(doc, tokens, *edges.revised(mentions), hints, choose=False)
+            spans, margins = confined(doc, tokens, forest, *edges.revised(mentions))
+            mentions = self.describe(doc, tokens, spans, margins, hints, choose=False)
             mentions.once("encoding", lambda own: encoding)
         clock("mention properties")
         return mentions
