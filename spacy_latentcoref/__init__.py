@@ -7,14 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from spacy_latentcoref.conversation.conversation import Conversation
     from spacy_latentcoref.dialogue.chat import doc_from_turns
     from spacy_latentcoref.documents.long import resolve_long
     from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
 
-__all__ = ["LatentCorefError", "LatentCorefWarning", "doc_from_turns", "resolve_long"]
+__all__ = [
+    "Conversation",
+    "LatentCorefError",
+    "LatentCorefWarning",
+    "doc_from_turns",
+    "resolve_long",
+]
 
 # Every spaCy pipeline imports this package, so its names load on first use.
 _MODULES = {
+    "Conversation": "conversation.conversation",
     "LatentCorefError": "errors",
     "LatentCorefWarning": "errors",
     "doc_from_turns": "dialogue.chat",

@@ -1,6 +1,7 @@
 """Builds a Doc from the turns of a chat."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
 from typing import Any
 
 from spacy.language import Language
@@ -11,26 +12,29 @@ from spacy_latentcoref.errors import LatentCorefError
 
 _SPEAKER_FIELDS = ("speaker", "name", "role")
 _TEXT_FIELDS = ("text", "content")
+_LANGCHAIN_ROLES = {
+    "human": "user",
+    "ai": "assistant",
+    "AIMessageChunk": "assistant",
+    "system": "system",
+    "tool": "tool",
+}
 _FORMS = 'Give a (speaker, text) pair, or a dict with "role" and "content" or "speaker" and "text".'
 
 
-def doc_from_turns(nlp: Language, turns: Iterable[Sequence[str] | Mapping[str, Any]]) -> Doc:
+def doc_from_turns(nlp: Language, turns: Iterable[Any]) -> Doc:
     """A tokenised Doc with `doc.spans["speakers"]` set, ready for `nlp(doc)`.
 
     The text is that of the turns, joined by newlines. Each turn starts a sentence and has one span,
     which is empty if the turn is.
     """
-    if isinstance(turns, str | bytes | Mapping) or not isinstance(turns, Iterable):
-        raise LatentCorefError(
-            f"Expected a list of turns, not {type(turns).__name__}. A transcript with "
-            '"Name:" labels can go straight to `nlp`.'
-        )
+    check_turns(turns)
     words: list[str] = []
     spaces: list[bool] = []
     norms: list[str] = []
     ranges = []
     for index, turn in enumerate(turns):
-        speaker, text = _read_turn(turn, f"turns[{index}]")
+        speaker, text = read_turn(turn, f"turns[{index}]")
         if index:
             words.append("\n")
             spaces.append(False)
@@ -53,7 +57,17 @@ def doc_from_turns(nlp: Language, turns: Iterable[Sequence[str] | Mapping[str, A
     return doc
 
 
-def _read_turn(turn: Any, place: str) -> tuple[str, str]:
+def check_turns(turns: Any) -> None:
+    if isinstance(turns, str | bytes | Mapping) or not isinstance(turns, Iterable):
+        raise LatentCorefError(
+            f"Expected a list of turns, not {type(turns).__name__}. A transcript with "
+            '"Name:" labels can go straight to `nlp`.'
+        )
+
+
+def read_turn(turn: Any, place: str, skip_media: bool = False) -> tuple[str, str]:
+    """The speaker and the text. `skip_media`: pass over images, tool calls and the like."""
+    turn = _as_plain(turn)
     if isinstance(turn, Mapping):
         speaker = next((turn[name] for name in _SPEAKER_FIELDS if turn.get(name) is not None), None)
         field = next((name for name in _TEXT_FIELDS if name in turn), None)
@@ -66,15 +80,33 @@ def _read_turn(turn: Any, place: str) -> tuple[str, str]:
         speaker, text = turn
     else:
         raise LatentCorefError(f"{place} is {turn!r:.60}. {_FORMS}")
+    if isinstance(speaker, Enum):
+        speaker = speaker.value
     if isinstance(speaker, int) and not isinstance(speaker, bool):
         speaker = str(speaker)  # as speech recognisers number them
     if not isinstance(speaker, str) or not speaker.strip():
         raise LatentCorefError(f"The speaker of {place} is {speaker!r:.60}. Give a name.")
     if isinstance(text, list):
-        text = "\n".join(_read_part(part, place) for part in text)
+        text = "\n".join(
+            _read_part(own, place) for own in text if not (skip_media and _is_media(own))
+        )
     if not isinstance(text, str):
         raise LatentCorefError(f"The text of {place} is {text!r:.60}. Give a string.")
     return speaker.strip(), text
+
+
+def _as_plain(turn: Any) -> Any:
+    """The message objects of OpenAI and LangChain, and LangChain's dicts, as a dict with a role."""
+    if not isinstance(turn, Mapping) and hasattr(turn, "content"):
+        turn = {name: getattr(turn, name, None) for name in (*_SPEAKER_FIELDS, "type", "content")}
+    if isinstance(turn, Mapping) and isinstance(turn.get("type"), str):
+        turn = {**turn, **turn["data"]} if isinstance(turn.get("data"), Mapping) else dict(turn)
+        turn["role"] = turn.get("role") or _LANGCHAIN_ROLES.get(turn["type"])
+    return turn
+
+
+def _is_media(part: Any) -> bool:
+    return isinstance(part, Mapping) and "type" in part and "text" not in part
 
 
 def _read_part(part: Any, place: str) -> str:

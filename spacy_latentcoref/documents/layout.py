@@ -78,7 +78,7 @@ def _plain_glyph(match: re.Match[str]) -> Piece:
 
 
 def _joined_words(text: str, lang: str) -> Iterator[Piece]:
-    spelling = _Spelling(text, lang)
+    spelling = Spelling(text, lang)
     for match in _BROKEN_WORD.finditer(text):
         first, hyphen, second = match.groups()
         if hyphen == "\xad" or spelling.is_one_word(first, second):
@@ -87,7 +87,7 @@ def _joined_words(text: str, lang: str) -> Iterator[Piece]:
             yield Piece(match.end(1), match.end(), hyphen)
 
 
-class _Spelling:
+class Spelling:
     """Tells "govern-ment" from "well-known": by the text's own habit, or else the dictionary's."""
 
     def __init__(self, text: str, lang: str) -> None:

@@ -202,6 +202,8 @@ class Namer:
                 word = inner[0]
                 includes |= inner[1]
             gap = previous is None or previous.whitespace_ or previous.i + 1 < token.i
+            if previous is not None and (whole := self.source.mended(previous, token)):
+                text, word, gap = text[:-1], whole[len(previous) - 1 :], False
             text += " " + word if text and gap and token.text != "," else word
             previous = token
         return Naming(Name(text, phrase, outer[-1].heads), mention, includes)

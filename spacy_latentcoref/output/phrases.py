@@ -97,6 +97,10 @@ def shorten(
         return None
     if is_no_name(tokens, lexicon):
         return None
+    # In "run `make` to build it" the code is no thing that is spoken of, as a subject would be.
+    is_subject = role(head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
+    if len(tokens) == 1 and source.is_literal(tokens[0]) and not is_subject:
+        return None
     if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
     if _is_title(tokens, source, lexicon):

@@ -11,6 +11,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
 from spacy_latentcoref.dialogue.turns import Turns, find_turns
+from spacy_latentcoref.documents.layout import Spelling
 from spacy_latentcoref.documents.prose import Prose
 from spacy_latentcoref.syntax.roles import role_of
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -50,6 +51,24 @@ class Source:
     def capitalised_words(self) -> set[str]:
         """Those that have a capital right after a lower-case word."""
         return set(re.findall(r"(?<=[a-z] )[A-Z]\w+", self.text))
+
+    def is_literal(self, token: Token) -> bool:
+        """Whether the token is code or an address."""
+        return (
+            self._prose is not None and int(self._prose.starts[token.idx]) in self._prose.literals
+        )
+
+    def mended(self, first: Token, second: Token) -> str | None:
+        """The word that a line's end has broken into these two, if it has."""
+        is_broken = first.text.endswith("-") and second.i == first.i + 2
+        if not (is_broken and first.nbor().text.strip(" \t") in ("\n", "\r\n", "\r")):
+            return None
+        stem = first.text.removesuffix("-")
+        return (stem if self._spelling.is_one_word(stem, second.text) else first.text) + second.text
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        return Spelling(self.text, self.doc.lang_)
 
     def entity(self, token: Token) -> Span | None:
         return self._entities.get(token.i)

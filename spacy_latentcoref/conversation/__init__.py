@@ -1,0 +1,1 @@
+"""A running chat, resolved one turn at a time."""

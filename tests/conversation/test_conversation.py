@@ -1,0 +1,175 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_latentcoref import Conversation, LatentCorefError
+from spacy_latentcoref.conversation.history import WINDOW_TOKENS
+from spacy_latentcoref.encoder.increments import LEFT_CONTEXT
+
+GOUT = ["What is gout?", "Is it painful?", "Tell me about asthma.", "What are its symptoms?"]
+FILLER = "Well, I really do not know, and I would rather not guess at all today, thank you."
+
+
+def ask(chat, texts):
+    return [chat.add("user", text).text for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("texts", "last"),
+    [
+        (GOUT[:2], "Is gout painful?"),
+        (GOUT, "What are asthma's symptoms?"),
+        (
+            ["What are comets?", "Are they hot?", "What about asteroids?", "How big are they?"],
+            "How big are asteroids?",
+        ),
+        (
+            ["Who is Ada Quill?", "Is she rich?", "Who is Mary Holt?", "Where does she live?"],
+            "Where does Mary Holt live?",
+        ),
+        (
+            ["What is gout?", "Is it true that beer is to blame?"],
+            "Is it true that beer is to blame?",
+        ),
+    ],
+)
+def test_the_newest_topic_wins(nlp, texts, last):
+    assert ask(Conversation(nlp), texts)[-1] == last
+
+
+def test_edits_count_in_the_turn_and_keep_their_entity(nlp):
+    chat = Conversation(nlp)
+    chat.add("Bo", "Mia Jones lost a key.")
+    [first] = chat.add("Al", "Is  she\r\nupset?").edits
+    [second] = chat.add("Bo", "Yes, she is.").edits
+    assert (first.start, first.original, first.replacement) == (4, "she", "Mia Jones")
+    assert first.cluster == second.cluster
+    assert len(chat) == 3
+
+
+def test_entities_outlast_the_window(nlp):
+    chat = Conversation(nlp)
+    ask(chat, ["Ingrid Sollen runs the bakery.", *[FILLER] * (WINDOW_TOKENS // 8)])
+    assert ask(chat, ["Sollen said that she is away."]) == [
+        "Sollen said that Ingrid Sollen is away."
+    ]
+    said = ask(chat, ["Who is Henry Marsh?", *["Where did he go after that, and why?"] * 40])
+    assert said[-1] == "Where did Henry Marsh go after that, and why?"
+
+
+def test_the_work_for_a_turn_is_bounded(nlp, monkeypatch):
+    parsed, resolved = [], []
+    component, make_doc = nlp.get_pipe("latent_coref"), nlp.make_doc
+    predict, chat = component.predict_doc, Conversation(nlp)
+    monkeypatch.setattr(nlp, "make_doc", lambda text: parsed.append(text) or make_doc(text))
+    monkeypatch.setattr(component, "predict_doc", lambda d: resolved.append(len(d)) or predict(d))
+    texts = [f"Who is Anna Berg{i}, and where does she live these days, please?" for i in range(60)]
+    ask(chat, texts)
+    assert parsed == texts
+    assert max(resolved) < 2 * WINDOW_TOKENS
+
+
+def test_an_encoder_reads_a_turn_with_little_of_the_past(monkeypatch):
+    pytest.importorskip("torch", reason="needs the extra [accurate]")
+    nlp = spacy.load("en_core_web_sm")
+    encoder = nlp.add_pipe(
+        "latent_coref", config={"pretrained": "en_accurate"}
+    ).resolver.parts.encoder
+    read, encode = [], encoder.attrs["encoder"].encode
+    monkeypatch.setattr(
+        encoder.attrs["encoder"],
+        "encode",
+        lambda passages, *rest: read.extend(passages) or encode(passages, *rest),
+    )
+    chat = Conversation(nlp)
+    ask(chat, ["Who is Henry Marsh?", FILLER * 12])
+    assert ask(chat, GOUT[:2])[-1] == "Is gout painful?"
+    assert [len(passage.bounds) for passage in read[2:]] == [LEFT_CONTEXT + 5] * 2
+    restored = Conversation.from_json(nlp, chat.to_json())
+    assert ask(restored, ["Does he have it?"]) == ["Does Henry Marsh have gout?"]
+
+
+def test_messages_of_chat_apis(nlp):
+    image = {"type": "image_url", "image_url": {"url": "it.png"}}
+    messages = [
+        {"role": "user", "content": [{"type": "text", "text": "Who is Henry Marsh?"}, image]},
+        SimpleNamespace(role="assistant", content=None, tool_calls=[]),
+        {"type": "human", "data": {"content": "Where does he live?", "name": None}},
+    ]
+    texts = [turn.text for turn in Conversation(nlp).extend(messages)]
+    assert texts == ["Who is Henry Marsh?", "", "Where does Henry Marsh live?"]
+
+
+def test_messages_of_langchain(nlp):
+    messages = pytest.importorskip("langchain_core.messages", reason="needs the extra [recipes]")
+    chat = Conversation(nlp)
+    chat.extend([messages.SystemMessage("Be brief."), messages.HumanMessage("Who is Henry Marsh?")])
+    assert chat.add(messages.AIMessage("He is a surgeon.")).text == "Henry Marsh is a surgeon."
+    assert [own["speaker"] for own in chat.to_json()["sentences"]] == [
+        "system",
+        "user",
+        "assistant",
+    ]
+
+
+def test_turns_in_markdown(nlp):
+    chat = Conversation(nlp, markup="markdown")
+    chat.add("assistant", "**Mia Jones** wrote this:\n\n```\nshe = it\n```")
+    assert chat.add("user", "Is *she* in `her`?").text == "Is *Mia Jones* in `her`?"
+
+
+TURNS = st.tuples(
+    st.sampled_from(["Ann", "Bo"]),
+    st.sampled_from([*GOUT, FILLER * 6, "Tom met Eva. They left.", "Is he rich?", "", " \n", "😀"])
+    | st.text(max_size=5),
+)
+
+
+@settings(max_examples=15)
+@given(st.lists(TURNS, max_size=6), st.lists(TURNS, min_size=1, max_size=3))
+def test_a_restored_chat_goes_on_as_the_original(nlp, before, after):
+    chat = Conversation(nlp, brackets=True)
+    chat.extend(before)
+    saved = chat.to_json()
+    restored = Conversation.from_json(nlp, json.loads(json.dumps(saved)))
+    assert restored.to_json() == saved
+    turns = chat.extend(after)
+    assert [turn.end for turn in turns] == [len(text) for _, text in after]
+    # A restored encoder reads the past in one go, so its output may differ a little.
+    if nlp.get_pipe("latent_coref").resolver.parts.encoder is None:
+        assert restored.extend(after) == turns
+
+
+def test_a_chat_is_restored_in_a_new_pipeline(nlp):
+    chat = Conversation(nlp)
+    ask(chat, ["Who is Henry Zorvath?", *[FILLER] * 15])
+    fresh = spacy.load("en_core_web_sm")
+    fresh.add_pipe("latent_coref")
+    restored = Conversation.from_json(fresh, json.loads(json.dumps(chat.to_json())))
+    assert ask(restored, ["Is he rich?"]) == ["Is Henry Zorvath rich?"]
+
+
+def test_misuse_is_explained_and_changes_nothing(nlp, parser):
+    chat = Conversation(nlp)
+    chat.add("Ann", "Mia left.")
+    saved = chat.to_json()
+    broken = json.loads(json.dumps(saved))
+    broken["sentences"][0]["numbers"][0][0] = 99
+    for call, message in [
+        (lambda: Conversation(parser), "add_pipe"),
+        (lambda: Conversation(nlp, threshold=2), "from 0 to 1"),
+        (lambda: Conversation(nlp, markup="rst"), "markdown"),
+        (lambda: chat.add("Is she in?"), r"Give a \(speaker, text\) pair"),
+        (lambda: chat.extend([("Ann", "Hi"), ("Bo", 3)]), r"messages\[1\]"),
+        (lambda: Conversation.from_json(nlp, json.dumps(saved)), "json.loads"),
+        (lambda: Conversation.from_json(nlp, broken), "damaged"),
+        (lambda: Conversation.from_json(nlp, saved | {"format": 99}), "Upgrade"),
+        (lambda: Conversation.from_json(nlp, saved | {"language": "de"}), '"de"'),
+    ]:
+        with pytest.raises(LatentCorefError, match=message):
+            call()
+    assert chat.to_json() == saved

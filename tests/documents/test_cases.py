@@ -1,0 +1,22 @@
+"""The shared rewriting cases that are about the form of a document."""
+
+import json
+
+import pytest
+
+from spacy_latentcoref import resolve_long
+
+KINDS = ("heading", "markdown", "code", "html", "footnote", "bullet", "hyphenated")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_document_is_rewritten_rightly(nlp, shared, kind):
+    lines = (shared / "cases" / "rewriting.jsonl").read_text("utf-8").splitlines()
+    cases = [case for case in map(json.loads, lines) if case["kind"] == kind]
+    assert cases
+    for case in cases:
+        doc = resolve_long(nlp, case["text"], markup=case.get("markup"))
+        assert doc._.coref.resolve().text in case["accept"]
+        if "markup" not in case:
+            # On the user's own parse, a link may be too unsure to follow.
+            assert nlp(case["text"])._.coref.resolve().text in [*case["accept"], case["text"]]
