@@ -75,7 +75,10 @@ def _asked_about(sentence: Span) -> Iterator[tuple[Token, bool]]:
 
 
 def _is_noun(token: Token) -> bool:
-    return token.pos_ in ("NOUN", "PROPN") and token.ent_type_ not in ("DATE", "TIME")
+    # Taggers take rare nouns for adjectives, but the parse still gives them a noun's place.
+    is_placed = token.pos_ in ("ADJ", "X") and role(token) in (*_SUBJECTS, roles.OBLIQUE)
+    is_noun = token.pos_ in ("NOUN", "PROPN") or (is_placed and not token.is_stop)
+    return is_noun and token.ent_type_ not in ("DATE", "TIME")
 
 
 def _owners(head: Token) -> Iterator[Token]:
@@ -129,7 +132,9 @@ def pronouns_for(mention: np.void) -> list[str]:
         if mention["first_word"] == symbol("the"):
             return ["it", "they"]
         return person if len(person) == 1 else [*person, "it", "they"]
-    return person if mention["animacy"] == codes.ANIMATE else ["it"]
+    if mention["animacy"] == codes.ANIMATE:
+        return person
+    return ["it"] if mention["number"] else ["it", "they"]
 
 
 def may_be_empty(pronoun: Token) -> bool:

@@ -18,7 +18,7 @@ FOOTNOTE = re.compile(
     r"|(?<=[.,;:”\]])\[[a-z]\])+"
     # Not the powers in "m²" and "10³".
     r"|(?:(?<=[^\W\d]{4})|(?<=[.,;:!?”’\"]))[⁰¹²³⁴-⁹†‡]+(?:[,–-][⁰¹²³⁴-⁹]+)*"
-    r"|(?<=[a-z]{4}[.,])\d{1,2}(?= [A-Z]|\n|$)"
+    r"|(?<=[A-Za-z][a-z]{3}[.,])\d{1,2}(?= [A-Z]|\n|$)"
 )
 _TASK_BOX = re.compile(r"^\[[ xX]\] ", re.M)
 _WHITESPACE = re.compile(r"\s{2,}|[^\S ]")
@@ -101,9 +101,9 @@ class Spelling:
             return False
         if self.has(f"{first}-{second}"):
             return False
-        if self.has(first + second) or _is_known(first + second, self._lang):
+        if self.has(first + second) or _is_word(first + second, self._lang):
             return True
-        parts_are_words = all(self.has(w) or _is_known(w, self._lang) for w in (first, second))
+        parts_are_words = all(self.has(w) or _is_word(w, self._lang) for w in (first, second))
         return not (parts_are_words or second in _SUSPENDED)
 
     @cached_property
@@ -116,5 +116,8 @@ class Spelling:
 _lexicon = cache(lexicon_for)
 
 
-def _is_known(word: str, lang: str) -> bool:
-    return bool(_lexicon(lang).rows(np.array([symbol(word.lower())]))[0])
+def _is_word(word: str, lang: str) -> bool:
+    """A row alone is no proof, since the gender counts also have the web's misspellings."""
+    lexicon = _lexicon(lang)
+    row = lexicon.rows(np.array([symbol(word.lower())]))[0]
+    return bool(lexicon.synset[row] or lexicon.vector_row[row])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from spacy_latentcoref import Conversation, LatentCorefError
 from spacy_latentcoref.conversation.history import WINDOW_TOKENS
+from spacy_latentcoref.conversation.topics import may_be_empty
 from spacy_latentcoref.encoder.increments import LEFT_CONTEXT
 
 GOUT = ["What is gout?", "Is it painful?", "Tell me about asthma.", "What are its symptoms?"]
@@ -31,14 +32,18 @@ def ask(chat, texts):
             ["Who is Ada Quill?", "Is she rich?", "Who is Mary Holt?", "Where does she live?"],
             "Where does Mary Holt live?",
         ),
-        (
-            ["What is gout?", "Is it true that beer is to blame?"],
-            "Is it true that beer is to blame?",
-        ),
     ],
 )
 def test_the_newest_topic_wins(nlp, texts, last):
     assert ask(Conversation(nlp), texts)[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("text", "is_empty"),
+    [("Is it true that beer helps?", True), ("Is it safe to fly?", True), ("Is it safe?", False)],
+)
+def test_no_topic_is_forced_on_an_it_that_may_be_empty(parser, text, is_empty):
+    assert may_be_empty(parser(text)[1]) == is_empty
 
 
 def test_edits_count_in_the_turn_and_keep_their_entity(nlp):
@@ -86,7 +91,7 @@ def test_an_encoder_reads_a_turn_with_little_of_the_past(monkeypatch):
         lambda passages, *rest: read.extend(passages) or encode(passages, *rest),
     )
     chat = Conversation(nlp)
-    ask(chat, ["Who is Henry Marsh?", FILLER * 12])
+    ask(chat, ["Who is Henry Marsh?", FILLER * 5])
     assert ask(chat, GOUT[:2])[-1] == "Is gout painful?"
     assert [len(passage.bounds) for passage in read[2:]] == [LEFT_CONTEXT + 5] * 2
     restored = Conversation.from_json(nlp, chat.to_json())

@@ -19,19 +19,34 @@ STORY = (
     ("text", "expected"),
     [
         ("A  b\xa0c\u202fd\te.  \r\n\r\n\r\n  Next", "A b c d e.\n\nNext"),
-        ("The govern-\nment is well-\nknown in Rhine-\nMain.", "The government is well-known in Rhine-Main."),
-        ("Zor-\nvath met pre-\nand post-war ﬁrms, co\xad\nop\xaderating.", "Zorvath met pre- and post-war firms, cooperating."),
+        (
+            "The govern-\nment is well-\nknown in Rhine-\nMain.",
+            "The government is well-known in Rhine-Main.",
+        ),
+        (
+            "Zor-\nvath met pre-\nand post-war ﬁrms, co\xad\nop\xaderating.",
+            "Zorvath met pre- and post-war firms, cooperating.",
+        ),
         ("A co-op, and a co-\nop.", "A co-op, and a co-op."),
-        ("Yes.[1][2] No [3, 4], maybe.⁵ Sure.12 Ten m² cost 10³.", "Yes. No, maybe. Sure. Ten m² cost 10³."),
+        (
+            "Yes.[1][2] No [3, 4], maybe.⁵ Sure.12 Ten m² cost 10³.",
+            "Yes. No, maybe. Sure. Ten m² cost 10³.",
+        ),
         ("Needs:\n• a pen that\n  works\n- ink\n2. paper", "Needs:\na pen that works\nink\npaper"),
-        ("Staff News\nMiriam Cole joined the firm in May.", "Staff News\nMiriam Cole joined the firm in May."),
+        (
+            "Staff News\nMiriam Cole joined the firm in May.",
+            "Staff News\nMiriam Cole joined the firm in May.",
+        ),
         ("ann: we met\nbob: and then\nwe left", "ann: we met\nbob: and then we left"),
         ("“Go.”\n“No.”\nShe left.", "“Go.”\n“No.”\nShe left."),
         ("> Mia lost her\n> key.\n>\n> Oh\nI see.", "Mia lost her key.\n\nOh\nI see."),
         ("Title\n=====\nBody.", "Title\n\nBody."),
-        ("这是一个很长的句子这是一个很长的句子这是一个很长的句子这是一个\n句子。", "这是一个很长的句子" * 3 + "这是一个句子。"),
+        (
+            "这是一个很长的句子这是一个很长的句子这是一个很长的句子这是一个\n句子。",
+            "这是一个很长的句子" * 3 + "这是一个句子。",
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_prose_of_plain_text(text, expected):
     assert read_prose(text, None, "en").text == expected
 
