@@ -10,21 +10,25 @@ from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
-import spacy
 import typer
+from scipy.optimize import linear_sum_assignment
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from spacy_latentcoref.dialogue.turns import QUOTED, Turns, find_turns
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.output.clusters import Cluster, Mention
+from spacy_latentcoref.output.quotations import Quotation
+from spacy_latentcoref.output.view import CorefView
+from spacy_latentcoref.pipeline.loading import load_pipeline
+
+Entities = dict[Cluster | None, str]
 
 
 @dataclass
 class Excerpt:
     words: list[str]
     quotations: list[tuple[int, int, str]]  # half-open, with the speaker's entity
-    entities: list[set[str]]  # per token, those of the mentions around it
+    around: list[list[tuple[int, int, str]]]  # per token, its mentions, smallest first
 
 
 def read_excerpt(litbank: Path, name: str) -> Excerpt:
@@ -43,12 +47,12 @@ def read_excerpt(litbank: Path, name: str) -> Excerpt:
         [line.split("\t") for line in _lines(litbank / layer / "tsv" / f"{name}.ann")]
         for layer in ("coref", "quotations")
     )
-    entities: list[set[str]] = [set() for _ in range(starts[-1])]
-    for start, end, entity in ranges(mentions, "MENTION"):
-        for token in range(start, end):
-            entities[token].add(entity)
+    around: list[list[tuple[int, int, str]]] = [[] for _ in range(starts[-1])]
+    for mention in sorted(ranges(mentions, "MENTION"), key=lambda m: m[1] - m[0]):
+        for token in range(*mention[:2]):
+            around[token].append(mention)
     words = [word for sentence in sentences for word in sentence]
-    return Excerpt(words, sorted(ranges(quotations, "QUOTE")), entities)
+    return Excerpt(words, sorted(ranges(quotations, "QUOTE")), around)
 
 
 def _lines(path: Path) -> list[str]:
@@ -58,28 +62,45 @@ def _lines(path: Path) -> list[str]:
         raise InputError(f"{error.strerror}. Run `spacy project assets`.", path) from error
 
 
-def main_turn(turns: Turns, start: int, end: int) -> int:
-    """The quoted turn that has most of a range's tokens, nested ones included; 0 if none has."""
-    found = turns.of_token[start:end]
-    while (nested := turns.kind[turns.outer[found]] == QUOTED).any():
-        found = np.where(nested, turns.outer[found], found)
-    turn = int(np.bincount(found).argmax())
-    return turn if turns.kind[turn] == QUOTED else 0
+def gold_entity(excerpt: Excerpt, mention: Mention) -> str | None:
+    """That of the gold mention with the same edges, or else of the smallest around the head."""
+    edges = mention.span.start, mention.span.end
+    around = excerpt.around[mention.head.i]
+    return next(
+        (e for *span, e in around if tuple(span) == edges), around[0][2] if around else None
+    )
 
 
-def count(excerpt: Excerpt, turns: Turns) -> Counter[str]:
-    counts = Counter(gold=len(excerpt.quotations))
+def pair_entities(excerpt: Excerpt, clusters: list[Cluster]) -> tuple[Entities, Entities]:
+    """For each cluster, the gold entity that most of its mentions belong to; and the one that it
+    gets when each has at most one cluster, so that a speaker who is split counts against us."""
+    votes = [Counter(gold_entity(excerpt, mention) for mention in c) for c in clusters]
+    entities = sorted({entity for counts in votes for entity in counts if entity})
+    if not entities:
+        return {}, {}
+    shared = np.array([[counts[entity] for entity in entities] for counts in votes])
+    most = {c: entities[row.argmax()] for c, row in zip(clusters, shared, strict=True) if row.any()}
+    pairs = zip(*linear_sum_assignment(shared, maximize=True), strict=True)
+    return most, {clusters[row]: entities[column] for row, column in pairs if shared[row, column]}
+
+
+def count(excerpt: Excerpt, coref: CorefView) -> Counter[str]:
+    outermost: list[Quotation] = []
+    for quotation in coref.quotations:
+        if not outermost or outermost[-1].span.end <= quotation.span.start:
+            outermost.append(quotation)
+    at = {token.i: quotation for quotation in outermost for token in quotation.span}
+    speakers = (quotation.speaker for quotation in outermost if quotation.speaker)
+    most, paired = pair_entities(excerpt, list(dict.fromkeys([*coref.clusters, *speakers])))
+    counts = Counter(gold=len(excerpt.quotations), predicted=len(outermost))
     matched = set()
     for start, end, entity in excerpt.quotations:
-        if turn := main_turn(turns, start, end):
-            matched.add(turn)
-            token = int(turns.speaker_token[turn])
+        if found := Counter(map(at.get, range(start, end))).most_common(1)[0][0]:
+            matched.add(found)
             counts["found"] += 1
-            counts["attributed"] += token >= 0
-            counts["right"] += token >= 0 and entity in excerpt.entities[token]
+            counts["most"] += most.get(found.speaker) == entity
+            counts["paired"] += paired.get(found.speaker) == entity
     counts["matched"] = len(matched)
-    outermost = (turns.kind == QUOTED) & (turns.kind[turns.outer] != QUOTED)
-    counts["predicted"] = int(outermost.sum())
     return counts
 
 
@@ -87,8 +108,8 @@ def report(counts: Counter[str]) -> str:
     shares = {
         "Gold quotations found": ("found", "gold"),
         "Found quotations that are gold": ("matched", "predicted"),
-        "Right speaker, of all gold quotations": ("right", "gold"),
-        "Right speaker, where one is named": ("right", "attributed"),
+        "Right entity, with one cluster for each": ("paired", "gold"),
+        "Right entity, by most of the cluster's mentions": ("most", "gold"),
     }
     return "\n".join(
         f"{name}: {counts[part] / max(counts[whole], 1):.1%} ({counts[part]} of {counts[whole]})"
@@ -105,17 +126,17 @@ def main(
     assets: Path = typer.Argument(help="Holds litbank and litbank-splits."),
     split: str = typer.Option("test", help="train, dev or test of fold 0."),
     model: str = typer.Option("en_core_web_sm", help="The spaCy pipeline that parses."),
+    pretrained: str | None = typer.Option(None, help="Other weights, by name or folder."),
 ) -> None:
-    """A quotation is right if its speaker token lies in a gold mention of the gold speaker."""
+    """A quotation is right if its speaker's cluster stands for the gold speaker."""
     try:
-        gold = excerpts(assets, split)
+        gold, nlp = excerpts(assets, split), load_pipeline(model, pretrained)
     except LatentCorefError as error:
         raise SystemExit(str(error)) from error
-    nlp = spacy.load(model)
     counts: Counter[str] = Counter()
     for excerpt in tqdm(gold, unit="excerpt", disable=None):
         doc = nlp(Doc(nlp.vocab, words=excerpt.words))
-        counts += count(excerpt, find_turns(doc, Tokens.from_doc(doc)))
+        counts += count(excerpt, CorefView(doc))
     print(report(counts))
 
 

@@ -66,7 +66,10 @@ class Chooser:
             form
             for form in forms
             if (_abbreviates(usual, form) or self._completes(form, usual, form is forms[0]))
-            and (form is forms[0] or _RARER * form.count >= usual.count)
+            and (
+                _RARER * form.count >= usual.count
+                or (form is forms[0] and self._needs(form, usual))
+            )
         ]
         return max(fuller, key=lambda form: form.count, default=usual)
 
@@ -87,6 +90,12 @@ class Chooser:
         usual = max(forms, key=lambda form: form.count)
         return [usual, *forms] if usual.count > _RARER * forms[0].count else forms
 
+    def _needs(self, introduction: Form, usual: Form) -> bool:
+        """Whether a first full name stands however often the text shortens it, as "Ida Lund" does
+        for "Lund", but not for "Ida" or "Mrs. Lund"."""
+        is_surname = usual.words == introduction.words[-1:] and len(usual.phrase.tokens) == 1
+        return not self._person or is_surname or usual.count <= _STRAY
+
     def _completes(self, full: Form, short: Form, introduces: bool) -> bool:
         if not set(short.words) < set(full.words) or full.phrase.coordinated:
             return False
@@ -95,7 +104,8 @@ class Chooser:
         tokens = [token for token in full.phrase.tokens if bare(token.lower_) in added]
         if added & lexicon.possessive_markers:
             return False
-        if self._person and added & lexicon.prepositions:
+        has_verb = any(token.pos_ == "VERB" and token.is_lower for token in tokens)
+        if self._person and (has_verb or added & lexicon.prepositions):
             return False
         if all(token.is_lower for token in tokens) and not short.phrase.head.is_lower:
             return False  # "the true Italy"

@@ -29,6 +29,7 @@ class Lexicon:
     kin_titles: Words = frozenset()  # titles that can be a name by themselves, as "Grandma"
     name_links: Words = frozenset()  # as in "Bank of Ghana"
     locatives: Words = frozenset()  # prepositions that seldom come before a person's name
+    past_tenses: Words = frozenset()  # irregular ones, which taggers take for nouns
     greetings: Words = frozenset()  # never part of a name
     epithets: Words = frozenset()  # part of a person's name only with a capital in mid-sentence
     # Nouns whose first sense in the dictionary gives the wrong type of entity.

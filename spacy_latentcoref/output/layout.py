@@ -1,27 +1,42 @@
 """Cuts a text into properly nested pieces for the pictures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from spacy_latentcoref.output.clusters import Mention
 
 
 class Piece(NamedTuple):
-    kind: Literal["text", "open", "close"]
+    kind: Literal["text", "open", "close", "point", "break"]
     text: str = ""
     mention: Mention | None = None
     # A mention that crosses another is closed and opened again; those edges are not its own.
     own_edge: bool = True
+    offset: int = 0  # of a point
 
 
-def nest(text: str, mentions: list[Mention]) -> Iterator[Piece]:
-    """`mentions` are in text order."""
+def in_blocks(pieces: Iterable[Piece], length: int) -> Iterator[Piece]:
+    """With a break after a line's end outside all mentions, about every `length` characters."""
+    depth = seen = 0
+    for piece in pieces:
+        depth += (piece.kind == "open") - (piece.kind == "close")
+        seen += len(piece.text)
+        before, newline, after = piece.text.rpartition("\n")
+        if newline and not depth and seen > length:
+            yield from (Piece("text", before + newline), Piece("break"), Piece("text", after))
+            seen = 0
+        else:
+            yield piece
+
+
+def nest(text: str, mentions: list[Mention], points: Collection[int] = ()) -> Iterator[Piece]:
+    """`mentions` are in text order. `points` are the offsets where a label is to go."""
     opening = defaultdict(list)
     for mention in mentions:
         opening[mention.span.start_char].append(mention)
     closing = Counter(mention.span.end_char for mention in mentions)
-    edges = {*opening, *closing, len(text)}
+    edges = {*opening, *closing, *points, len(text)}
     stack: list[Mention] = []
     position = 0
     for edge in sorted(edges):
@@ -38,6 +53,8 @@ def nest(text: str, mentions: list[Mention]) -> Iterator[Piece]:
         for mention in reversed(interrupted):
             stack.append(mention)
             yield Piece("open", mention=mention, own_edge=False)
+        if edge in points:
+            yield Piece("point", offset=edge)
         for mention in opening.get(edge, ()):
             stack.append(mention)
             yield Piece("open", mention=mention)

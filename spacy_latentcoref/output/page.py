@@ -1,5 +1,6 @@
 """Clusters as HTML that needs no network."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -7,26 +8,50 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from spacy_latentcoref.output.clusters import Cluster, Mention
-from spacy_latentcoref.output.layout import nest
+from spacy_latentcoref.output.layout import in_blocks, nest
+from spacy_latentcoref.output.quotations import Quotation
 from spacy_latentcoref.output.terminal import clipped, label
 
 # Steps of the golden angle keep the hues of neighbouring clusters far apart.
 _HUE_STEP = 137.5
+# A link below this is more often wrong than right.
+_WEAK = 0.5
+# Browsers lay out only the blocks in view, and take minutes over a book in one.
+_BLOCK = 3000
+UNTITLED = "Coreference"
 
 
-def render_figure(text: str, clusters: list[Cluster], mentions: list[Mention], lang: str) -> str:
+def render_figure(
+    text: str,
+    clusters: list[Cluster],
+    mentions: list[Mention],
+    quotations: list[Quotation],
+    lang: str,
+) -> str:
     """A fragment that carries its own style and script, so any number can share a page."""
+    speakers = {q.span.start_char: q.speaker for q in quotations if q.speaker}
     return _template("figure.html").render(
-        pieces=nest(text, mentions),
-        clusters=clusters,
+        pieces=in_blocks(nest(text, mentions, speakers), _BLOCK),
+        clusters=sorted(clusters, key=len, reverse=True),
+        speakers=speakers,
+        spoken=Counter(quotation.speaker for quotation in quotations),
+        has_weak_links=any(map(_is_weak, mentions)),
         numbers={mention: i for i, mention in enumerate(mentions)},
         lang=lang,
     )
 
 
-def render_page(figures: Iterable[tuple[str, str]], title: str = "Coreference") -> str:
+def render_page(figures: Iterable[tuple[str, str]], title: str = UNTITLED) -> str:
     """A whole page from pairs of a heading, which may be empty, and a `render_figure` result."""
-    return _template("page.html").render(figures=figures, title=title)
+    return _template("page.html").render(figures=figures, title=title, is_titled=title != UNTITLED)
+
+
+def _is_weak(mention: Mention) -> bool:
+    return mention.probability is not None and mention.probability < _WEAK
+
+
+def _counted(count: int, one: str, several: str) -> str:
+    return f"{count:,} {one if count == 1 else several}"
 
 
 def _percent(probability: float) -> str:
@@ -55,6 +80,9 @@ def _template(name: str) -> Template:
         "label": label,
         "clipped": clipped,
         "percent": _percent,
+        "counted": _counted,
+        "is_weak": _is_weak,
+        "weak": _WEAK,
         "describe": _describe,
         "hue": lambda cluster: round((70 + cluster.id * _HUE_STEP) % 360),
     }

@@ -101,6 +101,8 @@ def shorten(
     is_subject = role(head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
     if len(tokens) == 1 and source.is_literal(tokens[0]) and not is_subject:
         return None
+    if _ends_in_verb(tokens, lexicon):
+        tokens, named = tokens[:-1], True
     if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
     if _is_title(tokens, source, lexicon):
@@ -121,6 +123,15 @@ def shorten(
     if not 0 < len(kept) <= _LONGEST or _needs_its_clause(kept, tokens, head, lexicon):
         return None
     return Phrase(kept, head, proper=False)
+
+
+def _ends_in_verb(tokens: list[Token], lexicon: Lexicon) -> bool:
+    """As in "Tom rang", which a tagger may take for one noun phrase."""
+    *name, last = tokens
+    is_past = last.text in lexicon.past_tenses or (
+        bool(lexicon.past_tenses) and last.is_lower and last.text.endswith("ed") and len(last) > 5
+    )
+    return is_past and bool(name) and all(t.is_title and t.pos_ == "PROPN" for t in name)
 
 
 def _tidied(

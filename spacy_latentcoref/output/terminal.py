@@ -30,7 +30,7 @@ def render_terminal(
 
     pieces: list[str] = []
     inside: list[Cluster] = []
-    for kind, content, mention, own_edge in nest(text, mentions):
+    for kind, content, mention, own_edge, _ in nest(text, mentions):
         if mention is None:
             pieces.append(paint(neutralise(content), inside[-1]) if inside else neutralise(content))
         elif kind == "open":

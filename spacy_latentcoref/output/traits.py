@@ -7,6 +7,8 @@ from spacy_latentcoref.languages import lexicon, profile
 from spacy_latentcoref.languages.profile import get_profile, word_features
 from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.grammar import Lexicon
+from spacy_latentcoref.output.source import role
+from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.symbols import symbols
 from spacy_latentcoref.weights.finder import lexicon_for
 
@@ -44,6 +46,7 @@ _LABELLED, _TELLING, _STRONG, _FAIR, _WEAK = 100, 10, 3, 2, 1
 # The share of the votes that a gender needs.
 _CLEAR = 2 / 3
 _MOST_TITLES = 3
+_MANY = 12
 
 
 @cache
@@ -84,7 +87,7 @@ class Traits:
             first = cluster[0]
             if first.type == "noun" and self._class[first.head.lower_] == lexicon.ANIMAL:
                 return THING, gender  # though a pet is a "she"
-            if gender == "neuter":
+            if gender == "neuter" or _never_acts(cluster):
                 del types[PERSON]
         return (types.most_common(1)[0][0] if +types else None), gender
 
@@ -141,3 +144,13 @@ class Traits:
             if self._titles[token.lower_] and token.head.i >= token.i:
                 return self._titles[token.lower_]
         return 0
+
+
+def _never_acts(cluster: Cluster) -> bool:
+    """The entity recogniser takes the names of houses for people's, but a person who is named
+    this often also does things, or is called "he" or "she"."""
+    if len(cluster) < _MANY:
+        return False
+    doers = (roles.SUBJECT, roles.POSSESSOR)
+    acting = sum(m.type != "name" or not m.head.dep or role(m.head) in doers for m in cluster)
+    return 3 * acting < len(cluster)

@@ -22,7 +22,7 @@ from spacy_latentcoref.output.english.grammar import EnglishGrammar
 from spacy_latentcoref.output.export import clusters_to_json
 from spacy_latentcoref.output.grammar import Grammar, NeutralGrammar
 from spacy_latentcoref.output.names import Namer
-from spacy_latentcoref.output.page import render_figure, render_page
+from spacy_latentcoref.output.page import UNTITLED, render_figure, render_page
 from spacy_latentcoref.output.phrases import find_head
 from spacy_latentcoref.output.quotations import UNLISTED, Quotation, read_quotations
 from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD, Rewriter
@@ -159,9 +159,11 @@ class CorefView:
         """The text and its clusters as plain data, with half-open offsets."""
         return clusters_to_json(self._source.text, self.clusters, self.quotations)
 
-    def to_html(self, *, page: bool = True, title: str = "Coreference") -> str:
+    def to_html(self, *, page: bool = True, title: str = UNTITLED) -> str:
         """A page that works offline or, with `page=False`, a fragment to put in your own."""
-        figure = render_figure(self._source.text, self.clusters, self.mentions, self.doc.lang_)
+        figure = render_figure(
+            self._source.text, self.clusters, self.mentions, self.quotations, self.doc.lang_
+        )
         return render_page([("", figure)], title) if page else figure
 
     def to_terminal(self, *, color: bool = True) -> str:

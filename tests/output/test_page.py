@@ -67,10 +67,37 @@ def test_it_needs_neither_colour_nor_a_mouse(parser, show):
         "all => all.map(n => getComputedStyle(n, '::after').content.replace(/\\D/g, ''))"
     )
     assert numbers == ["1", "1", "2", "1", "2"]
-    page.keyboard.press("Tab")
+    for _ in ("filter", "Mia", "her key", "the first mention"):
+        page.keyboard.press("Tab")
     assert active(page) == ["Mia", "her", "She"]
     page.locator("summary").first.press("Enter")
     assert page.locator("tr").nth(3).inner_text().split() == ["She", "her", "62%"]
+
+
+def test_the_key_comes_first_by_size_and_can_be_filtered(parser, show):
+    view = view_of(parser, "[The key]1 fell. [Ida Lund]2 took [it]1. [Ida]2 said [she]2 won.")
+    page = show(view.to_html(title="A tale"))
+    assert page.locator("h1").inner_text() == "A tale"
+    assert (
+        page.locator(".lc-key").bounding_box()["y"] < page.locator(".lc-text").bounding_box()["y"]
+    )
+    assert page.locator("summary bdi").all_inner_texts() == ["Ida Lund", "the key"]
+    page.locator(".lc-filter").fill("pers LUN")
+    page.get_by_text("1 of 2 entities").wait_for()
+    assert page.locator("summary:visible bdi").all_inner_texts() == ["Ida Lund"]
+    assert page.locator(".lc-mention.lc-off").all_inner_texts() == ["The key", "it"]
+    page.locator("summary").first.click()
+    page.locator("tr", has_text="she").click()
+    assert page.locator(":focus").inner_text() == "she"
+
+
+def test_weak_links_and_speakers_are_marked(parser, show):
+    marked = "[Ida]1 sat. “Go,” [she]1 said. [She]1 rose."
+    view = view_of(parser, marked, antecedents=[-1, 0, 1], probabilities=[None, 0.9, 0.4])
+    page = show(view.to_html())
+    assert page.locator(".lc-mention.lc-weak").all_inner_texts() == ["She"]
+    assert page.locator(".lc-speaker").get_attribute("data-speaker") == "Ida"
+    assert page.locator(".lc-text").inner_text() == view.doc.text
 
 
 def test_markup_in_the_text_stays_text(show):
@@ -108,6 +135,13 @@ def test_text_without_spaces_gains_none_and_wraps(show):
     page = show(view.to_html())
     assert page.locator(".lc-text").inner_text() == view.doc.text
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_long_text_is_cut_into_blocks_and_stays_whole(show):
+    view = view_of(spacy.blank("en"), "[Al\nLund]1 says that [he]1 won the race.\n\n" * 300)
+    page = show(view.to_html())
+    assert page.locator(".lc-text > div").count() > 2
+    assert page.locator(".lc-text").text_content() == view.doc.text
 
 
 def test_crossing_mentions_keep_the_text_whole(show):

@@ -81,26 +81,6 @@ HEAD_TYPES = {
     for noun in nouns.split()
 }
 
-LEXICON = Lexicon(
-    pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
-    gendered_pronouns=_words("he him his himself she her hers herself"),
-    speaker_pronouns=SPEAKER_PRONOUNS,
-    coordinators=_words("and or &"),
-    prepositions=PREPOSITIONS,
-    relatives=_words("who whom whose which that where when"),
-    determiners=DETERMINERS,
-    definite_articles=_words("the"),
-    possessive_markers=_words("'s ’s ' ’"),
-    titles=TITLES,
-    honorifics=_words("mr mrs ms mx miss dr sir madame monsieur"),
-    kin_titles=_words("father aunt uncle grandma grandpa"),
-    locatives=_words("in throughout"),
-    greetings=_words("dear dearest darling poor hi hello hey thanks goodbye welcome oh ah"),
-    epithets=_words("old young little good sweet happy silly lucky beloved late"),
-    head_types=HEAD_TYPES,
-    name_links=_words("of for"),
-)
-
 ADVERBS = (
     _words(
         """not n't n’t nt never always already just also still often sometimes seldom ever even now
@@ -172,3 +152,24 @@ REACTIONS = _words(
 )
 # After "'s", these take "is" even before a noun phrase.
 NAMING_PARTICIPLES = _words("called named considered nicknamed titled entitled born aged")
+
+LEXICON = Lexicon(
+    pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
+    gendered_pronouns=_words("he him his himself she her hers herself"),
+    speaker_pronouns=SPEAKER_PRONOUNS,
+    coordinators=_words("and or &"),
+    prepositions=PREPOSITIONS,
+    relatives=_words("who whom whose which that where when"),
+    determiners=DETERMINERS,
+    definite_articles=_words("the"),
+    possessive_markers=_words("'s ’s ' ’"),
+    titles=TITLES,
+    honorifics=_words("mr mrs ms mx miss dr sir madame monsieur"),
+    kin_titles=_words("father aunt uncle grandma grandpa"),
+    locatives=_words("in throughout"),
+    past_tenses=PAST_TENSES,
+    greetings=_words("dear dearest darling poor hi hello hey thanks goodbye welcome oh ah"),
+    epithets=_words("old young little good sweet happy silly lucky beloved late"),
+    head_types=HEAD_TYPES,
+    name_links=_words("of for"),
+)

@@ -10,15 +10,16 @@
     return svg.appendChild(element);
   };
 
+  const isNear = (box) => box.bottom > -innerHeight && box.top < 2 * innerHeight;
+
   const drawLinks = (svg, mentions) => {
     const origin = svg.getBoundingClientRect();
     const tops = new Map();
     for (const mention of mentions) {
-      const box = mention.getClientRects()[0];
+      const box = isNear(mention.closest(".lc-text > div").getBoundingClientRect()) && mention.getClientRects()[0];
       if (!box || tops.has(mention.dataset.mention)) continue;
       const x = box.left + box.width / 2 - origin.left;
-      const visible = box.bottom > -innerHeight && box.top < 2 * innerHeight;
-      tops.set(mention.dataset.mention, { x, y: box.top - origin.top, height: box.height, visible, ...mention.dataset });
+      tops.set(mention.dataset.mention, { x, y: box.top - origin.top, height: box.height, visible: isNear(box), ...mention.dataset });
     }
     const linked = [...tops.values()].filter((from) => from.visible && tops.has(from.antecedent));
     for (const from of linked) {
@@ -47,6 +48,41 @@
     drawLinks(figure.querySelector(".lc-links"), chain.filter((element) => element.dataset.mention));
   };
 
+  // Matches the starts of words, so that "man" finds no woman.
+  const filter = (event) => {
+    if (!event.target.matches?.(".latentcoref .lc-filter")) return;
+    const figure = event.target.closest(".latentcoref");
+    const wordsOf = (text) => text.toLowerCase().match(/[\p{sc=Han}]|[\p{L}\p{M}\p{N}]+/gu) ?? [];
+    const wanted = wordsOf(event.target.value);
+    const entries = [...figure.querySelectorAll(".lc-key details")];
+    const kept = new Set();
+    for (const { dataset } of entries) {
+      const words = wordsOf(dataset.words);
+      if (wanted.every((start) => words.some((word) => word.startsWith(start)))) kept.add(dataset.cluster);
+    }
+    for (const element of figure.querySelectorAll("[data-cluster]")) {
+      element.classList.toggle("lc-off", !kept.has(element.dataset.cluster));
+    }
+    const count = figure.querySelector(".lc-count");
+    count.dataset.all ??= count.textContent;
+    count.textContent = (wanted.length ? `${kept.size} of ` : "") + count.dataset.all;
+  };
+
+  const goTo = (event) => {
+    const row = event.target.closest?.(".latentcoref [data-goto]");
+    const mention = row?.closest(".latentcoref").querySelector(`[data-mention="${row.dataset.goto}"]`);
+    mention?.scrollIntoView({ block: "center" });
+    shown = mention ? row : shown; // The links are drawn only near the window, so draw them anew.
+    mention?.focus();
+  };
+
+  // Each change restyles all mentions, which takes a moment for a book.
+  let typing;
+  document.addEventListener("input", (event) => {
+    clearTimeout(typing);
+    typing = setTimeout(filter, 150, event);
+  });
+  document.addEventListener("click", goTo);
   document.addEventListener("mouseover", show);
   document.addEventListener("focusin", show);
 })();
