@@ -79,6 +79,11 @@ def _write_records(job: Job, results: Iterable[Result], file: IO[bytes]) -> None
         file.write(f"{line}\r\n".encode(errors="backslashreplace"))
 
 
+def spreadsheet_line(cells: Iterable[str]) -> str:
+    """A row of CSV in which every cell stays text or a number."""
+    return ",".join(_quoted(_as_text(cell), Dialect(",")) for cell in cells) + "\r\n"
+
+
 def _cell_of(value: object) -> str:
     if value is None or isinstance(value, Number):
         return value or ""

@@ -18,6 +18,7 @@ from spacy_latentcoref.errors import LatentCorefError
 
 _COMMANDS = (
     "resolve",
+    "entities",
     "convert",
     "parse",
     "train",

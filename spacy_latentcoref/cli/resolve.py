@@ -143,8 +143,9 @@ def resolve(
     from spacy_latentcoref.batch.sources import TABLES, find_sources
     from spacy_latentcoref.batch.targets import Destination, is_device, is_terminal, writing
 
-    hints = {"aliases": _aliases(alias) or None, "genders": _genders(gender) or None}
-    _check_values(encoding, threshold, text_field, output_field)
+    hints = hints_of(alias, gender)
+    check_encoding(encoding)
+    _check_values(threshold, text_field, output_field)
     _check_output(output)
     if not inputs and sys.stdin.isatty():
         raise typer.BadParameter("Name a file or folder, or pipe a text in. See --help.")
@@ -241,14 +242,15 @@ def _choose_format(
     )
 
 
-def _check_values(
-    encoding: str | None, threshold: float | None, text_field: str, output_field: str
-) -> None:
+def check_encoding(encoding: str | None) -> None:
     try:
         "\n".encode(encoding or "utf-8")
     except (LookupError, UnicodeError) as error:
         message = f"{encoding!r} is not a text encoding. Use a name such as cp1252 or gb18030."
         raise typer.BadParameter(message, param_hint="--encoding") from error
+
+
+def _check_values(threshold: float | None, text_field: str, output_field: str) -> None:
     if threshold is not None and not 0 <= threshold <= 1:  # NaN passes typer's range.
         raise typer.BadParameter("Give a probability from 0 to 1.", param_hint="--threshold")
     if text_field == output_field:
@@ -261,6 +263,10 @@ def _check_output(output: str | None) -> None:
     if output and output.lower().endswith((".gz", ".bz2", ".xz", ".zst", ".zip")):
         message = "The output is not compressed. Drop that ending, or pipe standard output to gzip."
         raise typer.BadParameter(message, param_hint="--output")
+
+
+def hints_of(aliases: list[str], genders: list[str]) -> dict[str, Any]:
+    return {"aliases": _aliases(aliases) or None, "genders": _genders(genders) or None}
 
 
 def _aliases(options: list[str]) -> list[list[str]]:
