@@ -65,9 +65,9 @@ def detect(doc: Doc, detector: Detector, trees: TreeSource) -> tuple[Candidates,
 
 
 def detect_in(
-    doc: Doc, tokens: Tokens, forest: Forest, detector: Detector
+    doc: Doc, tokens: Tokens, forest: Forest, detector: Detector, needed: list[int] | None = None
 ) -> tuple[Candidates, np.ndarray]:
-    """`detect`, for a caller that has the trees."""
+    """`detect`, for a caller that has the trees. Candidates with a `needed` head are all kept."""
     candidates = find_candidates(tokens, forest, get_profile(doc.lang_), detector.labels)
     supplied = supplied_ranges(doc)
     if supplied is not None:
@@ -75,7 +75,8 @@ def detect_in(
         candidates = _with_ranges(candidates, supplied, tokens, forest)
     margins = detector.margins(doc, tokens, forest, candidates)
     if supplied is None:
-        kept = (margins >= detector.threshold).nonzero()[0]
+        is_kept = margins >= detector.threshold
+        kept = (is_kept | np.isin(candidates.head, needed) if needed else is_kept).nonzero()[0]
     else:
         kept = np.unique(rows_of(candidates, supplied))
     mentions = candidates.take(kept)

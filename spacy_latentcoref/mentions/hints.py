@@ -90,6 +90,10 @@ class Hints:
                             alias[index] = names.sets.get(key, alias[index])
         return alias, gender
 
+    def first_name(self, alias: int) -> str:
+        """The first entry of the first list of an alias set."""
+        return self._names.first_names[alias]
+
     @cached_property
     def _names(self) -> "_Names":
         return _Names(self)
@@ -115,6 +119,10 @@ class _Names:
             for name in names:
                 merged_into[current(first.setdefault(self._add(name), number))] = number
         self.sets = {key: current(number) for key, number in first.items()}
+        numbered = reversed(list(enumerate(hints.aliases, 1)))
+        self.first_names = {
+            current(number): names[0].strip() for number, names in numbered if names
+        }
         self.prefixes = {key[: last + 1] for key in self.spellings for last in range(len(key))}
 
     def _add(self, name: str) -> str:

@@ -1,13 +1,16 @@
 """From links between mentions to span groups on a Doc."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
+from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.keys import ATTRS_FORMAT
+from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import TYPE_NAMES
 from spacy_latentcoref.scorers.confidence import Calibration
 from spacy_latentcoref.structures.arcs import DUMMY, Links
@@ -25,18 +28,29 @@ class Prediction:
 
 
 def predictions_of(
-    mentions: np.ndarray, links: Links, calibration: Calibration, threshold: float, singletons: bool
+    mentions: np.ndarray,
+    links: Links,
+    calibration: Calibration,
+    threshold: float,
+    singletons: bool,
+    revise: Callable[[Chains], None] | None = None,
 ) -> list[Prediction]:
-    if not len(mentions) or (not singletons and links.antecedent.max() == DUMMY):
+    if not len(mentions):
         return []
     link_probability, rival_probability = calibration(mentions, links)
-    linked = (links.antecedent != DUMMY) & (link_probability >= threshold)
-    links = replace(links, antecedent=np.where(linked, links.antecedent, DUMMY))
+    chains = Chains(links.antecedent.tolist(), link_probability.round(4).tolist())
+    if revise:
+        revise(chains)
+    revised, probability = np.array(chains.antecedent), chains.probability
+    linked = (revised != DUMMY) & (np.array(probability) >= threshold)
+    rivals = (rival_probability >= _LEAST_ALTERNATIVE) & (linked & (revised == links.antecedent))[
+        :, None
+    ]
+    links = replace(links, antecedent=np.where(linked, revised, DUMMY))
     ranges = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
     heads, types = (mentions["head"] - mentions["start"]).tolist(), mentions["type"].tolist()
-    antecedent, probability = links.antecedent.tolist(), link_probability.round(4).tolist()
+    antecedent = links.antecedent.tolist()
     alternatives: dict[int, list[list[float]]] = {}
-    rivals = (rival_probability >= _LEAST_ALTERNATIVE) & linked[:, None]
     for mention, rival, share in zip(
         rivals.nonzero()[0].tolist(),
         links.alternatives[rivals].tolist(),
@@ -45,21 +59,36 @@ def predictions_of(
     ):
         alternatives.setdefault(mention, []).append([*ranges[rival], share])
 
+    plurals = {j: own for j, own in chains.members.items() if own.probability >= threshold}
+    # A plural and its members are written even if each is mentioned once.
+    needed = {m for j, own in plurals.items() for m in (j, *own.antecedents)}
+    entities = [own for own in links.entities() if singletons or len(own) > 1 or own[0] in needed]
+    numbers = {m: n for n, own in enumerate(entities, 1) for m in own} if plurals else {}
     predictions = []
-    for members in links.entities():
-        if len(members) == 1 and not singletons:
-            continue
-        place = {mention: index for index, mention in enumerate(members)}
+    for own in entities:
+        place = {mention: index for index, mention in enumerate(own)}
         attrs = {
             "format": ATTRS_FORMAT,
-            "heads": [heads[m] for m in members],
-            "types": [TYPE_NAMES[types[m]] for m in members],
-            "antecedents": [place.get(antecedent[m], -1) for m in members],
-            "probabilities": [None, *(probability[m] for m in members[1:])],
-            "alternatives": [alternatives.get(m, []) for m in members],
+            "heads": [heads[m] for m in own],
+            "types": [TYPE_NAMES[types[m]] for m in own],
+            "antecedents": [place.get(antecedent[m], -1) for m in own],
+            "probabilities": [None, *(probability[m] for m in own[1:])],
+            "alternatives": [alternatives.get(m, []) for m in own],
         }
-        predictions.append(Prediction([ranges[m] for m in members], attrs))
+        if plural := plurals.get(own[0]):
+            attrs["members"] = [numbers[m] for m in plural.antecedents]
+            attrs["members_probability"] = plural.probability
+        predictions.append(Prediction([ranges[m] for m in own], attrs))
     return predictions
+
+
+def add_hinted_names(predictions: list[Prediction], mentions: np.ndarray, hints: Hints) -> None:
+    """The first entry of an `aliases` hint is its entity's name."""
+    hinted = mentions[mentions["alias"] > 0][["start", "end", "alias"]].tolist()
+    names = {(start, end): hints.first_name(alias) for start, end, alias in hinted}
+    for prediction in predictions if names else ():
+        if name := next(filter(None, map(names.get, prediction.ranges)), None):
+            prediction.attrs["name"] = name
 
 
 def write_clusters(doc: Doc, predictions: list[Prediction], prefix: str) -> None:

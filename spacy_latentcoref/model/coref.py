@@ -12,6 +12,9 @@ from spacy_latentcoref import keys
 from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
 from spacy_latentcoref.encoder.layer import BATCH_SIZE, encoding_of, prepared
 from spacy_latentcoref.entities.constraints import apply_constraints
+from spacy_latentcoref.entities.former import needed_heads
+from spacy_latentcoref.entities.identities import with_identities
+from spacy_latentcoref.entities.structure import EntityMention
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.languages.lexicon import Lexicon
@@ -67,7 +70,8 @@ class CorefModel:
         if keys.MENTIONS in doc.spans:
             spans, margins, supplied = read_mentions(doc, tokens, forest)
         if margins is None:
-            spans, margins = detect_in(doc, tokens, forest, self.parts.detector)
+            needed = needed_heads(tokens, doc.lang_) if self.recurring else []
+            spans, margins = detect_in(doc, tokens, forest, self.parts.detector, needed)
         clock("mention detection")
         mentions = self.describe(doc, tokens, spans, margins, hints, choose=not supplied)
         edges = self.parts.edges
@@ -94,9 +98,17 @@ class CorefModel:
             spans, margins = spans.take(chosen), margins[chosen]
         return describe(doc, tokens, spans, margins, get_profile(doc.lang_), self.lexicon, hints)
 
+    @property
+    def recurring(self) -> int:
+        """How often a name must occur to hold an entity together. At 0, as in the papers'
+        structures, no rule says who is who."""
+        structure = self.parts.structure
+        return structure.recurring if isinstance(structure, EntityMention) else 0
+
     def link(self, mentions: Mentions, clock: Clock = no_clock) -> Links:
         if not len(mentions):
             return Links.empty(0)
+        mentions = with_identities(mentions, self.recurring)
         return self.parts.structure.decode(mentions.table, self._scored_runs(mentions, clock))
 
     def _scored_runs(self, mentions: Mentions, clock: Clock) -> Iterator[ScoredArcs]:

@@ -1,6 +1,7 @@
 """The `latent_coref` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +12,16 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model
 
+from spacy_latentcoref.entities.revision import revise
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model import recipe
-from spacy_latentcoref.model.annotations import Prediction, predictions_of, write_clusters
+from spacy_latentcoref.model.annotations import (
+    Prediction,
+    add_hinted_names,
+    predictions_of,
+    write_clusters,
+)
 from spacy_latentcoref.model.coref import Clock, CorefModel, no_clock
 from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
@@ -102,8 +109,15 @@ class LatentCoref(Pipe):
         mentions = resolver.find_mentions(doc, hints, self.trees, clock)
         links = resolver.link(mentions, clock)
         predictions = predictions_of(
-            mentions.table, links, resolver.calibration, self.threshold, self.singletons
+            mentions.table,
+            links,
+            resolver.calibration,
+            self.threshold,
+            self.singletons,
+            partial(revise, mentions=mentions, recurring=resolver.recurring),
         )
+        if hints.aliases:
+            add_hinted_names(predictions, mentions.table, hints)
         clock("clusters")
         return predictions
 

@@ -1,0 +1,68 @@
+"""What a text shows of who is who, turned into the hints that decoding obeys."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from spacy_latentcoref.entities.cast import Cast
+from spacy_latentcoref.entities.letters import find_letters, letter_groups
+from spacy_latentcoref.entities.spelling import Page
+from spacy_latentcoref.entities.stated import Statements
+from spacy_latentcoref.entities.vocabulary import vocabulary_of
+from spacy_latentcoref.languages.profile import NEUTER, get_profile
+from spacy_latentcoref.mentions.codes import ANIMATE, INANIMATE
+from spacy_latentcoref.mentions.table import Mentions
+
+
+def with_identities(mentions: Mentions, recurring: int) -> Mentions:
+    """A copy whose table has more aliases and hinted genders. The user's own hints prevail."""
+    table = mentions.once("identities", partial(_identified, recurring=recurring))
+    return mentions if table is mentions.table else replace(mentions, table=table)
+
+
+def _identified(mentions: Mentions, recurring: int) -> np.ndarray:
+    lang = mentions.doc.lang_
+    vocabulary, profile = vocabulary_of(lang), get_profile(lang)
+    if vocabulary is None or not recurring:
+        return mentions.table
+    page = Page(mentions)
+    cast = Cast(mentions, page, vocabulary, recurring)
+    people = cast.gather()
+    groups = [person.mentions for person in people]
+    groups += Statements(mentions, page, vocabulary, profile).groups()
+    groups += letter_groups(mentions, list(find_letters(page, vocabulary)))
+    genders = [(person.mentions, cast.shown_sex(person)) for person in people]
+    genders += [(place, NEUTER) for place in cast.places()]
+    if not groups and not genders:
+        return mentions.table
+    table = mentions.table.copy()
+    _add_aliases(table["alias"], groups)
+    for own, gender in () if profile.grammatical_gender else genders:
+        if gender and not table["hinted_gender"][own].any():
+            table["hinted_gender"][own] = table["gender"][own] = gender
+            table["animacy"][own] = INANIMATE if gender == NEUTER else ANIMATE
+    return table
+
+
+def _add_aliases(alias: np.ndarray, groups: Iterable[list[int]]) -> None:
+    """Groups that share a mention become one, unless the user has said that they differ."""
+    hinted = int(alias.max())
+    merged_into = list(range(hinted + 1))
+
+    def current(number: int) -> int:
+        while merged_into[number] != number:
+            merged_into[number] = merged_into[merged_into[number]]
+            number = merged_into[number]
+        return number
+
+    for group in groups:
+        known = sorted({current(number) for number in alias[group].tolist()} - {0})
+        if len(known) > 1 and known[1] <= hinted:
+            continue
+        merged_into.append(len(merged_into))
+        for number in known:
+            merged_into[number] = known[0]
+        alias[group] = known[0] if known else merged_into[-1]
+    alias[:] = np.array([current(number) for number in range(len(merged_into))])[alias]

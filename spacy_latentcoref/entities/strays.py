@@ -1,0 +1,63 @@
+"""Chains of "he" or "she" that have lost their name.
+
+A pronoun's best antecedent is mostly the pronoun before it. So in a story one "the young man", or
+one wrong link, starts a chain that runs on for pages beside the character whom it is about.
+"""
+
+import numpy as np
+
+from spacy_latentcoref.entities.chains import Chains
+from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
+from spacy_latentcoref.mentions import codes
+from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
+from spacy_latentcoref.structures.arcs import DUMMY
+
+# In sentences: how long a description such as "the girl" or a passing name goes on meaning one
+# person, how long a description outweighs a character's name, and how far back that name is found.
+_LASTING, _FRESH, _NEAR = 25, 2, 12
+# How often a pronoun that is moved to a name is that person's.
+_MOVED = 0.5
+_PROMINENT = (codes.SUBJECT, codes.OBJECT, codes.POSSESSOR)
+_SEXES = {codes.HE: MASCULINE, codes.SHE: FEMININE}
+_PERSON_SENSE = 18  # WordNet's noun.person
+
+
+def tie_strays(chains: Chains, table: np.ndarray) -> None:
+    """`table` has the cast's aliases and hinted genders."""
+    if not np.isin(table["hinted_gender"], (MASCULINE, FEMININE)).any():
+        return
+    is_noun, is_name = table["type"] == NOMINAL, table["type"] == NAME
+    describes = is_noun & np.isin(table["supersense"], (0, _PERSON_SENSE))
+    describes |= is_name & ~np.isin(table["entity_class"], (codes.NATIONALITY, codes.TIME))
+    is_cast = ((table["alias"] > 0) & (table["hinted_gender"] != NEUTER)).tolist()
+    is_noun, describes = is_noun.tolist(), (describes & (table["number"] != PLURAL)).tolist()
+    sentence, governor = table["sentence"].tolist(), table["governor"].tolist()
+    # The last name or noun for a person in each mention's chain; a character's name stays.
+    anchor = [DUMMY] * len(table)
+    # By turn and sex, the last mention of a character.
+    latest: dict[tuple[int, int], int] = {}
+    rows = table[["form", "turn", "function", "hinted_gender"]].tolist()
+    for j, (form, turn, function, hinted) in enumerate(rows):
+        i, sex = chains.antecedent[j], _SEXES.get(form, 0)
+        known = DUMMY if i == DUMMY else anchor[i]
+        if sex and (known == DUMMY or not is_cast[known]):
+            name = latest.get((turn, sex), DUMMY)
+            is_near = name != DUMMY and sentence[j] - sentence[name] <= _NEAR
+            # "Ann saw her" is about someone else.
+            is_free = is_near and (governor[name] != governor[j] or function == codes.POSSESSOR)
+            is_stale = name > i and sentence[j] - sentence[known] > (
+                _FRESH if is_noun[known] else _LASTING
+            )
+            is_thing = known == DUMMY and i != DUMMY and table["type"][i] != PRONOUN
+            if is_thing and chains.probability[j] >= _MOVED:
+                known = i  # A ship or a dog can be "she".
+            elif is_free and (known == DUMMY or is_stale):
+                chains.antecedent[j], chains.probability[j], known = name, _MOVED, anchor[name]
+            elif is_thing:
+                chains.antecedent[j] = DUMMY
+        elif is_noun[j] and describes[j] and known != DUMMY and not is_cast[known]:
+            chains.antecedent[j] = DUMMY if sentence[j] - sentence[i] > _LASTING else i
+        in_cast = known != DUMMY and is_cast[known]
+        anchor[j] = j if is_cast[j] or (describes[j] and not in_cast) else known
+        if (in_cast or is_cast[j]) and (sex or (hinted and function in _PROMINENT)):
+            latest[turn, sex or hinted] = j

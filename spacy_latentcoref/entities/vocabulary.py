@@ -1,0 +1,61 @@
+"""The words by which a language says who is who: the lists in words/LANG.json."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, get_profile
+
+Words = frozenset[str]
+_GENDERS = {"masculine": MASCULINE, "feminine": FEMININE, "either": COMMON}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    titles: dict[str, int]  # with their genders; those of the profile too
+    formal_names: dict[str, Words]  # by nickname
+    married: Words  # titles that may come with a husband's name
+    unmarried: Words
+    particles: Words  # as in "van der Berg"
+    generations: Words
+    not_names: Words
+    locatives: Words  # prepositions that seldom come before a person's name
+    alias_cues: tuple[tuple[str, ...], ...]
+    cue_fillers: Words  # what may stand around a cue
+    greetings: tuple[tuple[str, ...], ...]
+    closings: tuple[tuple[str, ...], ...]  # by their last words
+    crowds: Words  # what a greeting calls readers that it does not name
+    sender: Words
+    recipient: Words
+    former: Words
+    latter: Words
+    partners: Words  # nouns that make a pair with their possessor
+    companions: Words  # prepositions that make two people a pair
+    joint_verbs: Words  # lemmas that do the same with their subject and object
+
+
+@cache
+def vocabulary_of(lang: str) -> Vocabulary | None:
+    path = Path(__file__).with_name("words") / f"{lang}.json"
+    if not path.is_file():
+        return None
+    data = json.loads(path.read_text("utf-8"))
+    titles = {
+        word: _GENDERS[gender]
+        for listed in (data.pop("titles"), get_profile(lang).data.get("titles", {}))
+        for gender, words in listed.items()
+        for word in words.split()
+    }
+    formal_names = defaultdict(set)
+    for formal, *nicknames in map(str.split, data.pop("nicknames")):
+        for nickname in nicknames:
+            formal_names[nickname].add(formal)
+    lists = {
+        name: frozenset(value.split())
+        if isinstance(value, str)
+        else tuple(tuple(phrase.split()) for phrase in value)
+        for name, value in data.items()
+    }
+    return Vocabulary(titles, {k: frozenset(v) for k, v in formal_names.items()}, **lists)  # type: ignore[arg-type]
