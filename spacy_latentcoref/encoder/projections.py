@@ -13,7 +13,8 @@ from torch.nn import functional
 class Projection(nn.Module):
     """With `int8`, the first input sets a scale for each column, which tames outlier dimensions.
 
-    Pipelines and threads share the module, so each call finds its adapters in `current`.
+    Pipelines and threads share the module, so each call finds its adapters in `current`, and
+    leaves its output there if that is asked for.
     """
 
     def __init__(
@@ -25,7 +26,12 @@ class Projection(nn.Module):
         self.quantised: _Quantised | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        adapters = self.current.adapters
+        outputs = self._project(inputs, self.current.adapters)
+        if self.name in self.current.outputs:
+            self.current.outputs[self.name] = outputs
+        return outputs
+
+    def _project(self, inputs: Tensor, adapters: dict[str, Tensor]) -> Tensor:
         if (change := adapters.get(f"{self.name}.change")) is not None:
             return functional.linear(inputs, self.weight + change, self.bias)
         if self.quantised is None:

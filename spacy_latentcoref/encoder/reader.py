@@ -36,6 +36,9 @@ class Reader:
         self.tokenizer, self.selection, self.device = source.tokenizer, settings.selection, device
         self.batch, self.width = _CPU_BATCH if device == "cpu" else _GPU_BATCH, settings.width
         self.model, self.current = _load(source, self.selection.depth, device), threading.local()
+        self.observed = {
+            f"{n}.{role}" for n, _ in self.selection.heads for role in ("query", "key")
+        }
         config, layers = self.model.config, self.model.encoder.layer
         # RoBERTa counts positions from after its padding index.
         skipped = 0 if config.model_type == "bert" else config.pad_token_id + 1
@@ -51,11 +54,11 @@ class Reader:
                 setattr(layer.get_submodule(parent), name, own)
         if self.selection.depth > max(self.selection.layers):
             # Only the top layer's attention is wanted.
-            layers[-1].intermediate = nn.Identity()
+            layers[-1].attention.self.value = layers[-1].intermediate = nn.Identity()
             layers[-1].output = layers[-1].attention.output = _Residual()
         with torch.no_grad():
             self.current.adapters = {}
-            states = self._run([self.tokenizer.encode(_PROBE).ids[: self.size]]).hidden_states
+            states = self._run([self.tokenizer.encode(_PROBE).ids[: self.size]])
             self.standards = {
                 n: _standard(states[n][0, 1:-1], layers[n - 1].output.LayerNorm.weight)
                 for n in self.selection.layers
@@ -107,15 +110,15 @@ class Reader:
         """Fill the encodings, and give each window's states and attention before rounding."""
         self.current.adapters = adapters
         for batch in self._batches(passages):
-            output = self._run([window.ids for _, window in batch])
+            layers = self._run([window.ids for _, window in batch])
             for row, (number, window) in enumerate(batch):
-                states = self._states(output.hidden_states, row, window)
-                levels = self._levels(output.attentions, row, window)
+                states = self._states(layers, row, window)
+                levels = self._levels(row, window)
                 own_states, own_levels = _parts(encodings[number], window)
                 own_states[:] = states.detach().half().cpu().numpy()
                 own_levels[:] = levels.detach().round().to(torch.uint8).cpu().numpy()
                 yield number, window, (states, levels)
-            del output
+            self.current.outputs = {}
 
     def _batches(self, passages: Sequence[Passage]) -> Iterator[list[tuple[int, Window]]]:
         """Windows of like length go together, so that little is padding."""
@@ -137,12 +140,12 @@ class Reader:
         ids, mask = torch.zeros(2, len(texts), max(map(len, texts)), dtype=torch.int64)
         for row, own in enumerate(texts):
             ids[row, : len(own)], mask[row, : len(own)] = torch.as_tensor(own), 1
+        self.current.outputs = dict.fromkeys(self.observed)
         return self.model(
             ids.to(self.device),
             attention_mask=mask.to(self.device),
             output_hidden_states=True,
-            output_attentions=bool(self.selection.heads),
-        )
+        ).hidden_states
 
     def _states(self, layers: Sequence[Tensor], row: int, window: Window) -> Tensor:
         """(tokens, layers, width)"""
@@ -151,7 +154,7 @@ class Reader:
         means = tokens.sums(torch.stack(plain, dim=1), 0) / tokens.sizes[:, None, None]
         return means.clamp(-_MOST, _MOST)
 
-    def _levels(self, layers: Sequence[Tensor], row: int, window: Window) -> Tensor:
+    def _levels(self, row: int, window: Window) -> Tensor:
         """(anchors, REACH, heads, 2), from 0 to 255"""
         count, heads = len(window.anchor_ranges), self.selection.heads
         if count == window.n_earlier or not heads:
@@ -159,7 +162,8 @@ class Reader:
         anchors, pooled = _Pooling(window.anchor_ranges, self.device), []
         for layer in dict.fromkeys(layer for layer, _ in heads):
             used = sum(own == layer for own, _ in heads)
-            rows = anchors.sums(layers[layer - 1][row, :used], 1) / anchors.sizes[:, None]
+            attention = self._attention(layer, row, len(window.ids), anchors.subword)[:used]
+            rows = anchors.totals(attention, 1) / anchors.sizes[:, None]
             pooled.append(anchors.sums(rows, 2))
         later = torch.arange(window.n_earlier, count, device=self.device)[:, None]
         earlier = later - torch.arange(1, REACH + 1, device=self.device)
@@ -169,6 +173,15 @@ class Reader:
         levels = (both.clamp(math.exp(-FLOOR), 1).log() / FLOOR + 1) * (255 * seen[..., None])
         return levels.permute(1, 2, 0, 3)
 
+    def _attention(self, layer: int, row: int, length: int, subwords: Tensor) -> Tensor:
+        """(heads, subwords, length). The encoder's own fused attention never holds its weights,
+        and only these rows of them are wanted."""
+        query, key = (self.current.outputs[f"{layer}.{role}"][row] for role in ("query", "key"))
+        split = self.model.config.num_attention_heads, -1
+        query = query.index_select(0, subwords).unflatten(1, split).transpose(0, 1)
+        key = key[:length].unflatten(1, split).permute(1, 2, 0)
+        return torch.bmm(query * query.shape[-1] ** -0.5, key).softmax(dim=-1)
+
 
 def _load(source: Source, depth: int, device: str) -> Any:
     with quietly():
@@ -176,7 +189,7 @@ def _load(source: Source, depth: int, device: str) -> Any:
             source.folder,
             num_hidden_layers=depth,
             add_pooling_layer=False,
-            attn_implementation="eager",
+            attn_implementation="sdpa",
             output_loading_info=True,
         )
     if report["missing_keys"]:
@@ -211,7 +224,10 @@ class _Pooling:
         )
 
     def sums(self, values: Tensor, axis: int) -> Tensor:
-        shape = list(values.shape)
+        return self.totals(values.index_select(axis, self.subword), axis)
+
+    def totals(self, picked: Tensor, axis: int) -> Tensor:
+        """`sums`, of values that are for the ranges' subwords alone."""
+        shape = list(picked.shape)
         shape[axis] = len(self.sizes)
-        picked = values.index_select(axis, self.subword)
-        return values.new_zeros(shape).index_add_(axis, self.owner, picked)
+        return picked.new_zeros(shape).index_add_(axis, self.owner, picked)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.errors import LatentCorefError, WeightsError, how_to_install
 
 FOLDER_VARIABLE = "LATENTCOREF_ENCODER"
 _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -50,7 +50,8 @@ class Source:
                 config |= {key: int(config[key]) for key in SIZES}
         except Exception as error:  # tokenizers raises a bare Exception
             raise damaged_encoder(place, error) from error
-        if family not in _FAMILIES:
+        positions = config.get("position_embedding_type") or "absolute"
+        if family not in _FAMILIES or positions != "absolute":
             raise WeightsError(
                 f'The encoder {place} is a "{family}" model that this package cannot run. Give one '
                 f"of these types: {', '.join(_FAMILIES)}."
@@ -89,7 +90,7 @@ def check_extra() -> None:
     if missing := [name for name in _MODULES if importlib.util.find_spec(name) is None]:
         raise LatentCorefError(
             f"This resolver uses a pretrained encoder, which needs {', '.join(missing)}. "
-            'Install the extra: in a checkout of spacy-latentcoref, pip install ".[accurate]".'
+            + how_to_install("accurate")
         )
 
 
