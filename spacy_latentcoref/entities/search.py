@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_latentcoref.entities import hyperedges, names, records
+from spacy_latentcoref.entities import hyperedges, impossible, names, records
 from spacy_latentcoref.entities.constraints import contradicts_hints
 from spacy_latentcoref.features.named import Selection
 from spacy_latentcoref.mentions.codes import HE, SHE
@@ -35,12 +35,14 @@ class Built(NamedTuple):
     entities: np.ndarray  # an entity's record is at the index of its first mention
     entity_of: np.ndarray
     earlier: np.ndarray  # each mention's predecessor in its entity
+    has_rules: bool  # of `impossible`
 
     @classmethod
     def start(cls, mentions: np.ndarray, recurring: int) -> "Built":
         entities = np.zeros(len(mentions), dtype=records.ENTITY)
         facts = names.recurring_names(mentions, recurring)
-        return cls(mentions, facts, entities, *np.full((2, len(mentions)), -1))
+        entity_of, earlier = np.full((2, len(mentions)), -1)
+        return cls(mentions, facts, entities, entity_of, earlier, recurring > 0)
 
 
 class Run(NamedTuple):
@@ -124,6 +126,11 @@ def propose(built: Built, run: Run, options: Options, k: int) -> None:
         while place < count and entity_of[run.antecedent[own[place]]] != entity:
             place += 1
         if place < count and scores[arc] <= scores[own[place]]:
+            continue
+        is_checked = place == count and built.has_rules and entity != bound
+        if is_checked and impossible.is_impossible(
+            built.mentions, entity_of, built.earlier, j, built.entities[entity]
+        ):
             continue
         place = min(place, width)
         count = max(count, place + 1)
@@ -229,4 +236,5 @@ def _join(built: Built, j: int, antecedent: int) -> None:
         built.earlier[j] = entity.last
         gap = max(mention.sentence - built.mentions[entity.last].sentence, 0)
     records.add_member(entity, j, mention, gap)
+    impossible.add_member(entity, built.mentions, j)
     names.add_name(entity, mention, built.name_facts[j])

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_latentcoref.entities import search
+from spacy_latentcoref.entities import impossible, search
 from spacy_latentcoref.structures.arcs import Arcs, Links, ScoredArcs
 from spacy_latentcoref.structures.structure import Problem, Structure
 
@@ -23,7 +23,7 @@ _NO_LABELS = np.zeros(0, dtype=np.int8)
 @dataclass(frozen=True)
 class EntityMention(Structure):
     width: int  # the entities that compete for a mention
-    recurring: int  # in decoding, a name that occurs this often keeps to one entity; 0 for never
+    recurring: int  # in decoding, a name that occurs this often keeps to one entity; 0: no rules
 
     def problems(
         self, mentions: np.ndarray, arcs: Arcs, labels: np.ndarray, score: Callable[[], ScoredArcs]
@@ -43,6 +43,8 @@ class EntityMention(Structure):
         built, links = search.Built.start(mentions, self.recurring), Links.empty(len(mentions))
         for run in runs:
             self._advance(built, run, _NO_LABELS, links)
+        if self.recurring:
+            impossible.part_sexes(mentions, built.entity_of, built.entities, links)
         return links
 
     def _advance(

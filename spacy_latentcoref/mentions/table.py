@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from spacy.symbols import ADP, AUX
+from spacy.symbols import ADP, AUX, DET
 from spacy.tokens import Doc
 
 from spacy_latentcoref.dialogue import turns as dialogue
 from spacy_latentcoref.languages import profile as values
-from spacy_latentcoref.languages.lexicon import Lexicon
+from spacy_latentcoref.languages.lexicon import GROUP, Lexicon
 from spacy_latentcoref.languages.profile import Profile
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.candidates import Candidates
@@ -64,6 +64,9 @@ _ENTITY_CLASSES = SymbolTable(
         for label in labels.split()
     }
 )
+_LEGAL_FORMS = SymbolTable(
+    dict.fromkeys("inc inc. ltd ltd. llc llp plc corp corp. co. gmbh ag s.a. n.v.".split(), 1)
+)
 
 RECORD = np.dtype(
     [
@@ -72,6 +75,7 @@ RECORD = np.dtype(
             *"start end head sentence".split(),
             *"type form person number gender definiteness pronoun_kind citation".split(),
             *"coordinated animacy gender_strength title entity_class".split(),
+            *"is_company is_ambiguous".split(),
             *"first_word head_word head_lemma head_row vector supersense synset hypernym".split(),
             *"role function governor governor_lemma predicate_vector".split(),
             # `referent` is a key for the person that I, you or a speaker's name stands for.
@@ -144,6 +148,9 @@ def describe(
     add_gender(table, tokens, rows, profile, lexicon)
     _add_speakers(table, doc, tokens)
     _add_forms(table)
+    table["is_ambiguous"] = _ambiguous(table, tokens, rows, profile, lexicon)
+    if not profile.grammatical_gender:
+        table["is_company"] = _companies(table, lexicon)
     return Mentions(table, spans, margins, tokens, rows, lexicon, doc)
 
 
@@ -176,6 +183,29 @@ def _add_context(
             m.title = outer if title == values.COMMON and outer else title
         if m.coordinated:
             m.alias = m.hinted_gender = 0
+
+
+def _ambiguous(
+    table: np.ndarray, tokens: Tokens, rows: np.ndarray, profile: Profile, lexicon: Lexicon
+) -> np.ndarray:
+    """Pronouns whose reading is the tagger's guess: German "sie", or "her" before a noun."""
+    if profile.grammatical_gender:
+        row = word_records(tokens, profile)["pronoun"][table["head"]]
+        return (row > 0) & (profile.pronoun_features[row, values.NUMBER] == 0)
+    following = np.minimum(table["head"] + 1, len(rows) - 1)
+    may_own = (table["form"] == SHE) & (table["function"] != codes.SUBJECT)
+    is_open = (tokens.pos[following] != ADP) & (tokens.pos[following] != DET)
+    return may_own & is_open & (lexicon.synset[rows[following]] > 0)
+
+
+def _companies(table: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+    """Nouns for a body of people, and the names of organisations that look like no person's."""
+    entry = lexicon.entries[table["head_row"]]
+    is_sexed = (table["gender"] == values.MASCULINE) | (table["gender"] == values.FEMININE)
+    is_body = (entry["semantic_class"] == GROUP) & (table["animacy"] == codes.INANIMATE)
+    is_body |= _LEGAL_FORMS(table["head_word"]) > 0
+    is_named = (table["type"] == NAME) & (table["entity_class"] == codes.ORGANISATION) & ~is_sexed
+    return is_body & (is_named | (table["type"] == NOMINAL)) & (table["coordinated"] == 0)
 
 
 @jit

@@ -7,7 +7,7 @@ role. The Doc stays as it is.
 from dataclasses import replace
 
 import numpy as np
-from spacy.symbols import ADP, CCONJ, DET, NOUN, NUM, PART, PRON, PROPN
+from spacy.symbols import ADP, AUX, CCONJ, DET, NOUN, NUM, PART, PRON, PROPN, VERB
 
 from spacy_latentcoref.languages.profile import Profile
 from spacy_latentcoref.syntax import roles
@@ -16,6 +16,9 @@ from spacy_latentcoref.util.symbols import symbol
 
 # TIGER has one label for all of a noun phrase's kernel, and one for all modifiers of a verb.
 _KERNEL, _MODIFIER, _CONJUNCT, _COMPOUND = map(symbol, ("nk", "mo", "cj", "compound"))
+_MODAL_NAMES = {symbol("Will"), symbol("May")}
+_FINITE = set(map(symbol, ("VBD", "VBZ", "VBN", "MD", "POS")))
+_OPENERS = set(map(symbol, ("``", "''", ":", "-LRB-", "NFP", "_SP", "HYPH", ".")))
 
 
 def harmonised(tokens: Tokens, profile: Profile) -> Tokens:
@@ -29,6 +32,8 @@ def _rewrite(tokens: Tokens, profile: Profile) -> None:
     # A short text needs few of the steps, and asking a set is much quicker than taking them.
     if not {_KERNEL, _CONJUNCT}.isdisjoint(tokens.dep.tolist()):
         _split_tiger_labels(tokens)
+    if not _MODAL_NAMES.isdisjoint(tokens.orth.tolist()):
+        _modals_as_names(tokens)
     present = set(tokens.role.tolist())
     if roles.COMPOUND in present:
         _suffixes_as_nouns(tokens)
@@ -44,6 +49,26 @@ def _rewrite(tokens: Tokens, profile: Profile) -> None:
 
 def _is_noun(pos: np.ndarray) -> np.ndarray:
     return (pos == NOUN) | (pos == PROPN)
+
+
+def _modals_as_names(tokens: Tokens) -> None:
+    """English taggers take "Will" and "May" for modals. A modal has a capital only where it opens
+    a clause or stands in a title, and no finite verb or "and" comes right after it."""
+    tag, pos, head, role = tokens.tag, tokens.pos, tokens.head, tokens.role
+    modals = np.isin(tokens.orth, list(_MODAL_NAMES)) & np.isin(pos, (AUX, VERB))
+    for i in np.flatnonzero(modals).tolist():
+        after = min(i + 1, len(tokens) - 1)
+        opens = i == 0 or tokens.sentence[i - 1] != tokens.sentence[i] or tag[i - 1] in _OPENERS
+        is_inside = not opens and bool(tokens.is_lower[i - 1] or tokens.is_punct[i - 1])
+        is_inflected = pos[after] in (VERB, AUX) and tokens.lemma[after] not in (
+            0,
+            tokens.lower[after],
+        )
+        if not (is_inside or is_inflected or tag[after] in _FINITE or pos[after] == CCONJ):
+            continue
+        pos[i] = PROPN
+        if role[i] == roles.AUXILIARY:
+            role[i] = roles.SUBJECT if i < head[i] else roles.OBJECT
 
 
 def _split_tiger_labels(tokens: Tokens) -> None:

@@ -105,7 +105,7 @@ def plain_entity_decoder(mentions, run, width):
 @given(generators, st.sampled_from([1, 2, 6]), st.sampled_from([0, 3]))
 def test_the_entity_decoder_agrees_with_a_plain_reading(random, width, units):
     mentions, run = random_records(random, 12), random_run(random, 12, units)
-    links = part("EntityMention", width=width).decode(mentions, [run])
+    links = part("EntityMention", width=width, recurring=0).decode(mentions, [run])
     found = np.column_stack([links.antecedent, links.alternatives]).tolist()
     assert found == plain_entity_decoder(mentions, run, width)
 
@@ -114,9 +114,8 @@ def test_the_entity_decoder_agrees_with_a_plain_reading(random, width, units):
 def test_without_entity_features_the_entity_model_is_ranking(random):
     mentions, run = random_records(random, 12), random_run(random, 12)
     run.hyperedges.table[:] = 0
-    entity, ranking = (
-        part(name).decode(mentions, [run]) for name in ("EntityMention", "RankingLatent")
-    )
+    entity = part("EntityMention", recurring=0).decode(mentions, [run])
+    ranking = part("RankingLatent").decode(mentions, [run])
     assert entity.antecedent.tolist() == ranking.antecedent.tolist()
 
 
