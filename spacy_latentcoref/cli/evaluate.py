@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -45,6 +45,13 @@ def evaluate(
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="Make no link with a lower probability.")
     ] = None,
+    resolve_threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Score resolved text at this, not at the weights' own."),
+    ] = None,
+    wrong: Annotated[
+        bool, typer.Option("--wrong", help="List the wrong replacements in their context.")
+    ] = False,
     as_json: scoring.AsJson = False,
     keep_singletons: scoring.KeepSingletons = False,
     match: scoring.Matching = Match.exact,
@@ -81,23 +88,39 @@ def evaluate(
         given = Given.text if given == Given.tokens else given
         return _evaluate_gap(nlp, keys, given, output, as_json)
     check_mention_type(keys, settings)
-    responses = _predict(nlp, keys, given, output)
+    if nlp.lang != "en" and (wrong or resolve_threshold is not None):
+        raise LatentCorefError(
+            "Only English text is rewritten. Leave out --wrong and --resolve-threshold."
+        )
+    responses, docs = _predict(nlp, keys, given, output)
+    rewriting = _rewriting(nlp, keys, docs, resolve_threshold, wrong) if nlp.lang == "en" else None
     keys = scoring.with_heads(keys, [responses], model, settings)
-    scoring.show_scores(keys, responses, settings, per_genre, as_json)
+    scoring.show_scores(keys, responses, settings, per_genre, as_json, rewriting)
+
+
+def _rewriting(
+    nlp: "Language", keys: list["Document"], docs: list["Doc"], threshold: float | None, wrong: bool
+) -> dict[str, Any]:
+    from spacy_latentcoref.evaluation.rewriting import rewriting_scores, wrong_replacements
+    from spacy_latentcoref.output.audit import judged
+
+    pronouns = list(judged(keys, docs, _prefix(nlp), threshold))
+    return rewriting_scores(pronouns) | ({"wrong": wrong_replacements(pronouns)} if wrong else {})
 
 
 def _predict(
     nlp: "Language", keys: list["Document"], given: Given, output: Path | None
-) -> list["Document"]:
+) -> tuple[list["Document"], list["Doc"]]:
     from spacy_latentcoref.corpora import formats
     from spacy_latentcoref.evaluation.predictions import as_responses, predict
 
     if output:
         formats.output_format(output, None)
-    responses = as_responses(keys, _progress(predict(nlp, keys, given), len(keys)), _prefix(nlp))
+    docs = list(_progress(predict(nlp, keys, given), len(keys)))
+    responses = as_responses(keys, docs, _prefix(nlp))
     if output:
         formats.write(responses, output)
-    return responses
+    return responses, docs
 
 
 def _evaluate_gap(

@@ -145,6 +145,7 @@ def show_scores(
     settings: Settings,
     per_genre: bool,
     as_json: bool,
+    rewriting: dict[str, Any] | None = None,
 ) -> None:
     from spacy_latentcoref.evaluation import documents, tables, winobias
 
@@ -156,7 +157,19 @@ def show_scores(
         result["genres"] = documents.by_genre(keys, scores)
     if winobias.is_winobias(keys):
         result["winobias"] = winobias.score_winobias(keys, responses, scores, settings)
-    show(result, tables.score_tables(result, describe(keys, settings)), as_json)
+    shown = tables.score_tables(result, describe(keys, settings))
+    if rewriting:
+        return show(
+            result | {"rewriting": rewriting}, [*shown, *rewriting_tables(rewriting)], as_json
+        )
+    show(result, shown, as_json)
+
+
+def rewriting_tables(rewriting: dict[str, Any]) -> list[object]:
+    from spacy_latentcoref.evaluation.tables import rewriting_table, wrong_lines
+
+    wrong = [wrong_lines(rewriting["wrong"])] if "wrong" in rewriting else []
+    return [rewriting_table(rewriting), *wrong]
 
 
 def describe(keys: Sequence["Document"], settings: Settings) -> str:

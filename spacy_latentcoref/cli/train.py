@@ -50,6 +50,13 @@ def train(
     tune_bias: Annotated[
         bool, typer.Option(help="Tune the readiness to link on the development corpus.")
     ] = True,
+    precision: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Choose resolve()'s threshold for this precision on dev."),
+    ] = None,
+    checkpoint: Annotated[
+        Path | None, typer.Option(help="A file that saves the run, and that it goes on from.")
+    ] = None,
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
     own_clusters: options.OwnClusters = False,
@@ -84,7 +91,12 @@ def train(
                 overrides[f"paths.{name}"] = str(parsed)
         tell("Training.")
         trained = loop.train(
-            _load_config(config, overrides), tune_bias=tune_bias, progress=_progress, report=report
+            _load_config(config, overrides),
+            tune_bias=tune_bias,
+            precision=precision,
+            checkpoint=checkpoint,
+            progress=_progress,
+            report=report,
         )
     save_pipeline(loop.assemble(parser, trained), output)
     tell(f"Wrote the pipeline {output}. Open it with spacy.load.")

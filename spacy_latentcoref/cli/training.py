@@ -1,8 +1,10 @@
 """Training from a spaCy config, on a corpus that is streamed rather than held in memory."""
 
 import configparser
+import json
 import random
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -12,10 +14,16 @@ from spacy.training import Example
 from spacy.util import load_model_from_config, registry
 from thinc.api import Config
 
+from spacy_latentcoref.corpora.docs import from_doc
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.evaluation.pronouns import has_pronoun_labels
+from spacy_latentcoref.model.annotations import write_clusters
+from spacy_latentcoref.output.audit import threshold_for
 from spacy_latentcoref.pipeline.resolver import LatentCoref
+from spacy_latentcoref.training.checkpoint import Checkpoint
 from spacy_latentcoref.training.corpus import Corpus
 from spacy_latentcoref.training.examples import docs_of, has_gold
+from spacy_latentcoref.training.labels import meta_of
 from spacy_latentcoref.training.tuning import Development
 from spacy_latentcoref.weights import finder as weights
 
@@ -27,13 +35,15 @@ def train(
     config: Config,
     *,
     tune_bias: bool = True,
+    precision: float | None = None,
+    checkpoint: Path | None = None,
     progress: Progress = lambda batches, epoch: batches,
     report: Callable[[int, float, float | None], None] = lambda epoch, loss, score: None,
 ) -> Language:
     """A pipeline of the trained resolver alone, after `training.max_epochs` epochs.
 
     With a development corpus, `report` gets its CoNLL score after each epoch, and at the end the
-    confidence is calibrated on it.
+    confidence is calibrated on it. With a `precision`, so is the threshold of `resolve()`.
     """
     nlp, corpus, dev = prepare(config)
     settings = nlp.config.interpolate()
@@ -42,17 +52,34 @@ def train(
         raise LatentCorefError(
             "The development corpus has no gold clusters. Give an annotated one, or none."
         )
+    if precision is not None and not (dev.path and nlp.lang == "en"):
+        raise LatentCorefError("--precision is measured on English pronouns in --dev. Give that.")
     nlp.initialize(lambda: _examples(corpus.docs(nlp.vocab)))
     development = None
     if dev.path:
         docs = docs_of(_examples(dev.docs(nlp.vocab)), component.prefix)
         development = Development(component.resolver, docs, component.prefix)
 
+    saved = None
+    if checkpoint is not None:
+        resolver = component.resolver
+        own = json.dumps([resolver.recipe, resolver.parts.used_features()], sort_keys=True)
+        saved = Checkpoint(checkpoint, component.trainer.learner, own)
+
     shuffler = random.Random(settings["system"]["seed"])
     for epoch in range(1, settings["training"]["max_epochs"] + 1):
         losses: dict[str, float] = {}
         for batch in progress(corpus.batches(nlp.vocab, shuffler), epoch):
+            if saved and saved.has_seen(batch):
+                continue
             component.update(_examples(batch), losses=losses)
+            if saved:
+                saved.save()
+        if saved and saved.is_behind and epoch < settings["training"]["max_epochs"]:
+            continue
+        if saved:
+            saved.save(now=True)
+            component.trainer.has_learnt()
         component.publish()
         if epoch == settings["training"]["max_epochs"]:
             component.finish_training()
@@ -62,8 +89,24 @@ def train(
     if development:
         if tune_bias:
             development.tune_bias()
-        development.calibrate()
+        calibrate(component, development, precision)
     return nlp
+
+
+def calibrate(component: LatentCoref, development: Development, precision: float | None) -> None:
+    """Docs whose pronouns are all labelled choose the threshold, if there are any."""
+    model, threshold = development.model, development.model.reliability.threshold
+    development.calibrate()
+    development.fit_reliability()
+    if precision is not None:
+        found = [own for own in development.mentions if has_pronoun_labels(meta_of(own.doc))]
+        found = found or list(development.mentions)
+        keys, docs = [from_doc(own.doc, component.prefix) for own in found], []
+        for mentions in found:
+            docs.append(mentions.doc.copy())
+            write_clusters(docs[-1], component.clusters_of(mentions), component.prefix)
+        threshold = threshold_for(precision, keys, docs, component.prefix)
+    model.reliability.threshold = threshold
 
 
 def prepare(config: Config) -> tuple[Language, Corpus, Corpus]:

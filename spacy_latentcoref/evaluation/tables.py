@@ -140,3 +140,24 @@ def error_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
         Table("Recall errors", ["System", *CLASSES], recall),
         Table("Precision errors / correct links", ["System", *CLASSES], precision),
     ]
+
+
+def rewriting_table(result: Mapping[str, Any]) -> Table:
+    """From what `rewriting_scores` gives."""
+    parts = [("All", result), *result["genres"].items(), *result["pronouns"].items()]
+    rows = [
+        [name, percent(part["precision"]), percent(part["recall"]), f"{part['replaced']:,}"]
+        for name, part in parts
+    ]
+    return Table("Resolved text", ["Genre or pronoun", "Precision", "Recall", "Replaced"], rows)
+
+
+def wrong_lines(wrong: Sequence[Mapping[str, Any]]) -> str:
+    def line(own: Mapping[str, Any]) -> str:
+        text = (
+            f"{own['document']}: …{own['before']}[{own['pronoun']} → {own['written']}, "
+            f"{own['confidence']:.2f}; labelled {own['referent']}]{own['after']}…"
+        )
+        return _printable(" ".join(text.split()))
+
+    return "\n".join([f"Wrong replacements: {len(wrong):,}", *map(line, wrong)])

@@ -13,6 +13,7 @@ from spacy_latentcoref.keys import ATTRS_FORMAT
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import TYPE_NAMES
 from spacy_latentcoref.scorers.confidence import Calibration
+from spacy_latentcoref.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import DUMMY, Links
 
 # A runner-up below this is not worth storing.
@@ -31,6 +32,7 @@ def predictions_of(
     mentions: np.ndarray,
     links: Links,
     calibration: Calibration,
+    reliability: Reliability,
     threshold: float,
     singletons: bool,
     revise: Callable[[Chains], None] | None = None,
@@ -46,6 +48,12 @@ def predictions_of(
     rivals = (rival_probability >= _LEAST_ALTERNATIVE) & (linked & (revised == links.antecedent))[
         :, None
     ]
+    confidence = probability
+    if reliability.coefficients:
+        # A link that a rule has revised keeps the rule's probability.
+        is_scored = (revised == links.antecedent) & (probability == link_probability.round(4))
+        scored = reliability(mentions, links, calibration.temperature).round(4)
+        confidence = np.where(is_scored, scored, probability).tolist()
     links = replace(links, antecedent=np.where(linked, revised, DUMMY))
     ranges = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
     heads, types = (mentions["head"] - mentions["start"]).tolist(), mentions["type"].tolist()
@@ -75,6 +83,10 @@ def predictions_of(
             "probabilities": [None, *(probability[m] for m in own[1:])],
             "alternatives": [alternatives.get(m, []) for m in own],
         }
+        if reliability.coefficients:
+            attrs["confidences"] = [None, *(confidence[m] for m in own[1:])]
+        if reliability.threshold is not None:
+            attrs["threshold"] = reliability.threshold
         if plural := plurals.get(own[0]):
             attrs["members"] = [numbers[m] for m in plural.antecedents]
             attrs["members_probability"] = plural.probability

@@ -28,6 +28,7 @@ from spacy_latentcoref.model.migration import from_version_1
 from spacy_latentcoref.model.recipe import Blocks, Parts, build
 from spacy_latentcoref.scorers.confidence import Calibration
 from spacy_latentcoref.scorers.parameters import parameters_of, set_parameters
+from spacy_latentcoref.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import Links, ScoredArcs
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -51,6 +52,7 @@ class CorefModel:
     chooser: SpanChooser = field(default_factory=SpanChooser)
     calibration: Calibration = field(default_factory=Calibration)
     dummy_bias: float = 0.0
+    reliability: Reliability = field(default_factory=Reliability)
 
     @property
     def batch_size(self) -> int:
@@ -134,6 +136,7 @@ class CorefModel:
             "recipe": self.recipe,
             "calibration": asdict(self.calibration),
             "dummy_bias": self.dummy_bias,
+            "reliability": asdict(self.reliability),
         }
         parts = {"scorer": _stored(self.parts.scorer)}
         if self.parts.edges and self.parts.edges.is_trained:
@@ -165,6 +168,7 @@ class CorefModel:
                 SpanChooser(bundle.arrays["spans"]),
                 Calibration(**meta["calibration"]),
                 float(meta["dummy_bias"]),
+                Reliability(**meta.get("reliability", {})),
             )
             set_parameters(parts.scorer, bundle.parts["scorer"].arrays)
         except (LookupError, TypeError, ValueError, AttributeError) as error:

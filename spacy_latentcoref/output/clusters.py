@@ -15,7 +15,7 @@ from spacy_latentcoref.output.phrases import around_head, find_head, find_type
 from spacy_latentcoref.output.source import Source
 
 _KEY = re.compile(r"(.*)_([0-9]+)", re.DOTALL)
-_COLUMNS = ("heads", "types", "antecedents", "probabilities", "alternatives")
+_COLUMNS = ("heads", "types", "antecedents", "probabilities", "alternatives", "confidences")
 
 
 class Alternative(NamedTuple):
@@ -34,6 +34,8 @@ class Mention:
     antecedent: "Mention | None" = None
     probability: float | None = None  # of the link to the antecedent
     alternatives: list[Alternative] = field(default_factory=list)
+    # That the link joins one entity, even if an edge of a mention is wrong.
+    confidence: float | None = None
     # What the namers have cut it down to, for a person and for any other entity.
     phrases: dict[bool, Phrase | None] = field(default_factory=dict)
 
@@ -59,6 +61,7 @@ class Cluster:
     members: list["Cluster"] = field(default_factory=list)  # what a plural stands for
     members_probability: float | None = None
     given_name: str | None = None  # by a hint
+    threshold: float | None = None  # what the weights that found it give `resolve()`
 
     def __iter__(self) -> Iterator[Mention]:
         return iter(self.mentions)
@@ -110,7 +113,7 @@ def read_clusters(source: Source, prefix: str, lexicon: Lexicon) -> list[Cluster
         if all(number in numbered and number != cluster.id for number in members):
             cluster.members = [numbered[number] for number in members]
             cluster.members_probability = attrs.get("members_probability")
-        cluster.given_name = attrs.get("name")
+        cluster.given_name, cluster.threshold = attrs.get("name"), attrs.get("threshold")
     return sorted(clusters.values(), key=lambda cluster: cluster.id)
 
 
@@ -142,6 +145,9 @@ def _read_cluster(
         mention.antecedent = stored[index] if index >= 0 else None
     for mention, probability in zip(stored, columns.get("probabilities", ()), strict=False):
         mention.probability = None if probability is None else float(probability)
+        mention.confidence = mention.probability
+    for mention, confidence in zip(stored, columns.get("confidences", ()), strict=False):
+        mention.confidence = None if confidence is None else float(confidence)
     for mention, others in zip(stored, columns.get("alternatives", ()), strict=False):
         mention.alternatives = [
             Alternative(source.doc[start:end], float(probability))

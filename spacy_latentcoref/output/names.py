@@ -38,6 +38,7 @@ class Naming:
     mention: Mention
     # Other entities whose names stand in this one, as Mia's does in "Mia's key".
     includes: set[Entity]
+    members: list["Naming"] = field(default_factory=list)  # of a plural that is named by them
 
 
 class Namer:
@@ -87,7 +88,7 @@ class Namer:
         roots = [mention for mention in cluster if mention.antecedent is None]
         links = list(pairwise(roots))  # joined by a hint, or by hand
         for mention in cluster:
-            confident = mention.probability is None or mention.probability >= threshold
+            confident = mention.confidence is None or mention.confidence >= threshold
             if mention.antecedent is not None and confident:
                 links.append((mention, mention.antecedent))
         for one, other in links:
@@ -179,7 +180,9 @@ class Namer:
         phrases = [naming.name.phrase for naming in namings]
         tokens = [token for phrase in phrases for token in phrase.tokens]
         phrase = Phrase(tokens, phrases[0].head, phrases[-1].proper, coordinated=True)
-        return Naming(Name(self.grammar.enumerate(texts), phrase, entity.heads), first, includes)
+        return Naming(
+            Name(self.grammar.enumerate(texts), phrase, entity.heads), first, includes, namings
+        )
 
     def _spell(
         self,

@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left
 
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
+from spacy_latentcoref.output.confidence import chain_confidences
 from spacy_latentcoref.output.edits import Chunk, ChunkEntity, ResolvedText, apply_changes
 from spacy_latentcoref.output.grammar import Change, Grammar, Name, Phrase
 from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
 from spacy_latentcoref.output.source import Source, has_child, role
 from spacy_latentcoref.syntax import roles
 
-# A link with a lower probability is not followed when text is rewritten.
+# For weights that carry no threshold of their own.
 DEFAULT_THRESHOLD = 0.3
 _CLITIC = re.compile(r"(?:['’]\w+)*")
 
@@ -21,6 +22,7 @@ class _Draft:
     def __init__(self, source: Source, start: int, end: int) -> None:
         self._source, self.start, self.end = source, start, end
         self.changes: list[tuple[Change, int]] = []
+        self.namings: dict[Mention, Naming] = {}
         self._taken: set[int] = set()
 
     def add(self, changes: list[Change], mention: Mention) -> bool:
@@ -54,12 +56,17 @@ class Rewriter:
     def __init__(
         self, source: Source, grammar: Grammar, clusters: list[Cluster], threshold: float
     ) -> None:
-        self.source, self.grammar = source, grammar
+        self.source, self.grammar, self.threshold = source, grammar, threshold
+        self._chains: dict[tuple[Entity, Mention], dict[Mention, float]] = {}
         self.namer = Namer(source, grammar, clusters, threshold)
         self.mentions = sorted(self.namer.entities, key=text_order)
         self._starts = [mention.span.start_char for mention in self.mentions]
 
     def resolve(self, nominals: bool, first_in_sentence: bool, brackets: bool) -> ResolvedText:
+        draft = self.draft(nominals, first_in_sentence, brackets)
+        return apply_changes(self.source.text, draft.start, draft.end, draft.changes)
+
+    def draft(self, nominals: bool, first_in_sentence: bool, brackets: bool) -> _Draft:
         draft = _Draft(self.source, 0, len(self.source.text))
         named: set[tuple[Entity, int]] = set()
         for mention in self.mentions:
@@ -74,7 +81,8 @@ class Rewriter:
                 changes = (self._brackets if brackets else self._replacement)(mention, naming)
                 if draft.add(changes, mention):
                     named.update((other, sentence) for other in (entity, *naming.includes))
-        return apply_changes(self.source.text, draft.start, draft.end, draft.changes)
+                    draft.namings[mention] = naming
+        return draft
 
     def chunk(self, start: int, end: int) -> Chunk:
         """Name each entity once: in place of a mention if grammar allows, or else in brackets."""
@@ -108,7 +116,22 @@ class Rewriter:
         return Chunk(resolved.text, resolved.edits, start, end, _listed(namings))
 
     def _naming(self, mention: Mention) -> Naming | None:
-        return self.namer.name(self.namer.entities[mention], mention.head)
+        naming = self.namer.name(self.namer.entities[mention], mention.head)
+        return naming if naming and self.confidence(mention, naming) >= self.threshold else None
+
+    def confidence(self, mention: Mention, naming: Naming) -> float:
+        """The probability that this name is right for the mention."""
+        entity = self.namer.entities[mention]
+        if (entity, naming.mention) not in self._chains:
+
+            def says_name(own: Mention) -> bool:
+                return own is naming.mention or (
+                    not naming.members and self._says_name(own, naming)
+                )
+
+            self._chains[entity, naming.mention] = chain_confidences(entity.mentions, says_name)
+        own = self._chains[entity, naming.mention][mention]
+        return own * (mention.cluster.members_probability or 1.0) if naming.members else own
 
     def _says_name(self, mention: Mention, naming: Naming) -> bool:
         """Whether the mention tells as much as the entity's name would."""

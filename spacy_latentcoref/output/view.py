@@ -110,7 +110,7 @@ class CorefView:
         source = self._source
         head = span.root if source.parsed else find_head(span, source, self._grammar.lexicon)
         for mention in around:
-            name = self._rewriter(DEFAULT_THRESHOLD).namer.phrase(mention)
+            name = self.rewriter().namer.phrase(mention)
             if span.start <= mention.head.i < span.end or (name and name.head == head):
                 return mention
         return next((m for m in self.mentions[first:last] if m.head == head), None)
@@ -125,14 +125,14 @@ class CorefView:
         *,
         nominals: bool = False,
         first_in_sentence: bool = False,
-        threshold: float = DEFAULT_THRESHOLD,
+        threshold: float | None = None,
         brackets: bool = False,
     ) -> ResolvedText:
         """The text with third-person pronouns replaced by their entities' names.
 
         nominals: also replace definite noun phrases and shortened names.
         first_in_sentence: replace only an entity's first mention in each sentence.
-        threshold: follow no link with a lower probability.
+        threshold: write no name whose confidence is lower; by default the weights say.
         brackets: keep each word and add the name after it, which is right in any language.
         """
         if not (brackets or self._grammar.inflects):
@@ -141,16 +141,16 @@ class CorefView:
                 "would have to be inflected, and there are rules only for English. Use "
                 "resolve(brackets=True), which adds each name in brackets after its pronoun."
             )
-        return self._rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
+        return self.rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
 
-    def chunk(self, part: Span | tuple[int, int], *, threshold: float = DEFAULT_THRESHOLD) -> Chunk:
+    def chunk(self, part: Span | tuple[int, int], *, threshold: float | None = None) -> Chunk:
         """A span, or a range of characters, as text that names each of its entities."""
         start, end = self._as_range(part)
         check_range(start, end, 0, len(self._source.text), "the Doc's text")
-        return self._rewriter(threshold).chunk(start, end)
+        return self.rewriter(threshold).chunk(start, end)
 
     def chunks(
-        self, parts: Iterable[Span | tuple[int, int]], *, threshold: float = DEFAULT_THRESHOLD
+        self, parts: Iterable[Span | tuple[int, int]], *, threshold: float | None = None
     ) -> list[Chunk]:
         """`chunk` for each of `doc.sents`, or of a text splitter's ranges."""
         return [self.chunk(part, threshold=threshold) for part in parts]
@@ -217,7 +217,11 @@ class CorefView:
             ) from None
         return start, end
 
-    def _rewriter(self, threshold: float) -> Rewriter:
+    def rewriter(self, threshold: float | None = None) -> Rewriter:
+        """Not public."""
+        if threshold is None:
+            carried = (own.threshold for own in self.clusters if own.threshold is not None)
+            threshold = next(carried, DEFAULT_THRESHOLD)
         if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise LatentCorefError(
                 f"The threshold is {threshold!r}. Give a probability from 0 to 1."

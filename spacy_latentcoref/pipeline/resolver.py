@@ -15,6 +15,7 @@ from thinc.api import Model
 from spacy_latentcoref.entities.revision import revise
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.annotations import (
     Prediction,
@@ -75,6 +76,14 @@ class LatentCoref(Pipe):
         return self._resolver.parts.scorer if self._resolver else None
 
     @property
+    def trainer(self) -> "Trainer":
+        from spacy_latentcoref.training.trainer import Trainer
+
+        if self._trainer is None:
+            self._trainer = Trainer(self.resolver, self.prefix)
+        return self._trainer
+
+    @property
     def is_trainable(self) -> bool:
         return True
 
@@ -107,19 +116,24 @@ class LatentCoref(Pipe):
                 f'"{self.language}". Make or load the Doc with the pipeline\'s own `nlp.vocab`.'
             )
         mentions = resolver.find_mentions(doc, hints, self.trees, clock)
-        links = resolver.link(mentions, clock)
-        predictions = predictions_of(
-            mentions.table,
-            links,
-            resolver.calibration,
-            self.threshold,
-            self.singletons,
-            partial(revise, mentions=mentions, recurring=resolver.recurring),
-        )
+        predictions = self.clusters_of(mentions, clock)
         if hints.aliases:
             add_hinted_names(predictions, mentions.table, hints)
         clock("clusters")
         return predictions
+
+    def clusters_of(self, mentions: Mentions, clock: Clock = no_clock) -> list[Prediction]:
+        resolver = self.resolver
+        links = resolver.link(mentions, clock)
+        return predictions_of(
+            mentions.table,
+            links,
+            resolver.calibration,
+            resolver.reliability,
+            self.threshold,
+            self.singletons,
+            partial(revise, mentions=mentions, recurring=resolver.recurring),
+        )
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[list[Prediction]]) -> None:
         for doc, clusters in zip(docs, predictions, strict=True):
@@ -214,12 +228,9 @@ class LatentCoref(Pipe):
     ) -> dict[str, float]:
         """The scorer's own learner makes the update, so `drop` and `sgd` play no part."""
         from spacy_latentcoref.training.examples import docs_of
-        from spacy_latentcoref.training.trainer import Trainer
 
-        if self._trainer is None:
-            self._trainer = Trainer(self.resolver, self.prefix)
         losses = {} if losses is None else losses
-        loss = self._trainer.update(docs_of(examples, self.prefix, self._earlier))
+        loss = self.trainer.update(docs_of(examples, self.prefix, self._earlier))
         losses[self.name] = losses.get(self.name, 0.0) + loss
         return losses
 

@@ -8,6 +8,8 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.evaluation.pronouns import PRONOUN as WORD
+from spacy_latentcoref.evaluation.pronouns import has_pronoun_labels, pronoun_labels
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.spans import head_keys
@@ -31,6 +33,11 @@ class Use:
         return cls(**doc.user_data.get(keys.DOCUMENT, {}).get("use", {}))
 
 
+def marks_only_pronouns(doc: Doc) -> bool:
+    """Its noun phrases are cut at their heads, and most are unmarked."""
+    return Use.of(doc).partial and has_pronoun_labels(meta_of(doc))
+
+
 def gold_entities(mentions: Mentions, forest: Forest, prefix: str) -> np.ndarray:
     """Each mention's gold entity, or -1. A gold span that is no mention counts for its head's."""
     tokens = mentions.tokens
@@ -48,13 +55,44 @@ def gold_entities(mentions: Mentions, forest: Forest, prefix: str) -> np.ndarray
 
 
 def labels_of(mentions: Mentions, entity: np.ndarray, arcs: Arcs) -> np.ndarray:
-    gap = mentions.doc.user_data.get(keys.DOCUMENT, {}).get("meta", {}).get("gap")
-    if gap:
-        return _gap_labels(mentions, arcs, gap)
+    meta = meta_of(mentions.doc)
+    if isinstance(meta, dict) and meta.get("gap"):
+        return _gap_labels(mentions, arcs, meta["gap"])
     labels = label_arcs(arcs, entity)
-    if Use.of(mentions.doc).partial:
+    partial = Use.of(mentions.doc).partial
+    if has_pronoun_labels(meta):
+        _with_pronoun_labels(labels, mentions, entity, arcs, partial)
+    elif partial:
         labels[entity[arcs.anaphor] < 0] = UNKNOWN
     return labels
+
+
+def _with_pronoun_labels(
+    labels: np.ndarray, mentions: Mentions, entity: np.ndarray, arcs: Arcs, partial: bool
+) -> None:
+    """Third-person pronouns are all labelled, so one that is in no cluster has no antecedent."""
+    doc, table = mentions.doc, mentions.table
+    starts, name = doc.to_array("IDX").tolist(), doc.user_data[keys.DOCUMENT].get("name", "")
+    marked = pronoun_labels(meta_of(doc), starts, name)
+    is_word = table["end"] - table["start"] == 1
+    unknown = is_word & np.isin(table["head"], list(marked.unsure))
+    groups = {members: number for number, members in enumerate(marked.split.values())}
+    group = np.array([groups.get(marked.split.get(i, ()), -1) for i in table["head"].tolist()])
+    j, i, linking = arcs.anaphor, arcs.antecedent, arcs.antecedent != DUMMY
+    together = linking & (group[j] >= 0) & (group[j] == group[i]) & is_word[j] & is_word[i]
+    labels[~linking & arcs.any_of_anaphor(together)], labels[together] = WRONG, RIGHT
+    labels[unknown[j] | (linking & unknown[i])] = UNKNOWN
+    if partial:
+        # Of other mentions only some are marked, and mostly those that corefer. So they tell
+        # which antecedent is right, but not whether there is one.
+        third = is_word & [bool(WORD.fullmatch(doc[h].text)) for h in table["head"].tolist()]
+        has_right = arcs.any_of_anaphor(linking & (labels == RIGHT))
+        is_known = linking & has_right & ((entity[i] >= 0) | third[i])
+        labels[~third[j] & ~is_known] = UNKNOWN
+
+
+def meta_of(doc: Doc) -> Any:
+    return doc.user_data.get(keys.DOCUMENT, {}).get("meta", {})
 
 
 def _gap_labels(mentions: Mentions, arcs: Arcs, gap: dict[str, Any]) -> np.ndarray:

@@ -24,7 +24,7 @@ from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.scorers.instance import Instance, Learner
 from spacy_latentcoref.scorers.parameters import set_parameters
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.training.labels import Use, gold_entities, labels_of
+from spacy_latentcoref.training.labels import Use, gold_entities, labels_of, marks_only_pronouns
 
 # Mention finding learns from Docs held in memory, so from about this many tokens at most.
 _MENTION_TOKENS = 300_000
@@ -106,10 +106,14 @@ class Trainer:
         pieces = [list(self.instances(doc)) for doc in docs]
         short = list(chain.from_iterable(own for own in pieces if len(own) == 1))
         batches = [[piece] for own in pieces if len(own) > 1 for piece in own]
-        self._published = False
+        self.has_learnt()
         structure = self.model.parts.structure
         with self.model.prepared(docs):
             return sum(self.learner.update(structure, own) for own in [short, *batches] if own)
+
+    def has_learnt(self) -> None:
+        """The model's weights are now behind the learner's."""
+        self._published = False
 
     def publish(self) -> None:
         """Give the model the averaged weights. The learner keeps its own."""
@@ -164,7 +168,7 @@ def _sample(docs: Iterable[Doc]) -> list[Doc]:
     heap: list[tuple[float, int, Doc]] = []
     size = 0
     for index, doc in enumerate(docs):
-        if len(doc) and Use.of(doc).domain == 0:
+        if len(doc) and Use.of(doc).domain == 0 and not marks_only_pronouns(doc):
             heapq.heappush(heap, (lots.random(), index, doc))
             size += len(doc)
         while size > _MENTION_TOKENS and len(heap) > 1:

@@ -8,9 +8,12 @@ from spacy.tokens import Doc
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.coref import CorefModel
-from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.scorers.reliability import Reliability, inputs_of
+from spacy_latentcoref.structures.arcs import DUMMY, LAST_RESORT, RIGHT, UNKNOWN, Arcs
+from spacy_latentcoref.training.labels import gold_entities, labels_of, marks_only_pronouns
 
 # In units of the scorer's temperature.
 _BIASES = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1.0, 1.0)
@@ -32,6 +35,11 @@ class Development:
                 self._mentions = [self.model.find_mentions(doc, Hints()) for doc in self.docs]
         return self._mentions
 
+    @property
+    def _whole(self) -> list[Mentions]:
+        """Those of the Docs whose clusters are all there."""
+        return [own for own in self.mentions if not marks_only_pronouns(own.doc)]
+
     def after_updates(self) -> None:
         """Mentions keep their encoding, which is stale once the encoder has learnt."""
         if self.model.parts.encoder_learns:
@@ -39,7 +47,7 @@ class Development:
 
     def scores(self) -> Scores:
         scores = Scores()
-        for mentions in self.mentions:
+        for mentions in self._whole:
             ranges = mentions.spans.ranges()
             found = [[ranges[m] for m in entity] for entity in self.model.link(mentions).entities()]
             scores.add(clusters_of(mentions.doc, self.prefix), found)
@@ -59,7 +67,7 @@ class Development:
     def calibrate(self) -> None:
         """A link is right if it joins two exact gold mentions of one entity."""
         inputs, right = [], []
-        for mentions in filter(len, self.mentions):
+        for mentions in filter(len, self._whole):
             links = self.model.link(mentions)
             clusters = clusters_of(mentions.doc, self.prefix)
             gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
@@ -69,3 +77,22 @@ class Development:
             right.append(((entity >= 0) & (entity == entity[links.antecedent]))[linked])
         if inputs:
             self.model.calibration.fit(np.vstack(inputs), np.concatenate(right))
+
+    def fit_reliability(self) -> None:
+        """Here a link is right if its mentions have the heads of two mentions of one entity."""
+        model, examples = self.model, []
+        for mentions in filter(len, self.mentions):
+            links, table = model.link(mentions), mentions.table
+            entity = gold_entities(mentions, model.parts.trees(mentions.doc)[1], self.prefix)
+            # Each mention with two arcs: the dummy, and its link.
+            pairs = np.stack([np.full(len(table), DUMMY), links.antecedent], axis=1)
+            arcs = Arcs(0, np.arange(len(table) + 1) * 2, pairs.ravel())
+            labels = labels_of(mentions, entity, arcs)[1::2]
+            used = (links.antecedent != DUMMY) & (labels != UNKNOWN)
+            used &= links.scores[:, 0] > LAST_RESORT / 2
+            if marks_only_pronouns(mentions.doc):
+                used &= table["type"] == PRONOUN
+            kinds, inputs = inputs_of(table, links, model.calibration.temperature)
+            examples.append((kinds[used], inputs[used], labels[used] == RIGHT))
+        if examples:
+            model.reliability = Reliability.fit(*map(np.concatenate, zip(*examples, strict=True)))

@@ -242,3 +242,15 @@ def test_unparsed_text(blank, marked, expected):
 )
 def test_a_noun_phrase_is_replaced_only_where_the_name_fits(parser, marked, expected):
     assert view_of(parser, marked).resolve(nominals=True).text == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("I like [the van]1. Tell me about [it]1's engine.", "Tell me about it's engine."),
+        ("I like [the van]1. Check [it]1's steering.", "Check it's steering."),
+        ("I like [the van]1. I hear [it]1's running.", "I hear the van is running."),
+    ],
+)
+def test_a_slip_for_its_is_not_expanded(parser, marked, expected):
+    assert view_of(parser, marked).resolve().text.endswith(expected)

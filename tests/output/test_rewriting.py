@@ -54,7 +54,7 @@ def test_a_weak_link_also_stops_the_pronouns_that_hang_on_it(parser):
         probabilities=[None, 0.1, 0.99, 0.5, 0.8],
     )
     assert [edit.start for edit in view.resolve().edits] == [43]
-    assert len(view.resolve(threshold=0.1).edits) == 3
+    assert [len(view.resolve(threshold=least).edits) for least in (0.1, 0.09)] == [2, 3]
     assert view.resolve(threshold=0.6).text.endswith("Ruiz ran. Ruiz fell.")
     with pytest.raises(LatentCorefError, match="from 0 to 1"):
         view.resolve(threshold=30)

@@ -146,6 +146,12 @@ class EnglishGrammar:
         if contraction:
             end = contraction.end()
             following = [token for token in source.after(pronoun) if token.idx >= end]
+            if (
+                word == "it"
+                and contraction[1].lower() == "s"
+                and _may_be_its(pronoun, following, source)
+            ):
+                return []
             auxiliary = verbs.expand(word, contraction[1].lower(), following, singular=not plural)
             text += " would have" if contraction[2] else f" {auxiliary}"
         elif source.text[end : end + 1].isalnum():
@@ -346,3 +352,13 @@ def _in_case(text: str, capital: bool, shouted: bool) -> str:
     if capital and text.split()[0].partition("-")[0].islower():
         return text[0].upper() + text[1:]
     return text
+
+
+def _may_be_its(pronoun: Token, following: list[Token], source: Source) -> bool:
+    """Whether "it's" may be a slip for "its": it stands where an object does, before a noun."""
+    before = next(source.before(pronoun), None)
+    if before is None or not following:
+        return False
+    is_command = before.tag_ == "VB" and source.opens_sentence(before)
+    is_noun = following[0].pos_ in ("NOUN", "PROPN") or following[0].tag_ == "VBG"
+    return is_noun and (is_command or before.pos_ == "ADP")

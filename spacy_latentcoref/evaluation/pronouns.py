@@ -1,0 +1,53 @@
+"""Corpora that label every third-person pronoun, also those that belong to no cluster."""
+
+import json
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from spacy_latentcoref.corpora.document import Range
+from spacy_latentcoref.corpora.records import fits
+from spacy_latentcoref.errors import LatentCorefError
+
+PRONOUN = re.compile(r"\b(?:he|him|his|she|hers?|its?|they|them|theirs?)\b", re.IGNORECASE)
+_KEYS = ("empty", "event", "unsure", "split")
+
+
+@dataclass
+class PronounLabels:
+    """Pronouns by the token that they start in."""
+
+    empty: set[int] = field(default_factory=set)
+    event: set[int] = field(default_factory=set)
+    unsure: set[int] = field(default_factory=set)
+    # The token ranges of the mentions that a plural stands for together.
+    split: dict[int, tuple[Range, ...]] = field(default_factory=dict)
+
+
+def has_pronoun_labels(meta: Any) -> bool:
+    return isinstance(meta, Mapping) and all(key in meta for key in _KEYS)
+
+
+def pronoun_labels(meta: Any, starts: Sequence[int], name: str) -> PronounLabels:
+    """From a document's further keys, which count characters. `starts` are its tokens' offsets."""
+    if not has_pronoun_labels(meta):
+        return PronounLabels()
+
+    def tokens(ranges: Any, key: str) -> list[Range]:
+        listed = json.loads(json.dumps(ranges))  # a DocBin gives tuples for lists
+        if not fits(listed, [(int, int)]):
+            raise LatentCorefError(
+                f'"{key}" of the document {name} is {ranges!r}. Give ranges of characters, such '
+                "as [[0, 2]]."
+            )
+        return [(bisect_right(starts, a) - 1, bisect_left(starts, b)) for a, b in ranges]
+
+    empty, event, unsure = ({a for a, _ in tokens(meta[key], key)} for key in _KEYS[:3])
+    labels = PronounLabels(empty, event, unsure)
+    for group in meta["split"]:
+        group = group if isinstance(group, Mapping) else {}
+        members = tuple(tokens(group.get("members"), "split: members"))
+        labels.split |= {a: members for a, _ in tokens(group.get("pronouns"), "split: pronouns")}
+    return labels
