@@ -20,7 +20,7 @@ vars:
 
   gum_trees: true  # the papers' experiments on ontogum use GUM's own trees and dependencies
   options: ""  # further options of an experiment or of the benchmark, as in "--values=30,100"
-  pretrained: en  # the weights that finetune-litbank starts from, and that benchmark measures
+  pretrained: en  # the weights for finetune-litbank, benchmark and calibrate
   documents: 10,80  # how many finetune-litbank trains on
 
   assets: assets  # the folder of the corpora
@@ -158,6 +158,11 @@ commands:
     help: Rebuild the packaged weights en_accurate
     script:
       - python -m scripts.project weights-accurate 'assets=${vars.assets}' force=${vars.force}
+
+  - name: calibrate
+    help: Fit the confidence and the threshold of packaged English weights again
+    script:
+      - python -m scripts.project calibrate 'assets=${vars.assets}' 'pretrained=${vars.pretrained}'
 
   - name: detector
     help: Score the packaged mention detector, and time its training

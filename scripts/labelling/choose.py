@@ -24,8 +24,8 @@ Readings = dict[int, tuple[set[int], float]]
 _KEPT = ("document", "genre", "range", "text")
 _BREAK = re.compile(r"\n+|(?<=[a-z]{3}[.?!]) (?=[A-Z])")
 _LEAST_WORDS, _MOST_WORDS, _LEAST_PRONOUNS = 170, 330, 6
-# For each sheet: the passages that the quick model reads, the slow one reads, and that are chosen.
-_POOL, _SHORTLIST, _SHEET = 1_000, 300, 220
+# For each sheet: the passages that the slow model reads, and those that are chosen.
+_SHORTLIST, _SHEET = 300, 220
 _MOST_OF_A_GENRE = 0.16
 
 
@@ -92,8 +92,10 @@ def numbered(text: str) -> str:
     return PRONOUN.sub(lambda match: f"{match[0]}[{next(numbers)}]", text)
 
 
-def main(assets: Path, output: Path, sheets: int = 10, compare: bool = True) -> None:
-    """`--no-compare` goes by the quick model's doubt alone, in a fifth of the time."""
+def main(
+    assets: Path, output: Path, sheets: int = 10, compare: bool = True, among: int = 1_000
+) -> None:
+    """The quick model reads `among` passages for a sheet. `--no-compare` goes by it alone."""
     nlp = spacy.load("en_core_web_sm")
     quick = nlp.create_pipe("latent_coref")
     slow = nlp.create_pipe("latent_coref", config={"pretrained": "en_accurate"})
@@ -105,7 +107,7 @@ def main(assets: Path, output: Path, sheets: int = 10, compare: bool = True) -> 
             continue
         taken = {own["text"] for file in output.glob("*.jsonl") for own in srsly.read_jsonl(file)}
         ranked, free = [], [passage for passage in pool if passage["text"] not in taken]
-        for passage in random.Random(sheet).sample(free, min(_POOL, len(free))):
+        for passage in random.Random(sheet).sample(free, min(among, len(free))):
             doc = quick(nlp(passage["text"]))
             readings = _readings(doc)
             doubt = sum(unsure for _, unsure in readings.values()) / (len(readings) + 3)

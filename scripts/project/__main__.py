@@ -13,7 +13,7 @@ from spacy_latentcoref.errors import LatentCorefError
 _MODULES = {
     "fetching": ["fetch", "verify"],
     "workflow": ["convert", "parse", "fit", "evaluate", "package"],
-    "shipped": ["lexicon", "detector", "parse-shipped", "weights", "weights-accurate"],
+    "shipped": ["lexicon", "detector", "parse-shipped", "weights", "weights-accurate", "calibrate"],
     "finetuning": ["finetune-litbank"],
     "measuring": ["quotations", "benchmark"],
     "papers": ["experiment"],
@@ -22,7 +22,7 @@ _MODULES = {
 _BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
 _CONCLUDED = ("fit", "evaluate", "package")
 _ENGLISH_ONLY = (
-    *("lexicon", "detector", "parse-shipped", "weights-accurate"),
+    *("lexicon", "detector", "parse-shipped", "weights-accurate", "calibrate"),
     *("finetune-litbank", "quotations", "benchmark"),
 )
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}

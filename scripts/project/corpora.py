@@ -2,13 +2,18 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import spacy
+import srsly
+
 from scripts import expand_sample
+from scripts.labelling.corpus import LABELS, is_held_out, on_tokens, with_texts
+from scripts.labelling.written import WRITTEN, read_written
 from scripts.project import ontonotes
 from scripts.project.settings import CORPORA, SAMPLE, Settings, check_choice
 from spacy_latentcoref.corpora.document import Document
@@ -95,10 +100,54 @@ def _read_sample(copies: int, files: list[Path], split: str, report: Report) -> 
         records = expand_sample.build(SAMPLE, copies)[split]
     except ValueError as error:
         raise InputError(f"{error}. Its README.md has the notation.", SAMPLE) from error
+    return _read_records(records, report)
+
+
+def _pronouns(settings: Settings, split: str) -> list[Path]:
+    """Its dev is a part of the train file. The corpus's own dev is for reporting, as "test"."""
+    return _unfetchable(settings, "pronouns", "dev.jsonl" if split == "test" else "train.jsonl")
+
+
+def _read_pronouns(files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    records = srsly.read_jsonl(files[0])
+    kept = (own for own in records if split == "test" or is_held_out(own) == (split == "dev"))
+    return _read_labelled(kept, report)
+
+
+def _labels(settings: Settings, split: str) -> list[Path]:
+    return [*sorted(LABELS.glob("*.jsonl")), *_unfetchable(settings, "open-text", "*.jsonl")]
+
+
+def _read_labels(files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    own = [file for file in files if file.parent == LABELS]
+    records = with_texts(own, files[len(own) :])
+    return _read_labelled((record for record in records if not is_held_out(record)), report)
+
+
+def _read_written(files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    records = (record for file in files for record in read_written(file))
+    return _read_labelled((own for own in records if is_held_out(own) == (split == "dev")), report)
+
+
+def _read_labelled(records: Iterable[dict], report: Report) -> Iterator[Document]:
+    tokenizer = spacy.blank("en").tokenizer
+    return _read_records((on_tokens(record, tokenizer) for record in records), report)
+
+
+def _read_records(records: Iterable[dict], report: Report) -> Iterator[Document]:
     with TemporaryDirectory() as folder:
-        file = Path(folder) / "sample.jsonl"
+        file = Path(folder) / "records.jsonl"
         file.write_text("".join(json.dumps(record) + "\n" for record in records))
         yield from read(file, report=report)
+
+
+def _unfetchable(settings: Settings, name: str, pattern: str) -> list[Path]:
+    if files := sorted((settings.assets / name).glob(pattern)):
+        return files
+    raise LatentCorefError(
+        f"The corpus {name} is missing from {settings.assets}, and no command fetches it. Unpack "
+        "its archive there, or take it out of the config."
+    )
 
 
 ONTOGUM = Corpus("ontogum", _ontogum, ("gum",))
@@ -112,6 +161,9 @@ SAMPLE_TEXTS = Corpus("sample", _sample, read=partial(_read_sample, 4))
 SMALL_SAMPLE = Corpus("sample-small", _sample, read=partial(_read_sample, 1), epochs=2)
 # Only ever trained on beside another corpus, since it marks no whole entities.
 GAP = Corpus("gap", _gap, ("gap",))
+PRONOUNS = Corpus("pronouns", _pronouns, read=_read_pronouns)
+OWN_LABELS = Corpus("labels", _labels, read=_read_labels)
+WRITTEN_TEXTS = Corpus("written", lambda *_: sorted(WRITTEN.glob("*.txt")), read=_read_written)
 
 _ENGLISH = {
     "ontogum": ONTOGUM,

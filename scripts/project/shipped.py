@@ -6,16 +6,37 @@ from pathlib import Path
 
 from spacy.util import load_config
 
-from scripts import build_lexicon, ship_weights
+from scripts import build_lexicon, recalibrate, ship_weights
 from scripts.project import assets, corpora, languages, prepare, wordnet
 from scripts.project.running import script, update
-from scripts.project.settings import CONFIGS, CORPORA, NEUTRAL, PACKAGE, TRAINING, Settings
+from scripts.project.settings import (
+    CONFIGS,
+    CORPORA,
+    NEUTRAL,
+    PACKAGE,
+    TRAINING,
+    Settings,
+    check_choice,
+)
 from scripts.project.workflow import train_pipeline
 from spacy_latentcoref.errors import InputError, LatentCorefError
 
 _VECTORS = "en_core_web_lg"
 _COUNTS = ("bergsma-lin", "gendered-words")
-_COMMERCIAL = (corpora.ONTOGUM_COMMERCIAL, corpora.LITBANK, corpora.GAP, corpora.SAMPLE_TEXTS)
+_COMMERCIAL = (
+    corpora.ONTOGUM_COMMERCIAL,
+    corpora.LITBANK,
+    corpora.GAP,
+    corpora.SAMPLE_TEXTS,
+    corpora.PRONOUNS,
+    corpora.OWN_LABELS,
+    corpora.WRITTEN_TEXTS,
+)
+
+
+# The precision of resolved text for which each English model's threshold is chosen.
+_PRECISION = {"en": 0.9, "en_accurate": 0.95}
+_CONFIG = {"en": CONFIGS / "shipped.cfg", "en_accurate": CONFIGS / "accurate.cfg"}
 
 
 def lexicon(settings: Settings) -> None:
@@ -64,6 +85,14 @@ def weights_accurate(settings: Settings) -> None:
     _rebuild(settings, "en_accurate", CONFIGS / "accurate.cfg")
 
 
+def calibrate(settings: Settings) -> None:
+    name = settings.pretrained
+    check_choice("pretrained", name, list(_CONFIG))
+    parts = [part for part in parts_of(_CONFIG[name]) if part[1] == "dev"]
+    dev = prepare.prepare(settings, parts)[0]
+    recalibrate.main(name, _CONFIG[name], dev, _PRECISION[name])
+
+
 def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
     """Train, dev, and the further parsed corpora that the config names under [paths]."""
     known = {
@@ -86,7 +115,7 @@ def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
 
 def _rebuild(settings: Settings, name: str, config: Path, *flags: str) -> None:
     train, dev, *extra = prepare.prepare(settings, parts_of(config))
-    options = ["--dev", dev, "--config", config, *flags]
+    options = ["--dev", dev, "--config", config, "--precision", _PRECISION[name], *flags]
     train_pipeline(settings, train, TRAINING / name, options, [config, dev, *extra])
     ship_weights.main(TRAINING / name, name)
 

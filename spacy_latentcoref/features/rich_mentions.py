@@ -6,7 +6,7 @@ from spacy import symbols as tags
 from spacy_latentcoref.features.named import HASHED, Catalogue, Feature, Selection
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.languages.profile import GENDER, MASCULINE, get_profile
-from spacy_latentcoref.mentions.codes import EVEN_FORM, EVEN_GENDER, PERSON
+from spacy_latentcoref.mentions.codes import EVEN_FORM, EVEN_GENDER, IT, PERSON, THEY
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.syntax import roles
@@ -79,6 +79,10 @@ CATALOGUE = Catalogue(
     Feature("given_name_gender", HASHED, "The gender by counts of a name's first word"),
     Feature("name_shape", HASHED, "How much a name looks like a given name and a surname"),
     Feature("closed_governor", HASHED, "A pronoun's form and its closed-class governor"),
+    Feature("predicate_lemma", HASHED, "The lemma that governs it or they, and their function"),
+    Feature("complement_lemma", HASHED, 'What "it" is said to be, and the clauses that follow'),
+    Feature("it_and_next", HASHED, 'The word after "it", and the word or tag after that'),
+    Feature("it_and_previous", HASHED, 'The word before "it", and the word or tag after it'),
 )
 VECTORS = Catalogue(
     Feature("head", lexicon.DIMENSIONS, "The vector of a noun's or a thing's head"),
@@ -229,6 +233,16 @@ def _lexicalised(
         content = entries[0 if pronoun else m.head_row]
         first, last = entries[rows[m.name_start] if name else 0], entries[m.head_row if name else 0]
         is_governed, own = pronoun and _CLOSED[governor.pos & 255], out[i]
+        is_it, following = m.form == IT, tokens[after[i]].lower if after[i] >= 0 else 0
+        governed = pair(pair(m.form, m.function), m.governor_lemma)
+        own.predicate_lemma = governed if is_it or m.form == THEY else 0
+        if is_it:
+            clauses = governor.dependents & _CLAUSES
+            own.complement_lemma = pair(tokens[governor.complement].lemma, clauses)
+            own.it_and_next = pair(following, word[after[i] + 1 if after[i] > 0 else -1])
+            own.it_and_previous = pair(
+                tokens[before[i]].lower if before[i] >= 0 else 0, word[after[i]]
+            )
         own.head_word = word[m.head]
         own.first_word = word[m.start]
         own.last_word = word[m.end - 1]
