@@ -42,6 +42,10 @@ def skip_without_its_models(code):
     for name in re.findall(r'spacy\.load\("(\w+)"', code):
         if not spacy.util.is_package(name):
             pytest.skip(f"needs the pipeline {name}")
+    for name in re.findall(
+        r"^(?:from|import) (langchain\w+|llama_index|pandas|datasets)", code, re.M
+    ):
+        pytest.importorskip(name, reason="needs the extra [recipes]")
     if "en_accurate" in code:
         pytest.importorskip("torch", reason="needs the extra [accurate]")
         hub = pytest.importorskip("huggingface_hub", reason="needs the extra [accurate]")
@@ -129,6 +133,7 @@ def test_the_results_have_their_public_attributes(nlp):
         "cluster": coref.clusters[0],
         "mention": coref.mentions[0],
         "resolved": coref.resolve(),
+        "Conversation": spacy_latentcoref.Conversation(nlp),
         "edit": coref.resolve().edits[0],
     }
     for (owner,), names in public("Results"):
@@ -157,5 +162,12 @@ def test_the_public_commands_are_those_that_exist():
 
 def test_every_key_on_a_doc_is_listed():
     listed = {name for _, names in public("Keys and variables") for name in names}
-    stored = {keys.MENTIONS, keys.SPEAKERS, keys.CONSTITUENTS, keys.DOCUMENT, keys.HINTS}
+    stored = {
+        keys.MENTIONS,
+        keys.MARKUP,
+        keys.SPEAKERS,
+        keys.CONSTITUENTS,
+        keys.DOCUMENT,
+        keys.HINTS,
+    }
     assert stored | {f"{keys.CLUSTER_PREFIX}_N"} <= listed

@@ -20,5 +20,5 @@ def benchmark(settings: Settings) -> None:
     texts = prepare.convert(settings, corpora.ONTOGUM, "test")
     options = ["--corpus", texts, "--book", settings.assets / _BOOK, "--model", settings.pipeline]
     options += [word for name in _CHARACTERS for word in ("--character", name)]
-    options += ["--pretrained", settings.pretrained, *settings.further_options]
+    options += ["--turns", "1000", "--pretrained", settings.pretrained, *settings.further_options]
     latentcoref("benchmark", *options)

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
-from spacy_latentcoref.benchmark import book, processes, speed, startup
+from spacy_latentcoref.benchmark import book, chat, processes, speed, startup
 from spacy_latentcoref.benchmark.tools import Figures, in_fresh_process, median_run
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.pipeline.loading import load_spacy
@@ -49,6 +49,7 @@ class Benchmark:
     characters: list[str]
     repeats: int
     copies: int
+    turns: int = 0
 
     def __post_init__(self) -> None:
         if self.book is not None and not self.book.strip():
@@ -120,6 +121,10 @@ class Benchmark:
     @cached_property
     def _compiled(self) -> list[Path | None]:
         return in_fresh_process(startup.warm_up, self.model, self.pretrained)["entries"]
+
+    def measure_chat(self) -> Figures:
+        once = partial(in_fresh_process, chat.turn_costs, self.model, self.pretrained, self.turns)
+        return median_run(self.repeats, "ratio", once)
 
     def _time(self, texts: list[str]) -> Figures:
         figures: Figures = {"documents": len(texts)}

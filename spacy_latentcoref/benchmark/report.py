@@ -96,6 +96,12 @@ def _processes(figures: Figures) -> Iterator[str]:
     yield _row("same output", "yes" if figures["same_output"] else "NO")
 
 
+def _chat(figures: Figures) -> Iterator[str]:
+    for place, name in zip(figures["places"], ("early", "late"), strict=True):
+        yield _row(f"turn {place:,}", f"{figures[f'{name}_cpu_seconds'] * 1000:.1f} ms")
+    yield _row("late over early", f"{figures['ratio']:.2f}")
+
+
 _PARTS = {
     "setup": ("Setup", _setup),
     "startup": ("To the first result", _startup),
@@ -105,4 +111,5 @@ _PARTS = {
     "short": ("20-token texts, CPU time", _texts),
     "book": ("Book, CPU time", _book),
     "processes": ("`latentcoref resolve`, wall clock", _processes),
+    "chat": ("A turn of a chat, CPU time", _chat),
 }

@@ -16,6 +16,7 @@ _PARTS = {
     "book": "--book",
     "compiling": "--book",
     "processes": "--corpus",
+    "chat": "--turns",
 }
 _PART_LIST = ", ".join(_PARTS)
 
@@ -42,6 +43,7 @@ def benchmark(
         help="Runs of which the median is shown. The book is parsed once; 'processes' runs once.",
     ),
     copies: int = typer.Option(10, min=1, help="Copies of the corpus that 'processes' resolves."),
+    turns: int | None = typer.Option(None, min=20, help="The length of a made-up chat to time."),
     as_json: bool = typer.Option(False, "--json", help="Print the figures as JSON."),
 ) -> None:
     """Measure the resolver's time and memory, beside those of the pipeline without it.
@@ -56,7 +58,7 @@ def benchmark(
     from spacy_latentcoref.benchmark.report import describe
     from spacy_latentcoref.util.textfile import read_text
 
-    given = {None: True, "--corpus": corpus, "--book": book}
+    given = {None: True, "--corpus": corpus, "--book": book, "--turns": turns}
     parts = [part.strip() for option in only for part in option.split(",")]
     for part in parts:
         if part not in _PARTS:
@@ -71,7 +73,7 @@ def benchmark(
     parts = parts or [part for part, option in _PARTS.items() if given[option]]
 
     texts, book_text = read_corpus(corpus) if corpus else [], read_text(book) if book else None
-    run = Benchmark(model, pretrained, texts, book_text, character, repeats, copies)
+    run = Benchmark(model, pretrained, texts, book_text, character, repeats, copies, turns or 0)
     figures = {}
     for part in dict.fromkeys(["setup", *parts]):
         figures[part] = getattr(run, f"measure_{part}")()

@@ -56,6 +56,15 @@ def test_every_text_is_timed_whole(latentcoref, nlp, monkeypatch):
         assert label in describe(part, figures[part])
 
 
+def test_a_chat_is_timed_early_and_late(latentcoref, nlp, monkeypatch):
+    monkeypatch.setattr(parts, "in_fresh_process", lambda measure, *args: measure(*args))
+    monkeypatch.setattr(speed, "load_pipeline", lambda *_: nlp)
+    result = latentcoref("benchmark", "--only", "chat", "--turns", 30, "--repeats", 1, "--json")
+    chat = json.loads(result.stdout)["chat"]
+    assert chat["ratio"] == chat["late_cpu_seconds"] / chat["early_cpu_seconds"]
+    assert "turn 30" in describe("chat", chat)
+
+
 def test_timing_the_stages_gives_the_pipelines_own_output(nlp):
     doc = nlp(STORY, disable=["latent_coref"])
     speed.resolve_in_stages(nlp, ["latent_coref"], doc, tools.Stopwatch())
