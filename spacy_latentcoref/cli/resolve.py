@@ -72,8 +72,13 @@ def resolve(
     gender: list[str] = typer.Option(
         [], metavar="NAME=GENDER", help=f"One of {_GENDER_LIST}. Repeatable."
     ),
-    nominals: bool = typer.Option(
-        False, "--nominals", help="Also replace phrases like 'the firm'."
+    nominals: bool | None = typer.Option(
+        None,
+        "--nominals/--no-nominals",
+        help="Also replace phrases like 'the firm'. Default: only in chunks.",
+    ),
+    speakers: bool | None = typer.Option(
+        None, "--speakers/--no-speakers", help="In chunks, name 'I' and 'you'. Default: yes."
     ),
     first_in_sentence: bool = typer.Option(
         False, "--first-in-sentence", help="Replace only an entity's first mention in a sentence."
@@ -163,11 +168,13 @@ def resolve(
     name = format or _choose_format(path, is_folder, is_stream, sources)
     if chunks and name not in ("jsonl", "json"):
         raise typer.BadParameter(f"Chunks are written as jsonl or json, not as {name}.")
-    if chunks and (brackets or first_in_sentence or nominals):
+    if chunks and (brackets or first_in_sentence):
         raise typer.BadParameter(
-            "A chunk names each entity once, in brackets where it must. Drop --brackets, "
-            "--first-in-sentence and --nominals."
+            "A chunk names each entity once, in brackets where it must. Drop --brackets and "
+            "--first-in-sentence."
         )
+    if speakers and not chunks:
+        raise typer.BadParameter("Only chunks name 'I' and 'you'. Give --chunks or --chunk-size.")
     if FORMATS[name].is_binary and to_terminal:
         raise typer.BadParameter(f"The format {name} is binary. Give --output a file.")
     if name == "parquet" and len(sources) > 1 and not is_folder:
@@ -179,9 +186,11 @@ def resolve(
         raise typer.BadParameter("Dask reads files and writes a folder. Give INPUTS -o FOLDER/.")
 
     rewriting: dict[str, Any] = {} if threshold is None else {"threshold": threshold}
-    if not chunks:
+    if chunks:
+        rewriting |= {"nominals": nominals is not False, "speakers": speakers is not False}
+    else:
         rewriting |= {
-            "nominals": nominals,
+            "nominals": bool(nominals),
             "first_in_sentence": first_in_sentence,
             "brackets": brackets,
         }

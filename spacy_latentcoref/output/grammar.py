@@ -69,6 +69,12 @@ class Grammar(Protocol):
     def is_third_person(self, pronoun: Token) -> bool:
         """Whether this is a pronoun that resolved text sets out to replace."""
 
+    def is_speaker_pronoun(self, pronoun: Token) -> bool:
+        """Whether it is of the first or second person."""
+
+    def means_participant(self, pronoun: Token, source: Source) -> bool:
+        """Whether such a pronoun means who speaks or listens, and not people in general."""
+
     def is_possessive(self, pronoun: Token, source: Source) -> bool: ...
 
     def is_common_noun(self, token: Token) -> bool:
@@ -103,6 +109,12 @@ class NeutralGrammar:
             and "Reflex" not in morph
             and morph.get("PronType") != "Rel"
         )
+
+    def is_speaker_pronoun(self, pronoun: Token) -> bool:
+        return pronoun.morph.to_dict().get("Person") in ("1", "2")
+
+    def means_participant(self, pronoun: Token, source: Source) -> bool:
+        return True
 
     def is_possessive(self, pronoun: Token, source: Source) -> bool:
         return "Poss=Yes" in pronoun.morph

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 
+from spacy_latentcoref.output.additions import Additions
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.output.confidence import chain_confidences
 from spacy_latentcoref.output.edits import Chunk, ChunkEntity, ResolvedText, apply_changes
@@ -84,15 +85,23 @@ class Rewriter:
                     draft.namings[mention] = naming
         return draft
 
-    def chunk(self, start: int, end: int) -> Chunk:
+    def chunk(self, start: int, end: int, nominals: bool, speakers: bool) -> Chunk:
+        draft, namings = self.draft_chunk(start, end, nominals, speakers)
+        resolved = apply_changes(self.source.text, start, end, draft.changes)
+        return Chunk(resolved.text, resolved.edits, start, end, _listed(namings))
+
+    def draft_chunk(
+        self, start: int, end: int, nominals: bool, speakers: bool
+    ) -> tuple[_Draft, dict[Mention, Naming]]:
         """Name each entity once: in place of a mention if grammar allows, or else in brackets."""
+        additions = Additions(self.namer, nominals, speakers)
         inside = self.mentions[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         namings = {
             mention: naming
             for mention in inside
             if mention.span.end_char <= end
-            and mention.type != "verb"
             and (naming := self._naming(mention))
+            and (self._says_name(mention, naming) or additions.trusts(mention, naming))
         }
         draft = _Draft(self.source, start, end)
         # A mention that names its entity, such as "Mia" in "Mia's firm", must not be replaced.
@@ -102,7 +111,11 @@ class Rewriter:
         for brackets in (False, True):
             for mention, naming in namings.items():
                 entity = self.namer.entities[mention]
-                if entity in named or draft.replaced(mention):
+                if (
+                    entity in named
+                    or draft.replaced(mention)
+                    or not additions.helps(mention, naming)
+                ):
                     continue
                 if brackets:
                     changes = self._brackets(mention, naming, end)
@@ -112,8 +125,8 @@ class Rewriter:
                     continue
                 if draft.add(changes, mention):
                     named |= {entity, *naming.includes}
-        resolved = apply_changes(self.source.text, start, end, draft.changes)
-        return Chunk(resolved.text, resolved.edits, start, end, _listed(namings))
+                    draft.namings[mention] = naming
+        return draft, namings
 
     def _naming(self, mention: Mention) -> Naming | None:
         naming = self.namer.name(self.namer.entities[mention], mention.head)

@@ -143,17 +143,37 @@ class CorefView:
             )
         return self.rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
 
-    def chunk(self, part: Span | tuple[int, int], *, threshold: float | None = None) -> Chunk:
-        """A span, or a range of characters, as text that names each of its entities."""
+    def chunk(
+        self,
+        part: Span | tuple[int, int],
+        *,
+        nominals: bool = True,
+        speakers: bool = True,
+        threshold: float | None = None,
+    ) -> Chunk:
+        """A span, or a range of characters, as text that names each of its entities.
+
+        nominals: also name those that only a noun phrase or a shortened name mentions.
+        speakers: also name "I", "we", and a "you" that is said to someone.
+        threshold: write no name whose confidence is lower; by default the weights say.
+        """
         start, end = self._as_range(part)
         check_range(start, end, 0, len(self._source.text), "the Doc's text")
-        return self.rewriter(threshold).chunk(start, end)
+        return self.rewriter(threshold).chunk(start, end, nominals, speakers)
 
     def chunks(
-        self, parts: Iterable[Span | tuple[int, int]], *, threshold: float | None = None
+        self,
+        parts: Iterable[Span | tuple[int, int]],
+        *,
+        nominals: bool = True,
+        speakers: bool = True,
+        threshold: float | None = None,
     ) -> list[Chunk]:
         """`chunk` for each of `doc.sents`, or of a text splitter's ranges."""
-        return [self.chunk(part, threshold=threshold) for part in parts]
+        return [
+            self.chunk(part, nominals=nominals, speakers=speakers, threshold=threshold)
+            for part in parts
+        ]
 
     def to_json(self) -> dict[str, Any]:
         """The text and its clusters as plain data, with half-open offsets."""

@@ -114,6 +114,24 @@ def test_a_heading_stays_with_its_paragraph(resolve):
     assert [chunk["text"] for chunk in found] == ["One.", "Keys\n\nTwo.", "Three."]
 
 
+@pytest.mark.parametrize(
+    ("option", "last"),
+    [
+        ("--speakers", "I [Ann Lee] thanked Mia Jones."),
+        ("--no-speakers", "I thanked Mia Jones."),
+        ("--no-nominals", "I [Ann Lee] thanked Jones."),
+    ],
+)
+def test_switches_for_what_chunks_add(resolve, option, last):
+    text = "Bo Holm: Who helped?\nAnn Lee: Mia Jones helped. I thanked Jones."
+    options = ["--chunks", "sentence", "--threshold", "0", "--alias", "Mia Jones=Jones", option]
+    assert chunks(resolve(*options, input=text))[-1]["text"] == last
+
+
+def test_only_chunks_name_speakers(resolve):
+    assert "--chunks" in resolve("--speakers", input=TEXT, code=2).stderr
+
+
 @pytest.mark.parametrize("options", ["-f text", "-o out.csv", "--brackets"])
 def test_chunks_refuse_what_they_would_ignore(resolve, options):
     assert "hunk" in resolve("--chunks", "sentence", *options.split(), input=TEXT, code=2).stderr

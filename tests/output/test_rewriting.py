@@ -112,8 +112,8 @@ def test_chunks_name_each_entity_once(parser):
 
 
 def test_a_chunk_names_speakers_and_reflexives_in_brackets(parser):
-    view = view_of(parser, '[Al]1 met [Bo]2. "[I]1\'m sure [you]2 hurt [yourself]2."')
-    assert view.chunk(view.doc[4:]).text == '"I\'m [Al] sure you [Bo] hurt yourself."'
+    view = view_of(parser, '[Al]1 met [Bo]2. "[I]1\'m sure [you]2 burned [yourself]2."')
+    assert view.chunk(view.doc[4:]).text == '"I\'m [Al] sure you [Bo] burned yourself."'
 
 
 def test_a_name_inside_another_counts_as_named(parser):
@@ -140,7 +140,7 @@ def test_a_chunk_from_numpy_offsets_is_plain_data(parser):
     assert json.loads(json.dumps(chunk.to_json()))["text"] == "Ada left."
 
 
-@pytest.mark.parametrize("threshold", [None, "0.5", [0.5]])
+@pytest.mark.parametrize("threshold", ["0.5", [0.5]])
 def test_a_threshold_that_is_no_number_is_explained(parser, threshold):
     with pytest.raises(LatentCorefError, match="Give a probability"):
         view_of(parser, "[Ada]1 rang. [She]1 left.").resolve(threshold=threshold)

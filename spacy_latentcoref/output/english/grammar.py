@@ -7,7 +7,7 @@ from itertools import dropwhile, islice, pairwise, takewhile
 from spacy.lang.en.lex_attrs import like_num
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.output.english import nouns, verbs, words
+from spacy_latentcoref.output.english import addressing, nouns, verbs, words
 from spacy_latentcoref.output.grammar import Change, Name, Phrase
 from spacy_latentcoref.output.phrases import is_listed
 from spacy_latentcoref.output.source import Source, end_of, is_word, role
@@ -55,6 +55,15 @@ class EnglishGrammar:
 
     def is_third_person(self, pronoun: Token) -> bool:
         return is_listed(pronoun, words.THIRD_PERSON)
+
+    def is_speaker_pronoun(self, pronoun: Token) -> bool:
+        word = pronoun.lower_
+        # The last two are the "us" of "let's".
+        return word in words.SPEAKER_PRONOUNS or word.startswith(("my", "our", "your", "'s", "’s"))
+
+    def means_participant(self, pronoun: Token, source: Source) -> bool:
+        is_you = pronoun.lower_ in addressing.SECOND_PERSON
+        return not is_you or addressing.is_addressee(pronoun, source)
 
     def is_possessive(self, pronoun: Token, source: Source, same: Container[int] = ()) -> bool:
         if pronoun.lower_ != "her":
