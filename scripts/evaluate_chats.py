@@ -1,9 +1,10 @@
 """Score `Conversation` on questions whose pronouns need the chat's past.
 
     python -m scripts.evaluate_chats written [--show]
-    python -m scripts.evaluate_chats canard --assets ASSETS
+    python -m scripts.evaluate_chats canard --assets ASSETS [--half even] [--show]
 
-The written chats are for development. CANARD is for scoring only, so its cases are never shown.
+The written chats are for development, and CANARD's even dialogues were read to find faults. Its
+odd ones are for scoring only, so their cases are never shown.
 """
 
 import json
@@ -12,7 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from spacy_latentcoref import Conversation
 from spacy_latentcoref.output.edits import Edit, ResolvedText
 
 RIGHT, WRONG, LEFT = "right", "wrong", "left"
+_HALVES = ("even", "odd")
 NewChat = Callable[[], Conversation]
 _TURN = re.compile(r"^(?P<speaker>[\w ]{1,25}): (?P<text>.+)", re.M)
 _QUESTION = re.compile(r"(?P<speaker>)(?P<text>\S.*?(?:[.?]|$))(?=\s|$)", re.M)
@@ -72,11 +74,12 @@ def _gold_names(record: dict[str, Any]) -> dict[int, set[str]]:
     return names
 
 
-def canard(new_chat: NewChat, file: Path) -> Iterator[str]:
+def canard(new_chat: NewChat, file: Path, half: str, show: bool) -> Iterator[str]:
     """Each question whose rewrite replaces a pronoun. It is wrong if any such pronoun is, and
     otherwise right if any is. The history is the article's title, the section's, and the turns."""
     questions = json.loads(file.read_text("utf-8"))
-    for _, dialogue in groupby(questions, key=lambda question: question["QuAC_dialog_id"]):
+    dialogues = groupby(questions, key=lambda question: question["QuAC_dialog_id"])
+    for _, dialogue in islice(dialogues, _HALVES.index(half), None, 2):
         chat = new_chat()
         for question in dialogue:
             for place, text in list(enumerate(question["History"]))[len(chat) :]:
@@ -85,7 +88,11 @@ def canard(new_chat: NewChat, file: Path) -> Iterator[str]:
             replaced = replaced_pronouns(question["Question"], question["Rewrite"])
             found = {verdict(edit_at(turn, offset), words) for offset, words in replaced.items()}
             if found:
-                yield next(own for own in (WRONG, RIGHT, LEFT) if own in found)
+                yield (outcome := next(own for own in (WRONG, RIGHT, LEFT) if own in found))
+                if show and half == "even" and outcome != RIGHT:
+                    print(
+                        outcome, question["History"][0], turn.text, question["Rewrite"], sep=" | "
+                    )
 
 
 def replaced_pronouns(question: str, rewrite: str) -> dict[int, set[str]]:
@@ -101,18 +108,32 @@ def replaced_pronouns(question: str, rewrite: str) -> dict[int, set[str]]:
     }
 
 
+def report(name: str, counts: Counter[str]) -> None:
+    shares = (f"{own} {counts[own] / counts.total():.1%}" for own in (RIGHT, WRONG, LEFT))
+    print(f"{name}, {counts.total()} cases:", ", ".join(shares), flush=True)
+
+
 def main(
-    corpus: str, assets: Path = Path("assets"), pretrained: str = "en", show: bool = False
+    corpus: str,
+    assets: Path = Path("assets"),
+    pretrained: str = "en",
+    half: str | None = None,
+    show: bool = False,
 ) -> None:
-    if corpus not in ("written", "canard"):
-        raise typer.BadParameter("The corpus is written or canard.")
+    if corpus not in ("written", "canard") or half not in (None, *_HALVES):
+        raise typer.BadParameter("The corpus is written or canard, and the half even or odd.")
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("latent_coref", config={"pretrained": pretrained})
     new_chat = partial(Conversation, nlp)
-    file = assets / "canard" / "dev.json"
-    counts = Counter(written(new_chat, show) if corpus == "written" else canard(new_chat, file))
-    shares = (f"{name} {counts[name] / counts.total():.1%}" for name in (RIGHT, WRONG, LEFT))
-    print(f"{corpus}, {counts.total()} cases:", ", ".join(shares))
+    if corpus == "written":
+        return report(corpus, Counter(written(new_chat, show)))
+    whole = Counter[str]()
+    for own in [half] if half else _HALVES:
+        counts = Counter(canard(new_chat, assets / "canard" / "dev.json", own, show))
+        report(f"canard, {own} dialogues", counts)
+        whole += counts
+    if not half:
+        report(corpus, whole)
 
 
 if __name__ == "__main__":
