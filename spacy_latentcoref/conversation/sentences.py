@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
+from thinc.types import Ints2d
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.documents.prose import Literal
@@ -94,7 +95,8 @@ class Context:
         words = [word for sentence in sentences for word in sentence.words]
         spaces = [space for sentence in sentences for space in sentence.spaces]
         self.doc = Doc(vocab, words=words, spaces=spaces)
-        self.doc.from_array(LABELS + NUMBERS, np.vstack([own.layers for own in sentences]))
+        layers = np.vstack([own.layers for own in sentences])
+        self.doc.from_array(LABELS + NUMBERS, cast(Ints2d, layers))
         turns = groupby(range(len(sentences)), key=lambda i: sentences[i].turn)
         self.doc.spans[keys.SPEAKERS] = [
             Span(self.doc, self.starts[own[0]], self.starts[own[-1] + 1], sentences[own[0]].speaker)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.attrs import IDX, SENT_START
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
+from thinc.types import Ints2d
 
 from spacy_latentcoref.documents.mapping import to_source
 from spacy_latentcoref.documents.prose import Prose
@@ -87,7 +88,8 @@ def tokenize(nlp: Language, prose: str) -> Doc:
     doc = nlp.make_doc(prose)
     if starts := [match.end() for match in _SENTENCE_BREAK.finditer(prose)]:
         offsets, flags = doc.to_array([IDX, SENT_START]).T
-        doc.from_array([SENT_START], np.where(np.isin(offsets, starts), np.uint64(1), flags))
+        flags = np.where(np.isin(offsets, starts), np.uint64(1), flags)
+        doc.from_array([SENT_START], cast(Ints2d, flags))
     return doc
 
 

@@ -133,10 +133,11 @@ def _unmerged(doc: Doc, prose: Prose) -> Doc:
                 is_name = token.pos_ == "PROPN" and word.text[0].isupper()
                 word.tag, word.pos = (token.tag, token.pos) if is_name else (0, 0)
     if doc.has_annotation("ENT_IOB"):
-        new.ents = [
+        entities = (
             new.char_span(own.start_char, own.end_char, own.label, alignment_mode="expand")
             for own in doc.ents
-        ]
+        )
+        new.ents = [own for own in entities if own is not None]
     return new
 
 

@@ -1,10 +1,11 @@
 """Carries a Doc's annotations over to other tokens, in the same text or another."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
+from thinc.types import Ints2d
 
 from spacy_latentcoref.documents.retokenized import fits, is_stale, span_at, stored_spans
 
@@ -37,7 +38,7 @@ def transfer(doc: Doc, text: str, parts: Iterable[Part], move: Move) -> Doc:
     index = np.full(len(doc), -1)
     index[origin[origin >= 0]] = np.flatnonzero(origin >= 0)
     if (origin >= 0).any():
-        new.from_array(_LAYERS, _layers(doc, new, origin, index))
+        new.from_array(_LAYERS, cast(Ints2d, _layers(doc, new, origin, index)))
         if len(doc.tensor) == len(doc):
             new.tensor = doc.tensor[origin.clip(0)]
             new.tensor[origin < 0] = 0

@@ -53,7 +53,9 @@ def test_among_several_listeners_only_one_who_is_called_is_named(parser, call, i
     turns = (
         "Cy: I am here.\n[Bo Holm]1: So am I.\n" * 2 + f"Ann Lee: Did [you]1 sell the farm{call}?"
     )
-    assert ("[Bo Holm]" in last_chunk(parser, turns).text) == is_named
+    view = view_of(parser, turns)
+    chunk = view.chunk((view.doc.text.index("Did"), len(view.doc.text)))
+    assert ("[Bo Holm]" in chunk.text) == is_named
 
 
 def test_speakers_can_be_left_unnamed(parser):
