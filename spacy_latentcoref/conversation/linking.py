@@ -94,6 +94,9 @@ class Linker:
                 return
         if confidence < self._threshold:
             return
+        is_asked = is_inquiry and word.lower_ in topics.PRONOUNS
+        if choice and is_asked and self._is_contested(word, choice, confidence):
+            return
         if choice is not None and (choice is not mention or mention.members):
             self._add(mention, self._entity(choice), confidence)
 
@@ -119,8 +122,13 @@ class Linker:
     ) -> float:
         """The confidence that the pronoun means the topic; 0 if the model is to decide."""
         history, known = self._history, choice and self._reference(choice)
-        # A person stays the topic for "he" or "she" while things come and go.
-        is_personal = topics.PRONOUNS[pronoun.lower_] in ("he", "she")
+        # A person or a named group stays the topic while things come and go.
+        kind = topics.PRONOUNS[pronoun.lower_]
+        named = [
+            own for own in history.topics if own.entity.is_named and kind in own.entity.pronouns
+        ]
+        is_sole = named == [topic]
+        is_personal = kind in ("he", "she") or (kind == "they" and is_sole)
         is_current = topic is history.topics[0] and history.turns - topic.turn <= _FRESH_TURNS
         if topics.may_be_empty(pronoun) or not (is_personal or is_current):
             return 0.0
@@ -129,8 +137,26 @@ class Linker:
             return max(confidence, trust)
         if choice is None or self._context.place(choice.head)[0].number < topic.sentence:
             return trust
-        # Against what has come up since, only a named person wins, and only if the model doubts.
-        return trust * (is_personal and topic.entity.is_named and confidence < 0.5)
+        # Against what has come up since, only a name wins: if the model doubts, or if it takes
+        # "they" for a noun like "the band", which is the topic again.
+        is_collective = (
+            kind == "they" and self._doc[choice.head].tag_ == "NN" and not choice.members
+        )
+        is_open = confidence < 0.5 or (is_sole and (confidence < self._threshold or is_collective))
+        return trust * (is_personal and topic.entity.is_named and is_open)
+
+    def _is_contested(self, pronoun: Token, choice: _Mention, confidence: float) -> bool:
+        """Whether the model's choice and a named topic are too close to call.
+
+        So is "their" in "What did critics think of their album?", in a chat about a band.
+        """
+        topic, kind = self._topic_for(pronoun), topics.PRONOUNS[pronoun.lower_]
+        known = self._reference(choice)
+        if not (topic and topic.entity.is_named) or (known and known.entity is topic.entity):
+            return False
+        if choice.head >= self._first:
+            return kind == "they" and choice.type == "noun"
+        return kind != "it" and confidence < _TOPIC_CONFIDENCE
 
     def _note_topics(self, span: Span, is_inquiry: bool) -> None:
         sentence, _ = self._context.place(span.start)
@@ -144,7 +170,7 @@ class Linker:
                 self._history.raise_topic(reference.entity, sentence, reference.confidence)
         if found := topics.topic_of(span, opens_chat=sentence.number == 0):
             phrase, head = found
-            kind = "name" if head.pos_ == "PROPN" else "noun"
+            kind = "name" if topics.is_name(phrase, head) else "noun"
             entity = self._entity(
                 _Mention(phrase.start, phrase.end, head.i, kind, None, 0.0, [], None)
             )

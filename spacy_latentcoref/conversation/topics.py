@@ -18,6 +18,7 @@ PRONOUNS = {
 }
 _REQUESTS = frozenset("tell describe explain define summarise summarize introduce".split())
 _ASKING = frozenset("what whats who whos which where when why how".split())
+_NAMED = ("PERSON", "ORG")
 _SUBJECTS = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _BESIDE_NAME = (roles.APPOSITION, roles.RELATIVE_CLAUSE, roles.PUNCTUATION, roles.ADVERB)
 
@@ -45,8 +46,8 @@ def _is_request(verb: Token) -> bool:
 def topic_of(sentence: Span, opens_chat: bool) -> tuple[Span, Token] | None:
     """The phrase that a sentence puts up for discussion, and its head."""
     if not is_inquiry(sentence):
-        is_title = opens_chat and _is_noun(sentence.root)  # or a search
-        return (_trimmed(sentence), sentence.root) if is_title else None
+        title, root = _trimmed(sentence), sentence.root  # or a search
+        return (title, root) if opens_chat and (_is_noun(root) or is_name(title, root)) else None
     for head, is_announced in _asked_about(sentence):
         # "The symptoms of gout" and "gout's symptoms" are about gout.
         owners = [own for own in _owners(head) if _is_noun(own)] if _is_definite(head) else []
@@ -55,6 +56,12 @@ def topic_of(sentence: Span, opens_chat: bool) -> tuple[Span, Token] | None:
             if own.pos_ == "PROPN" or not _is_dependent(own, stands_alone):
                 return _phrase(own, sentence), own
     return None
+
+
+def is_name(phrase: Span, head: Token) -> bool:
+    """Without a sentence around it, a name's last word is often tagged as a noun or a verb."""
+    is_titled = len(phrase) > 1 and all(token.is_title for token in phrase)
+    return head.pos_ == "PROPN" or (is_titled and (_is_noun(head) or head.ent_type_ in _NAMED))
 
 
 def _asked_about(sentence: Span) -> Iterator[tuple[Token, bool]]:

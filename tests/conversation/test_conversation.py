@@ -38,6 +38,17 @@ def test_the_newest_topic_wins(nlp, texts, last):
     assert ask(Conversation(nlp), texts)[-1] == last
 
 
+def test_a_named_group_stays_the_topic(nlp):
+    opening = ["Tell me about the Rolling Stones.", "What is a riff?", *["I see."] * 5]
+    said = ask(Conversation(nlp), [*opening, "Where did they play?"])
+    assert said[-1] == "Where did the Rolling Stones play?"
+
+
+def test_a_they_that_may_be_the_topic_is_not_given_to_the_subject(nlp):
+    texts = ["Tell me about the Rolling Stones.", "What did the reviewers say about their record?"]
+    assert "reviewers'" not in ask(Conversation(nlp), texts)[-1]
+
+
 @pytest.mark.parametrize(
     ("text", "is_empty"),
     [("Is it true that beer helps?", True), ("Is it safe to fly?", True), ("Is it safe?", False)],
