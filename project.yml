@@ -150,9 +150,14 @@ commands:
       - python -m scripts.project parse-shipped 'assets=${vars.assets}' force=${vars.force}
 
   - name: weights
-    help: Rebuild a language's packaged weights, lexicon included
+    help: Rebuild a language's default weights, lexicon included
     script:
       - python -m scripts.project weights language=${vars.language} 'assets=${vars.assets}' force=${vars.force}
+
+  - name: weights-fast
+    help: Rebuild the English lexicon and the packaged weights en_fast
+    script:
+      - python -m scripts.project weights-fast 'assets=${vars.assets}' force=${vars.force}
 
   - name: weights-accurate
     help: Rebuild the packaged weights en_accurate

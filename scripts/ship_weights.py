@@ -11,10 +11,14 @@ from spacy_latentcoref.weights import finder as weights
 def main(pipeline: Path, name: str) -> None:
     bundle = weights.read(weights.find(str(pipeline), "xx"))
     language, shared = bundle.meta["language"], {}
-    for part in ("detector", "lexicon"):
+    if bundle.meta["recipe"].get("encoder", {}).get("learn"):
+        # Users fine-tune over the frozen encoder, unless their config says otherwise.
+        bundle.meta["recipe"]["encoder"]["learn"] = False
+    for part in ("detector", "lexicon", "encoder"):
         if part not in bundle.parts:
             continue
-        # `kernel_mentions` and the language's other weights use these files too.
+        # `kernel_mentions` and the language's other weights use these files too. An encoder
+        # has its own file, so that a new calibration does not store it again.
         own = bundle.parts.pop(part)
         common = weights.PACKAGED / language / f"{part}.npz"
         is_common = common.is_file() and Bundle.read(common).to_bytes() == own.to_bytes()

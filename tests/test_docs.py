@@ -115,7 +115,7 @@ def public(heading):
     section = (ROOT / "docs/api.md").read_text("utf-8").split(f"\n## {heading}\n")[1]
     rows = re.findall(r"^\| (.*) \| (.*) \|$", section.split("\n## ")[0], re.M)[1:]
     assert rows
-    return [[re.findall(r"`([\w.]+)[^`]*`", cell) for cell in row] for row in rows]
+    return [[re.findall(r"`([\w.-]+)[^`]*`", cell) for cell in row] for row in rows]
 
 
 def test_the_public_python_names_import():

@@ -33,7 +33,8 @@ def evaluate(lang: str, root: Path, pretrained: str | None, split: str) -> dict[
 
     mentions = [model.find_mentions(doc, Hints()) for doc in docs]
     predictions = (
-        predictions_of(m.table, model.link(m), model.calibration, 0, False) for m in mentions
+        predictions_of(m.table, model.link(m), model.calibration, model.reliability, 0, False)
+        for m in mentions
     )
     baseline = Baseline(relative_clauses=lang != "nl")
     return {

@@ -9,11 +9,12 @@ from scripts.project.settings import Settings
 from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import LatentCorefError
 
+_WEIGHTS = ("weights", "weights-fast", "weights-accurate")
 # Each module's steps, which are its functions of the same names.
 _MODULES = {
     "fetching": ["fetch", "verify"],
     "workflow": ["convert", "parse", "fit", "evaluate", "package"],
-    "shipped": ["lexicon", "detector", "parse-shipped", "weights", "weights-accurate", "calibrate"],
+    "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", *_WEIGHTS],
     "finetuning": ["finetune-litbank"],
     "measuring": ["quotations", "benchmark"],
     "papers": ["experiment"],
@@ -22,7 +23,7 @@ _MODULES = {
 _BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
 _CONCLUDED = ("fit", "evaluate", "package")
 _ENGLISH_ONLY = (
-    *("lexicon", "detector", "parse-shipped", "weights-accurate", "calibrate"),
+    *("lexicon", "detector", "parse-shipped", "weights-fast", "weights-accurate", "calibrate"),
     *("finetune-litbank", "quotations", "benchmark"),
 )
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}

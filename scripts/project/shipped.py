@@ -1,12 +1,12 @@
 """Rebuilding the weights that the package carries."""
 
 import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spacy.util import load_config
 
-from scripts import build_lexicon, recalibrate, ship_weights
+from scripts import build_lexicon, recalibrate, ship_weights, swap_genders
 from scripts.project import assets, corpora, languages, prepare, wordnet
 from scripts.project.running import script, update
 from scripts.project.settings import (
@@ -34,9 +34,25 @@ _COMMERCIAL = (
 )
 
 
-# The precision of resolved text for which each English model's threshold is chosen.
-_PRECISION = {"en": 0.9, "en_accurate": 0.95}
-_CONFIG = {"en": CONFIGS / "shipped.cfg", "en_accurate": CONFIGS / "accurate.cfg"}
+@dataclass(frozen=True)
+class Plan:
+    stages: tuple[str, ...]  # configs, each of which goes on from the one before
+    precision: float  # of resolved text on held-out documents, for which the threshold is chosen
+    start: str | None = None  # packaged weights
+
+    @property
+    def configs(self) -> list[Path]:
+        return [CONFIGS / f"{stage}.cfg" for stage in self.stages]
+
+
+PLANS = {
+    "en": Plan(("stages/small", "stages/portable"), 0.92, start="en_fast"),
+    "en_fast": Plan(("shipped",), 0.9),
+    "en_accurate": Plan(("accurate", "stages/adapters"), 0.955),
+}
+# Made from the parsed corpora whose pronouns are labelled.
+_SWAPPED = CORPORA / "swapped" / "train"
+_TO_SWAP = (corpora.PRONOUNS, corpora.OWN_LABELS, corpora.WRITTEN_TEXTS)
 
 
 def lexicon(settings: Settings) -> None:
@@ -71,26 +87,26 @@ def weights(settings: Settings) -> None:
             f"The package has no weights for {settings.language}. Train your own on OntoNotes "
             f"with `spacy project run train . --vars.language {settings.language}`."
         )
-    config = CONFIGS / "shipped.cfg"
-    needed = [name for corpus, _ in parts_of(config) for name in corpus.assets]
+    _rebuild(settings, "en")
+
+
+def weights_fast(settings: Settings) -> None:
+    needed = [name for corpus, _ in parts_of(CONFIGS / "shipped.cfg") for name in corpus.assets]
     assets.require(settings.assets, [*_COUNTS, *needed])
     lexicon(settings)
-    # A bias tuned on dev loses on the genres left out of training what it gains there.
-    _rebuild(settings, "en", config, "--no-tune-bias")
+    _rebuild(settings, "en_fast")
 
 
 def weights_accurate(settings: Settings) -> None:
-    # Encoding is the longest part, so a run that was stopped takes it up where it left off.
-    os.environ.setdefault("LATENTCOREF_CACHE", str(TRAINING / "cache"))
-    _rebuild(settings, "en_accurate", CONFIGS / "accurate.cfg")
+    _rebuild(settings, "en_accurate")
 
 
 def calibrate(settings: Settings) -> None:
-    name = settings.pretrained
-    check_choice("pretrained", name, list(_CONFIG))
-    parts = [part for part in parts_of(_CONFIG[name]) if part[1] == "dev"]
+    check_choice("pretrained", settings.pretrained, list(PLANS))
+    plan = PLANS[settings.pretrained]
+    parts = [part for part in parts_of(plan.configs[-1]) if part[1] == "dev"]
     dev = prepare.prepare(settings, parts)[0]
-    recalibrate.main(name, _CONFIG[name], dev, _PRECISION[name])
+    recalibrate.main(settings.pretrained, plan.configs[-1], dev, plan.precision)
 
 
 def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
@@ -102,7 +118,7 @@ def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
     }
     parts = {split: (corpora.ONTOGUM_COMMERCIAL, split) for split in ("train", "dev")}
     for name, path in load_config(config)["paths"].items():
-        if isinstance(path, str) and Path(path).is_relative_to(CORPORA):
+        if isinstance(path, str) and Path(path).is_relative_to(CORPORA) and Path(path) != _SWAPPED:
             if Path(path) not in known:
                 raise InputError(
                     f"paths.{name} is {path}, but packaged weights learn only from texts that "
@@ -113,11 +129,35 @@ def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
     return list(parts.values())
 
 
-def _rebuild(settings: Settings, name: str, config: Path, *flags: str) -> None:
-    train, dev, *extra = prepare.prepare(settings, parts_of(config))
-    options = ["--dev", dev, "--config", config, "--precision", _PRECISION[name], *flags]
-    train_pipeline(settings, train, TRAINING / name, options, [config, dev, *extra])
-    ship_weights.main(TRAINING / name, name)
+def _rebuild(settings: Settings, name: str) -> None:
+    """A run that was stopped passes over the finished stages, and goes on from a checkpoint."""
+    plan = PLANS[name]
+    os.environ.setdefault("LATENTCOREF_CACHE", str(TRAINING / "cache"))
+    earlier = plan.start and PACKAGE / "weights" / plan.start
+    for config in plan.configs:
+        train, dev, *inputs = prepare.prepare(settings, parts_of(config))
+        if "swapped" in load_config(config)["paths"]:
+            inputs.append(_swap(settings))
+        output = TRAINING / f"{name}-{config.stem}"
+        checkpoint = output.with_suffix(".npz")
+        # A bias tuned on dev loses on the genres left out of training what it gains there.
+        options = ["--dev", dev, "--config", config, "--no-tune-bias", "--checkpoint", checkpoint]
+        if earlier:
+            options += ["--pretrained", earlier]
+            inputs.append(Path(earlier))
+        if config == plan.configs[-1]:
+            options += ["--precision", plan.precision]
+        train_pipeline(settings, train, output, options, [config, dev, *inputs])
+        checkpoint.unlink(missing_ok=True)
+        earlier = output
+    ship_weights.main(output, name)
+
+
+def _swap(settings: Settings) -> Path:
+    parsed = [corpus.parsed("train") for corpus in _TO_SWAP]
+    inputs = [*parsed, Path(swap_genders.__file__)]
+    update(_SWAPPED, lambda: swap_genders.main(_SWAPPED, parsed), inputs, force=settings.force)
+    return _SWAPPED
 
 
 def _rebuild_language(settings: Settings) -> None:

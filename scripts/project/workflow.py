@@ -8,7 +8,7 @@ from spacy.cli.package import package as package_pipeline
 from spacy.util import load_config
 
 from scripts.project import corpora, prepare
-from scripts.project.running import json_of, latentcoref, update
+from scripts.project.running import files_in, json_of, latentcoref, update
 from scripts.project.settings import METRICS, PACKAGE, PACKAGES, TRAINING, Settings
 from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.cli.train import import_code
@@ -115,7 +115,8 @@ def train_pipeline(
     """`inputs` are the files that the options name."""
     options = ["--model", settings.pipeline, *options]
     # The package is an input too: whoever changes a feature expects new weights.
-    inputs = [corpus, *inputs, PACKAGE, prepare.pipeline_files(settings.pipeline)]
+    package = [f for f in files_in([PACKAGE]) if f.suffix != ".npz" or f.stem == "lexicon"]
+    inputs = [corpus, *inputs, *package, prepare.pipeline_files(settings.pipeline)]
     inputs += [Path(settings.code)] if settings.code else []
     update(
         output,

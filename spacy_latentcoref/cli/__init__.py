@@ -22,6 +22,7 @@ _COMMANDS = (
     "convert",
     "parse",
     "train",
+    "distill",
     "score",
     "evaluate",
     "compare",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
     from thinc.api import Config
 
-_DEFAULT_CONFIG = Path(__file__).parents[1] / "training" / "default.cfg"
+DEFAULT_CONFIG = Path(__file__).parents[1] / "training" / "default.cfg"
 
 
 def train(
@@ -95,7 +95,7 @@ def train(
             tune_bias=tune_bias,
             precision=precision,
             checkpoint=checkpoint,
-            progress=_progress,
+            progress=with_progress,
             report=report,
         )
     save_pipeline(loop.assemble(parser, trained), output)
@@ -134,7 +134,7 @@ def _load_config(path: Path | None, overrides: dict[str, Any]) -> "Config":
 
     from spacy_latentcoref.util.textfile import read_text
 
-    path = path or _DEFAULT_CONFIG
+    path = path or DEFAULT_CONFIG
     text = read_text(path).replace("\r\n", "\n")
     try:
         return load_config_from_str(text, overrides=overrides)
@@ -182,7 +182,7 @@ def _check_scheme(path: Path, doc: "Doc", labels: Iterable[str]) -> None:
         )
 
 
-def _progress(batches: Iterable[list["Doc"]], epoch: int) -> Iterator[list["Doc"]]:
+def with_progress(batches: Iterable[list["Doc"]], epoch: int) -> Iterator[list["Doc"]]:
     from tqdm import tqdm
 
     with tqdm(

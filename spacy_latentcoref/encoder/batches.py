@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.encoder.encoding import Encoding
 
-_GROUP_TOKENS = 16_000
+GROUP_TOKENS = 16_000
 
 
 class Batch:
@@ -25,7 +25,7 @@ class Batch:
             group, size = [doc], len(doc)
             for following in self.docs[self.place.get(id(doc), len(self.docs)) + 1 :]:
                 size += len(following)
-                if size > _GROUP_TOKENS:
+                if size > GROUP_TOKENS:
                     break
                 group.append(following)
             self.ready = dict(zip(map(id, group), self.encode(group), strict=True))

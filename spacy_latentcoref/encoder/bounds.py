@@ -1,7 +1,9 @@
-"""The part of a recipe that moves the edges of mentions which the parser cut in the wrong place."""
+"""The part of a recipe that moves the edges of mentions which the parser cut in the wrong place.
+
+Linking sees the parser's spans, as it does in training, so one reading of a text serves both.
+"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 from spacy.util import minibatch
@@ -14,12 +16,13 @@ from spacy_latentcoref.encoder.edge_network import Choices, build_edge_network, 
 from spacy_latentcoref.encoder.edges import Edges
 from spacy_latentcoref.encoder.encoding import Encoding
 from spacy_latentcoref.mentions.candidates import Candidates
+from spacy_latentcoref.mentions.confining import holds_furniture
 from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.scorers.parameters import set_parameters
 
-# Mentions scored at a time, and the fewest decisions in a step of training.
-_SCORED, _LEARNT = 2_000, 100
+# The fewest decisions in a step of training.
+_LEARNT = 100
 
 
 class EncoderEdges:
@@ -34,24 +37,30 @@ class EncoderEdges:
     def is_trained(self) -> bool:
         return bool(self.network.has_param("output"))
 
-    def revised(self, mentions: Mentions) -> tuple[Candidates, np.ndarray]:
-        """The spans in text order, and their margins. Those that match a hint stay as they are."""
-        table, spans = mentions.table, mentions.spans
-        encoding = layer.encoding_of(self.encoder, mentions)
+    def choose(self, mentions: Mentions, rows: slice) -> None:
+        """While the scorer has these mentions' encoding. Those that match a hint stay put."""
+        ranges, table = mentions.once("edges", _unchosen), mentions.table[rows]
+        if (ranges[rows] >= 0).all():
+            return
+        ranges[rows] = np.stack([table["start"], table["end"]], axis=1)
+        free = rows.start + np.flatnonzero((table["alias"] == 0) & (table["hinted_gender"] == 0))
+        encoding = layer.encoding_of(self.encoder, mentions, rows)
+        if edges := Edges.of(mentions.tokens, mentions.spans.take(free), encoding):
+            scores = self.network.predict(Choices.of(edges, encoding, edges.is_parsed))
+            order = np.lexsort((-scores, edges.decision))
+            best = edges.take(order[np.diff(edges.decision, prepend=-1) != 0])
+            ranges[free[best.mention], best.side] = best.bound
+
+    def ranges(self, mentions: Mentions) -> np.ndarray:
+        """(mentions, 2), once all are chosen. No two are equal."""
+        ranges, spans = mentions.once("edges", _unchosen), mentions.spans
         parsed = np.stack([spans.start, spans.end], axis=1)
-        ranges = parsed.copy()
-        free = np.flatnonzero((table["alias"] == 0) & (table["hinted_gender"] == 0))
-        for first in range(0, len(free), _SCORED):
-            rows = free[first : first + _SCORED]
-            edges = Edges.of(mentions.tokens, spans.take(rows), encoding)
-            if len(edges):
-                scores = self.network.predict(Choices.of(edges, encoding, edges.is_parsed))
-                order = np.lexsort((-scores, edges.decision))
-                best = edges.take(order[np.diff(edges.decision, prepend=-1) != 0])
-                ranges[rows[best.mention], best.side] = best.bound
-        start, end = _distinct(ranges, parsed).T
-        order = np.lexsort((-end, start))
-        return replace(spans, start=start, end=end).take(order), mentions.margins[order]
+        # Each parsed range stays free for its own mention to go back to.
+        both = np.concatenate([ranges, parsed]) @ [len(mentions.tokens) + 1, 1]
+        _, owner, counts = np.unique(both, return_inverse=True, return_counts=True)
+        stays = counts[owner[: len(ranges)]] > 1
+        stays[~stays] = holds_furniture(mentions.doc, mentions.tokens, *ranges[~stays].T)
+        return np.where(stays[:, None], parsed, ranges)
 
     def fit(self, analyses: Iterable[Analysis], prefix: str) -> None:
         """Learn from Docs with gold clusters, and the mentions found in them."""
@@ -59,7 +68,7 @@ class EncoderEdges:
             set_parameters(self.network, fit(self.network, batches, self.epochs))
 
     def _examples(self, analyses: Iterable[Analysis], prefix: str) -> Iterator[Choices]:
-        for group in minibatch(analyses, layer.BATCH_SIZE):
+        for group in minibatch(analyses, self.encoder.attrs["encoder"].batch_size):
             batch = layer.batch_of(self.encoder, [item.doc for item in group])
             for item in group:
                 rows, gold = _gold_ranges(item, prefix)
@@ -67,14 +76,8 @@ class EncoderEdges:
                     yield own
 
 
-def _distinct(ranges: np.ndarray, parsed: np.ndarray) -> np.ndarray:
-    """Mentions that would get the same range keep the parser's."""
-    while True:
-        _, owner, counts = np.unique(ranges, axis=0, return_inverse=True, return_counts=True)
-        clashes = (counts[owner.ravel()] > 1) & (ranges != parsed).any(axis=1)
-        if not clashes.any():
-            return ranges
-        ranges[clashes] = parsed[clashes]
+def _unchosen(mentions: Mentions) -> np.ndarray:
+    return np.full((len(mentions), 2), -1)
 
 
 def _choices(

@@ -51,6 +51,7 @@ class Cache:
             passage.text,
             passage.bounds.tolist(),
             passage.anchors.tolist(),
+            passage.first,
         )
         name = hashlib.blake2b(ascii(contents).encode(), digest_size=16).hexdigest()
         return self.folder / "encodings" / f"{name}.npz"

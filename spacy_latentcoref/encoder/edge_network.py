@@ -39,7 +39,9 @@ class Choices:
         used, words = np.unique(edges.words, return_inverse=True)
         opens = np.diff(edges.decision, prepend=-1) != 0
         features = edges.side, edges.ids, edges.attention, edges.is_parsed
-        return cls(encoding.states[used], words.reshape(-1, 3), *features, opens, right)
+        return cls(
+            encoding.states[encoding.rows(used)], words.reshape(-1, 3), *features, opens, right
+        )
 
     @classmethod
     def joined(cls, several: list["Choices"]) -> "Choices":

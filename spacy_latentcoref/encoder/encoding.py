@@ -1,4 +1,4 @@
-"""What the encoder says of a Doc."""
+"""What the encoder says of a Doc, or of a part of one."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,8 @@ import numpy as np
 REACH = 48
 # It is stored as a byte: 0 for a weight of exp(-FLOOR) or less, up to 255 for a weight of 1.
 FLOOR = 12.0
+# States are cut off at so many standard deviations. A few of an encoder's dimensions go far beyond.
+MOST = 4
 
 
 @dataclass(frozen=True)
@@ -25,16 +27,11 @@ class Selection:
 @dataclass
 class Encoding:
     states: np.ndarray  # float16 (tokens, layers, width): the mean of each token's subwords
-    anchors: np.ndarray
+    anchors: np.ndarray  # as tokens of the Doc
     # uint8 (anchors, REACH, heads, 2): to and from the anchor that is 1, 2, ... anchors back.
     attention: np.ndarray
+    first: int = 0  # the Doc's token that `states` starts at
 
-    @classmethod
-    def empty(
-        cls, n_tokens: int, anchors: np.ndarray, selection: Selection, width: int
-    ) -> "Encoding":
-        return cls(
-            np.zeros((n_tokens, len(selection.layers), width), np.float16),
-            anchors,
-            np.zeros((len(anchors), REACH, len(selection.heads), 2), np.uint8),
-        )
+    def rows(self, tokens: np.ndarray) -> np.ndarray:
+        """Of `states`. Past an end, the last token stands in."""
+        return (tokens - self.first).clip(0, len(self.states) - 1)

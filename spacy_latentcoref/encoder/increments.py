@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
@@ -50,7 +49,7 @@ def _joined(model: Model, doc: Doc, parts: Sequence[Part]) -> Encoding:
     missing = [i for i, part in enumerate(parts) if part.encoding is None]
     if missing:
         first = max(starts[missing[0]] - LEFT_CONTEXT, 0)
-        [fresh] = model.predict([_from_token(passage, first)])
+        [fresh] = model.predict([Passage.of(doc, first)])
         skipped = int(passage.anchors.searchsorted(first))
         for i in missing:
             states = fresh.states[starts[i] - first : starts[i + 1] - first]
@@ -67,14 +66,3 @@ def _joined(model: Model, doc: Doc, parts: Sequence[Part]) -> Encoding:
             reach = np.arange(anchors[i], anchors[i + 1]) - run
             attention[anchors[i] : anchors[i + 1]][np.arange(REACH) >= reach[:, None]] = 0
     return Encoding(np.concatenate([own.states for own in rows]), passage.anchors, attention)
-
-
-def _from_token(passage: Passage, first: int) -> Passage:
-    offset = max(int(passage.bounds[first, 0]) - 1, 0)  # with the space before it
-    return replace(
-        passage,
-        text=passage.text[offset:],
-        bounds=passage.bounds[first:] - offset,
-        anchors=passage.anchors[passage.anchors >= first] - first,
-        wanted=(0, len(passage.bounds) - first),
-    )

@@ -6,17 +6,18 @@ layer's own parameters: adapters that are added to the encoder's linear maps.
 
 import hashlib
 import threading
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from spacy_latentcoref.encoder.batches import Batch
+from spacy_latentcoref.encoder.batches import GROUP_TOKENS, Batch
 from spacy_latentcoref.encoder.cache import Cache
 from spacy_latentcoref.encoder.encoding import Encoding
 from spacy_latentcoref.encoder.settings import EXPANSION, Settings
@@ -31,23 +32,19 @@ from spacy_latentcoref.encoder.windows import Passage
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.scorers.parameters import Declared, declare, gradient, parameter
+from spacy_latentcoref.util.storage import Bundle, damaged
 
-if TYPE_CHECKING:
-    from spacy_latentcoref.encoder.reader import Reader
-
-# The most Docs that it is worth encoding at once.
-BATCH_SIZE = 128
 # The layers above start at random, and their first gradients would only harm the encoder.
 _WARM_UP = 50
-_READERS: "WeakValueDictionary[tuple[Any, ...], Reader]" = WeakValueDictionary()
+_READERS: "WeakValueDictionary[tuple[Any, ...], Any]" = WeakValueDictionary()
 
 
 def build_encoder(
-    settings: Settings, learn: bool, learn_rate: float
+    encoder: "Encoder", learn: bool = False, learn_rate: float = 0.0
 ) -> Model[Sequence[Passage], list[Encoding]]:
     attrs = {"learn": learn, "learn_rate": learn_rate, "warm_up": _WARM_UP}
-    model: Model = Model("encoder", _forward, attrs={"encoder": Encoder(settings), **attrs})
-    shapes = settings.adapter_shapes().items()
+    model: Model = Model("encoder", _forward, attrs={"encoder": encoder, **attrs})
+    shapes = encoder.settings.adapter_shapes().items()
     declare(model, **{name: Declared(shape, name.endswith("down")) for name, shape in shapes})
     return model
 
@@ -84,16 +81,27 @@ def prepared(model: Model, docs: Sequence[Doc]) -> Iterator[None]:
         thread.batch = None
 
 
-def encoding_of(model: Model, mentions: Mentions) -> Encoding:
-    batch = getattr(model.attrs["encoder"].thread, "batch", None) or batch_of(model, [])
-    return mentions.once("encoding", lambda own: batch[own.doc])
+def encoding_of(model: Model, mentions: Mentions, rows: slice) -> Encoding:
+    """One that covers these mentions. A long Doc's is never held whole."""
+    doc, batch = mentions.doc, getattr(model.attrs["encoder"].thread, "batch", None)
+    if len(doc) <= GROUP_TOKENS:
+        return mentions.once("encoding", lambda own: (batch or batch_of(model, []))[doc])
+    latest = mentions.once("section", lambda own: {})
+    if latest.get("rows") != rows:
+        [encoding] = model.predict([Passage.around(doc, mentions.table["head"][rows])])
+        latest.update(rows=rows, encoding=encoding)
+    return latest["encoding"]
 
 
 class Encoder:
+    """From the hub or a folder, run by torch."""
+
+    batch_size = 128  # the most Docs that it is worth encoding at once
+
     def __init__(self, settings: Settings) -> None:
         self.settings, self.thread = settings, threading.local()
         self.cache: Cache | None = None  # for training over a frozen encoder
-        self._readers: dict[bool, Reader] = {}
+        self._readers: dict[bool, Any] = {}
 
     def __deepcopy__(self, memo: Any) -> "Encoder":
         return self
@@ -110,19 +118,20 @@ class Encoder:
             digest.hexdigest(), passages, lambda missing: self.reader()(missing, adapters)
         )
 
-    def reader(self, learning: bool = False) -> "Reader":
-        """One for learning also keeps the weights in floats, for the backward pass."""
+    def reader(self, learning: bool = False) -> Any:
+        """One for learning also keeps the transposed weights, for the backward pass."""
         if learning not in self._readers:
-            reader = _READERS.get((*self._identity, learning))
-            if reader is None:
-                from spacy_latentcoref.encoder.reader import Reader
-
-                try:
-                    reader = Reader(self.source, self.settings, *self.arithmetic, learning)
-                except (KeyError, RuntimeError, OSError) as error:
-                    raise damaged_encoder(self.source.place, error) from error
-            self._readers[learning] = _READERS[(*self._identity, learning)] = reader
+            key = (*self._identity, learning)
+            self._readers[learning] = _READERS[key] = _READERS.get(key) or self._open(learning)
         return self._readers[learning]
+
+    def _open(self, learning: bool) -> Any:
+        from spacy_latentcoref.encoder.reader import Reader
+
+        try:
+            return Reader(self.source, self.settings, *self.arithmetic, learning)
+        except (KeyError, RuntimeError, OSError) as error:
+            raise damaged_encoder(self.source.place, error) from error
 
     @cached_property
     def source(self) -> Source:
@@ -162,4 +171,47 @@ class Encoder:
     def _identity(self) -> tuple[Any, ...]:
         """Equal for encoders that give equal output with equal adapters."""
         own = self.settings
-        return own.fingerprint, own.selection, own.adapted, own.rank, self.arithmetic
+        return own.fingerprint, own.selection, own.adapted, own.rank, own.window, self.arithmetic
+
+
+class PortableEncoder(Encoder):
+    """Stored with the weights, and run by ONNX Runtime. Its `source` is what it was made from."""
+
+    batch_size = 1
+    stored: Bundle | None = None
+    place = "the config"
+
+    def _open(self, learning: bool) -> Any:
+        from spacy_latentcoref.encoder.portable import PortableReader
+
+        try:
+            return PortableReader(self.files, self.settings)
+        except ImportError:
+            raise
+        except Exception as error:  # ONNX Runtime and tokenizers each raise their own
+            raise damaged(self.place, error) from error
+
+    @property
+    def files(self) -> Bundle:
+        """Unless trained weights have brought their own, the pretrained encoder as it is."""
+        if self.stored is None:
+            self.export(self, {})
+        assert self.stored is not None
+        return self.stored
+
+    def export(self, learnt: Encoder, adapters: dict[str, np.ndarray]) -> None:
+        check_extra("onnx")
+        from spacy_latentcoref.encoder.export import exported
+
+        self.stored = exported(learnt.source, learnt.settings, adapters)
+
+    def adapters_for(self, learner: Encoder) -> dict[str, np.ndarray]:
+        check_extra("onnx")
+        from spacy_latentcoref.encoder.export import adapters_of
+
+        return adapters_of(self.files, learner.source, learner.settings)
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        checksums = [zlib.crc32(array.data) for array in self.files.arrays.values()]
+        return *checksums, self.settings.selection, self.settings.window

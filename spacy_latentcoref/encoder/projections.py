@@ -24,6 +24,7 @@ class Projection(nn.Module):
         self.weight, self.bias = linear.weight.detach(), linear.bias.detach()
         self.name, self.current, self.int8, self.keep = name, current, int8, keep
         self.quantised: _Quantised | None = None
+        self.transposed: _Quantised | None = None  # for the backward pass
 
     def forward(self, inputs: Tensor) -> Tensor:
         outputs = self._project(inputs, self.current.adapters)
@@ -38,7 +39,10 @@ class Projection(nn.Module):
             outputs = functional.linear(inputs, self.weight, self.bias)
             if self.int8:
                 self.quantised = _Quantised(self.weight, self.bias, inputs.flatten(0, -2))
-                self.weight = self.weight if self.keep else self.weight.new_empty(0)
+                if self.keep:
+                    turned, alike = self.weight.T, self.bias.new_ones(1, len(self.bias))
+                    self.transposed = _Quantised(turned, turned.new_zeros(len(turned)), alike)
+                self.weight = self.weight.new_empty(0)
         elif inputs.requires_grad:
             outputs = _StraightThrough.apply(inputs, self)
         else:
@@ -50,16 +54,16 @@ class Projection(nn.Module):
 
 
 class _StraightThrough(torch.autograd.Function):
-    """Training sees the arithmetic of prediction, and takes its gradient from the floats."""
+    """Training sees the arithmetic of prediction, and its gradient passes through the rounding."""
 
     @staticmethod
     def forward(context: Any, inputs: Tensor, projection: Any) -> Tensor:
-        context.weight = projection.weight
+        context.transposed = projection.transposed
         return projection.quantised(inputs)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return gradient @ context.weight, None
+        return context.transposed(gradient), None
 
 
 class _Quantised:
@@ -67,9 +71,7 @@ class _Quantised:
     another: the rows are brought to a peak of 1, and one more row fixes the range."""
 
     def __init__(self, weight: Tensor, bias: Tensor, sample: Tensor) -> None:
-        peak = sample.abs().amax(dim=0)
-        # Powers of two, so that rounding on another machine gives the same scales.
-        columns = (peak / peak.median()).clamp(min=1).log2().mul(0.7).floor().exp2()
+        columns = column_scales(sample)
         weight = weight * columns
         units = _peaks(weight)[:, 0].double() / 127
         with warnings.catch_warnings():
@@ -92,9 +94,15 @@ class _Quantised:
         return torch.addcmul(self.bias, outputs, peaks, out=outputs).view(*inputs.shape[:-1], -1)
 
 
+def column_scales(sample: Tensor) -> Tensor:
+    """Powers of two, so that rounding on another machine gives the same scales."""
+    peak = sample.abs().amax(dim=0)
+    return (peak / peak.median()).clamp(min=1).log2().mul(0.7).floor().exp2()
+
+
 def _peaks(matrix: Tensor) -> Tensor:
     most, least = matrix.amax(dim=1, keepdim=True), matrix.amin(dim=1, keepdim=True)
-    return torch.maximum(most, -least).clamp_(min=1e-8)
+    return torch.maximum(most, -least).clamp_(min=1e-20)
 
 
 def best_device() -> str:

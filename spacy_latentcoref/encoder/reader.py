@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from spacy_latentcoref.encoder.encoding import FLOOR, REACH, Encoding
+from spacy_latentcoref.encoder.encoding import FLOOR, MOST, REACH, Encoding
 from spacy_latentcoref.encoder.projections import Projection
 from spacy_latentcoref.encoder.settings import PROJECTIONS, Settings
 from spacy_latentcoref.encoder.source import Source, quietly
@@ -19,8 +19,6 @@ from spacy_latentcoref.encoder.windows import Passage, Window, windows
 Arrays = dict[str, np.ndarray]
 # Subwords in a batch. On a CPU, a larger one falls out of the caches and is slower.
 _CPU_BATCH, _GPU_BATCH = 512, 8192
-# In standard deviations. A few of an encoder's dimensions go far beyond it.
-_MOST = 4
 # Sets the int8 scales and standardises the states, so that neither depends on the user's texts.
 _PROBE = (
     " When Dr. Maria Olsen reached Lisbon in May 1998, she told the board, \"I don't trust their "
@@ -41,8 +39,8 @@ class Reader:
         }
         config, layers = self.model.config, self.model.encoder.layer
         # RoBERTa counts positions from after its padding index.
-        skipped = 0 if config.model_type == "bert" else config.pad_token_id + 1
-        self.size = min(config.max_position_embeddings - skipped, 512)
+        self.first_place = 0 if config.model_type == "bert" else config.pad_token_id + 1
+        self.size = min(config.max_position_embeddings - self.first_place, settings.window)
         for number, layer in enumerate(layers, 1):
             adapted = number in settings.adapted
             whole = int8 and not (adapted and settings.rank == 0)
@@ -56,13 +54,17 @@ class Reader:
             # Only the top layer's attention is wanted.
             layers[-1].attention.self.value = layers[-1].intermediate = nn.Identity()
             layers[-1].output = layers[-1].attention.output = _Residual()
+        states = self.probe({})
+        self.standards = {
+            n: _standard(states[n][0, 1:-1], layers[n - 1].output.LayerNorm.weight)
+            for n in self.selection.layers
+        }
+
+    def probe(self, adapters: Arrays) -> Any:
+        """Each layer's states for a fixed text."""
+        self.current.adapters = self._tensors(adapters)
         with torch.no_grad():
-            self.current.adapters = {}
-            states = self._run([self.tokenizer.encode(_PROBE).ids[: self.size]])
-            self.standards = {
-                n: _standard(states[n][0, 1:-1], layers[n - 1].output.LayerNorm.weight)
-                for n in self.selection.layers
-            }
+            return self._run([self.tokenizer.encode(_PROBE).ids[: self.size]])
 
     def __call__(self, passages: Sequence[Passage], adapters: Arrays) -> list[Encoding]:
         encodings = self._empty(passages)
@@ -85,7 +87,7 @@ class Reader:
             pairs = [
                 (output, torch.as_tensor(d, device=self.device))
                 for number, window, outputs in read
-                for output, d in zip(outputs, _parts(d_encodings[number], window), strict=True)
+                for output, d in zip(outputs, window.parts_of(d_encodings[number]), strict=True)
                 if output.requires_grad
             ]
             if pairs:
@@ -95,9 +97,7 @@ class Reader:
         return encodings, gradients_of
 
     def _empty(self, passages: Sequence[Passage]) -> list[Encoding]:
-        return [
-            Encoding.empty(len(p.bounds), p.anchors, self.selection, self.width) for p in passages
-        ]
+        return [passage.blank(self.selection, self.width) for passage in passages]
 
     def _tensors(self, adapters: Arrays) -> dict[str, Tensor]:
         return {
@@ -114,7 +114,7 @@ class Reader:
             for row, (number, window) in enumerate(batch):
                 states = self._states(layers, row, window)
                 levels = self._levels(row, window)
-                own_states, own_levels = _parts(encodings[number], window)
+                own_states, own_levels = window.parts_of(encodings[number])
                 own_states[:] = states.detach().half().cpu().numpy()
                 own_levels[:] = levels.detach().round().to(torch.uint8).cpu().numpy()
                 yield number, window, (states, levels)
@@ -152,7 +152,7 @@ class Reader:
         plain = [(layers[n][row] - mean) / spread for n, (mean, spread) in self.standards.items()]
         tokens = _Pooling(window.ranges, self.device)
         means = tokens.sums(torch.stack(plain, dim=1), 0) / tokens.sizes[:, None, None]
-        return means.clamp(-_MOST, _MOST)
+        return means.clamp(-MOST, MOST)
 
     def _levels(self, row: int, window: Window) -> Tensor:
         """(anchors, REACH, heads, 2), from 0 to 255"""
@@ -164,14 +164,14 @@ class Reader:
             used = sum(own == layer for own, _ in heads)
             attention = self._attention(layer, row, len(window.ids), anchors.subword)[:used]
             rows = anchors.totals(attention, 1) / anchors.sizes[:, None]
-            pooled.append(anchors.sums(rows, 2))
+            pooled.append(anchors.sums(rows.permute(2, 1, 0).contiguous(), 0))  # to, from, head
         later = torch.arange(window.n_earlier, count, device=self.device)[:, None]
         earlier = later - torch.arange(1, REACH + 1, device=self.device)
         seen, earlier = earlier >= 0, earlier.clamp(min=0)
-        cells = torch.stack([later * count + earlier, earlier * count + later], dim=-1)
-        both = torch.cat(pooled).flatten(1).index_select(1, cells.flatten()).view(-1, *cells.shape)
-        levels = (both.clamp(math.exp(-FLOOR), 1).log() / FLOOR + 1) * (255 * seen[..., None])
-        return levels.permute(1, 2, 0, 3)
+        cells = torch.stack([earlier * count + later, later * count + earlier], dim=-1)
+        both = torch.cat(pooled, 2).flatten(0, 1).index_select(0, cells.flatten())
+        levels = both.clamp(math.exp(-FLOOR), 1).log().view(*cells.shape, -1) / FLOOR + 1
+        return (levels * (255 * seen[..., None, None])).transpose(2, 3)
 
     def _attention(self, layer: int, row: int, length: int, subwords: Tensor) -> Tensor:
         """(heads, subwords, length). The encoder's own fused attention never holds its weights,
@@ -200,12 +200,6 @@ def _load(source: Source, depth: int, device: str) -> Any:
 class _Residual(nn.Module):
     def forward(self, hidden_states: Tensor, input_tensor: Tensor) -> Tensor:
         return input_tensor
-
-
-def _parts(encoding: Encoding, window: Window) -> tuple[np.ndarray, np.ndarray]:
-    """The states and the attention that come from this window."""
-    own = slice(window.anchors.start + window.n_earlier, window.anchors.stop)
-    return encoding.states[window.tokens], encoding.attention[own]
 
 
 def _standard(states: Tensor, gain: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,5 +1,6 @@
 """The encoder's parts, by the names that a config selects. Every spaCy user imports this."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.util import registry
@@ -26,31 +27,62 @@ def encoder(
     learn: bool = False,
     learn_rate: float = 0.0004,
 ) -> Model:
-    from spacy_latentcoref.encoder.encoding import Selection
-    from spacy_latentcoref.encoder.layer import build_encoder
+    from spacy_latentcoref.encoder.layer import Encoder, build_encoder
     from spacy_latentcoref.encoder.settings import Settings
 
-    function, adapted = "Encoder", adapted_layers or []
-    check_whole(function, 1, _WIDEST, width=width, heads=heads)
+    function, adapted = "Encoder", tuple(adapted_layers or ())
+    selection = _selection(function, name, width, heads, layers, attention_layers)
     check_whole(function, 0, width, rank=rank)
     check_flag(function, int8=int8, learn=learn)
     check_number(function, learn_rate=learn_rate)
+    _check_layers(function, adapted_layers=adapted)
+    if max(adapted, default=0) > selection.depth or (learn and not adapted):
+        raise _unfit(function, "adapted_layers to learn in, and none above the last that is used")
+    settings = Settings(name, revision, fingerprint, width, selection, int8, adapted, rank)
+    return build_encoder(Encoder(settings), learn, learn_rate)
+
+
+@registry.architectures("latentcoref.PortableEncoder.v1")
+def portable_encoder(
+    name: str,
+    fingerprint: str,
+    width: int,
+    heads: int,
+    layers: list[int],
+    attention_layers: list[int],
+    revision: str | None = None,
+    window: int = 512,
+) -> Model:
+    from spacy_latentcoref.encoder.layer import PortableEncoder, build_encoder
+    from spacy_latentcoref.encoder.settings import Settings
+
+    selection = _selection("PortableEncoder", name, width, heads, layers, attention_layers)
+    check_whole("PortableEncoder", 16, 512, window=window)
+    settings = Settings(name, revision, fingerprint, width, selection, True, window=window)
+    return build_encoder(PortableEncoder(settings))
+
+
+def _selection(
+    function: str, name: str, width: int, heads: int, layers: list[int], attention_layers: list[int]
+) -> Any:
+    from spacy_latentcoref.encoder.encoding import Selection
+
+    check_whole(function, 1, _WIDEST, width=width, heads=heads)
     if not name:
         raise _unfit(function, "the name of a hub model or of a folder")
-    lists = {"layers": layers, "attention_layers": attention_layers, "adapted_layers": adapted}
+    _check_layers(function, layers=layers, attention_layers=attention_layers)
+    if not layers:
+        raise _unfit(function, "at least one of the encoder's layers")
+    chosen = tuple((layer, head + 1) for layer in attention_layers for head in range(heads))
+    return Selection(tuple(layers), chosen)
+
+
+def _check_layers(function: str, **lists: Sequence[int]) -> None:
     for key, numbers in lists.items():
         for number in numbers:
             check_whole(function, 1, _DEEPEST, **{key: number})
         if len(set(numbers)) < len(numbers):
             raise _unfit(function, f"each of its {key} only once")
-    if not layers:
-        raise _unfit(function, "at least one of the encoder's layers")
-    chosen = tuple((layer, head + 1) for layer in attention_layers for head in range(heads))
-    selection = Selection(tuple(layers), chosen)
-    if max(adapted, default=0) > selection.depth or (learn and not adapted):
-        raise _unfit(function, "adapted_layers to learn in, and none above the last that is used")
-    settings = Settings(name, revision, fingerprint, width, selection, int8, tuple(adapted), rank)
-    return build_encoder(settings, learn, learn_rate)
 
 
 @registry.misc("latentcoref.EncoderEdges.v1")

@@ -7,10 +7,17 @@ import numpy as np
 from thinc.api import Model
 
 from spacy_latentcoref.encoder.layer import encoding_of
-from spacy_latentcoref.encoder.vectors import EncodedMentions, arc_width, mention_width
+from spacy_latentcoref.encoder.vectors import (
+    EncodedMentions,
+    arc_width,
+    mention_vectors,
+    mention_width,
+)
 from spacy_latentcoref.encoder.windows import Passage
 from spacy_latentcoref.features.base import Features, ScorerInput
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.scorers.instance import Rows, Sizes
+from spacy_latentcoref.scorers.network import roles_of
 from spacy_latentcoref.structures.arcs import ScoredArcs
 
 
@@ -29,20 +36,19 @@ def _init(model: Model, X: Sizes, Y: Any = None) -> None:
 def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredArcs, Callable]:
     (encoder, head), source, arcs = model.layers, inputs.source, inputs.arcs
     assert source is not None
-    learns, cache = is_train and encoder.attrs["learn"], {} if is_train else inputs.cache
-    if "encoded" not in cache:
-        if learns:
-            # The mentions may be one piece of a long Doc.
-            heads = source.table["head"]
-            passage = Passage.of(source.doc, (heads.min(), heads.max() + 1))
-            (encoding,), back_encoder = encoder([passage], True)
-        else:
-            encoding = encoding_of(encoder, source)
-        encoded = EncodedMentions(source.table, encoding)
-        cache["encoded"] = encoded, _joined(inputs.mentions, encoded.for_mentions())
-    encoded, of_mentions = cache["encoded"]
-    of_arcs = _joined(inputs.of_arcs, encoded.for_arcs(arcs))
-    scored, back_head = head(ScorerInput(of_mentions, arcs, of_arcs, cache), is_train)
+    if not is_train:
+        return _predict(encoder, head, inputs, source), lambda d_scored: None
+    heads, learns = source.table["head"], encoder.attrs["learn"]
+    if learns:
+        # The mentions may be one piece of a long Doc.
+        (encoding,), back_encoder = encoder([Passage.around(source.doc, heads)], True)
+    else:
+        encoding = encoding_of(encoder, source, slice(0, len(source)))
+    states = encoding.states[encoding.rows(heads)]
+    encoded = EncodedMentions(source.table, states, encoding, arcs)
+    of_mentions = _joined(inputs.mentions, mention_vectors(states))
+    of_arcs = _joined(inputs.of_arcs, encoded.for_arcs())
+    scored, back_head = head(ScorerInput(of_mentions, arcs, of_arcs), True)
 
     def backprop(d_scored: Any) -> tuple[np.ndarray, Rows]:
         d_mentions, (rows, d_arcs) = back_head(d_scored)
@@ -50,10 +56,27 @@ def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredA
         d_arcs, d_relations = np.hsplit(d_arcs, [inputs.of_arcs.vectors.shape[1]])
         if learns:
             d_relations = np.ascontiguousarray(d_relations)
-            back_encoder([encoded.backprop(arcs, d_states, Rows(rows, d_relations))])
+            back_encoder([encoded.backprop(d_states, Rows(rows, d_relations))])
         return d_mentions, Rows(rows, d_arcs)
 
     return scored, backprop
+
+
+def _predict(encoder: Model, head: Model, inputs: ScorerInput, source: Mentions) -> ScoredArcs:
+    """Runs of arcs come in order, so each reads only its own anaphors, and keeps little of them."""
+    arcs, cache, features = inputs.arcs, inputs.cache, inputs.mentions
+    rows = slice(arcs.first, arcs.first + arcs.n_anaphors)
+    encoding = encoding_of(encoder, source, rows)
+    states = encoding.states[encoding.rows(source.table["head"][rows])]
+    own = _joined(Features(features.ids[rows], features.vectors[rows]), mention_vectors(states))
+    roles, _ = roles_of(head, own, is_train=False)
+    for name, values in (("states", states), ("roles", roles)):
+        if name not in cache:
+            cache[name] = np.empty((len(source), *values.shape[1:]), values.dtype)
+        cache[name][rows] = values
+    encoded = EncodedMentions(source.table, cache["states"], encoding, arcs)
+    of_arcs = _joined(inputs.of_arcs, encoded.for_arcs())
+    return head.predict(ScorerInput(features, arcs, of_arcs, cache))
 
 
 def _joined(features: Features, vectors: np.ndarray) -> Features:

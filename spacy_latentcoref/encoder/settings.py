@@ -28,6 +28,7 @@ class Settings:
     # The layers whose linear maps have a learnt change, of this rank; 0 is the full rank.
     adapted: tuple[int, ...] = ()
     rank: int = 0
+    window: int = 512  # the most subwords that are read at once
 
     def adapter_shapes(self) -> dict[str, tuple[int, int]]:
         """A change is `x @ down @ up`, or with the full rank `x @ change.T`."""

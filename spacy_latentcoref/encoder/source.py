@@ -86,8 +86,10 @@ def _plain(name: str) -> str:
     return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
-def check_extra() -> None:
-    if missing := [name for name in _MODULES if importlib.util.find_spec(name) is None]:
+def check_extra(*further: str) -> None:
+    if missing := [
+        name for name in (*_MODULES, *further) if importlib.util.find_spec(name) is None
+    ]:
         raise LatentCorefError(
             f"This resolver uses a pretrained encoder, which needs {', '.join(missing)}. "
             + how_to_install("accurate")

@@ -24,38 +24,46 @@ def arc_width(selection: Selection) -> int:
     return 2 * len(selection.heads) + 1 + len(selection.layers)
 
 
-class EncodedMentions:
-    """What the vectors are made from, for one table of mentions."""
+def mention_vectors(states: np.ndarray) -> np.ndarray:
+    return states.reshape(len(states), -1) * _STATE_SCALE
 
-    def __init__(self, table: np.ndarray, encoding: Encoding) -> None:
-        self.table, self.encoding = table, encoding
-        head, anchors = table["head"], encoding.anchors
-        name = (table["type"] == NAME) & (table["name_start"] <= head)
-        first = np.where(name, np.maximum(table["name_start"], head - _NAME_WORDS + 1), head)
+
+class EncodedMentions:
+    """What the vectors of some arcs are made from: the mentions at their ends, numbered anew."""
+
+    def __init__(
+        self, table: np.ndarray, states: np.ndarray, encoding: Encoding, arcs: Arcs
+    ) -> None:
+        """`states` are those of all the mentions' heads. The `encoding` covers the anaphors."""
+        self.used = np.union1d(arcs.anaphor, arcs.antecedent[arcs.antecedent != DUMMY])
+        self.anaphor = self.used.searchsorted(arcs.anaphor)
+        self.antecedent = np.where(
+            arcs.antecedent == DUMMY, DUMMY, self.used.searchsorted(arcs.antecedent)
+        )
+        head, named, start = (table[key][self.used] for key in ("head", "type", "name_start"))
+        self.head, self.encoding, anchors = head, encoding, encoding.anchors
+        is_name = (named == NAME) & (start <= head)
+        first = np.where(is_name, np.maximum(start, head - _NAME_WORDS + 1), head)
         # The anchors that stand for each mention; there may be none.
         self.anchors = np.stack([anchors.searchsorted(first), anchors.searchsorted(head + 1)], 1)
-        heads = encoding.states[head].astype(np.float32)
+        heads = states[self.used].astype(np.float32)
         self.lengths = np.linalg.norm(heads, axis=2, keepdims=True) + np.float32(1e-6)
         self.directions = heads / self.lengths
 
-    def for_mentions(self) -> np.ndarray:
-        states = self.encoding.states[self.table["head"]]
-        return states.reshape(len(states), -1) * _STATE_SCALE
-
-    def for_arcs(self, arcs: Arcs) -> np.ndarray:
+    def for_arcs(self) -> np.ndarray:
         attention = self.encoding.attention
         width = 2 * attention.shape[2]
-        out = np.zeros((len(arcs), width + 1 + self.directions.shape[1]), np.float32)
+        out = np.zeros((len(self.anaphor), width + 1 + self.directions.shape[1]), np.float32)
         attention = attention.reshape(len(attention), REACH, width)
         _relate(
-            self.anchors, attention, self.directions, LEVELS, arcs.anaphor, arcs.antecedent, out
+            self.anchors, attention, self.directions, LEVELS, self.anaphor, self.antecedent, out
         )
         return out
 
-    def backprop(self, arcs: Arcs, d_mentions: np.ndarray, d_arcs: Rows) -> Encoding:
+    def backprop(self, d_mentions: np.ndarray, d_arcs: Rows) -> Encoding:
         """The gradient of the encoding, in floats, as if nothing had been rounded."""
         encoding, (rows, d) = self.encoding, d_arcs
-        later, earlier, directions = arcs.anaphor[rows], arcs.antecedent[rows], self.directions
+        later, earlier, directions = self.anaphor[rows], self.antecedent[rows], self.directions
         stored = encoding.attention
         attention = stored.reshape(len(stored), REACH, 2 * stored.shape[2])
         d_attention, d_directions = np.zeros(attention.shape, np.float32), np.zeros_like(directions)
@@ -64,9 +72,9 @@ class EncodedMentions:
         )
         along = (d_directions * directions).sum(axis=2, keepdims=True)
         d_heads = (d_directions - along * directions) / self.lengths
-        d_heads += _STATE_SCALE * d_mentions.reshape(d_heads.shape)
+        d_heads += _STATE_SCALE * d_mentions[self.used].reshape(d_heads.shape)
         d_states = np.zeros(encoding.states.shape, np.float32)
-        np.add.at(d_states, self.table["head"], d_heads)
+        np.add.at(d_states, encoding.rows(self.head), d_heads)
         return Encoding(d_states, encoding.anchors, d_attention.reshape(stored.shape))
 
 

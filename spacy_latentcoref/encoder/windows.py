@@ -9,8 +9,12 @@ import numpy as np
 from spacy.symbols import DET, NOUN, NUM, PRON, PROPN
 from spacy.tokens import Doc, Token
 
+from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
+
 # Antecedents come before, so a word needs more of the text on its left than on its right.
 _LEFT_SHARE, _RIGHT_SHARE = 4, 16
+# In tokens, around a part of a Doc. A mention may end 40 words after its head.
+_BEFORE, _AFTER = 96, 48
 
 
 @dataclass
@@ -20,24 +24,36 @@ class Passage:
     text: str
     bounds: np.ndarray  # (tokens, 2), in characters; empty for whitespace
     anchors: np.ndarray  # the tokens between which attention is kept
-    wanted: tuple[int, int]  # a range of tokens; windows with none of them are not read
+    first: int  # where it starts in its Doc; the other fields count from there
 
     @classmethod
-    def of(cls, doc: Doc, wanted: tuple[int, int] | None = None) -> "Passage":
+    def around(cls, doc: Doc, heads: np.ndarray) -> "Passage":
+        """The part of a Doc that has these tokens, with some of the text on either side."""
+        return cls.of(doc, max(int(heads.min()) - _BEFORE, 0), int(heads.max()) + _AFTER)
+
+    @classmethod
+    def of(cls, doc: Doc, first: int = 0, end: int | None = None) -> "Passage":
         """Any run of whitespace reads as one space, so that line ends play no part."""
-        pieces, bounds, size, spaced = [], np.zeros((len(doc), 2), np.int64), 0, True
-        for token in doc:
+        tokens = list(doc[first:end])
+        pieces, bounds, size, spaced = [], [], 0, True
+        for token in tokens:
             word = " ".join(unicodedata.normalize("NFC", token.text).replace("\ufeff", "").split())
             if word and spaced:
                 pieces.append(" ")
                 size += 1
-            bounds[token.i] = size, size + len(word)
+            bounds.append((size, size + len(word)))
             pieces.append(word)
             size += len(word)
             spaced = bool(token.whitespace_) or not word
-        anchors = [token.i for token in doc if _is_anchor(token)]
-        return cls(
-            "".join(pieces), bounds, np.array(anchors, dtype=np.int64), wanted or (0, len(doc))
+        anchors = np.flatnonzero([_is_anchor(token) for token in tokens])
+        return cls("".join(pieces), np.array(bounds, np.int64).reshape(-1, 2), anchors, first)
+
+    def blank(self, selection: Selection, width: int) -> Encoding:
+        return Encoding(
+            np.zeros((len(self.bounds), len(selection.layers), width), np.float16),
+            self.anchors + self.first,
+            np.zeros((len(self.anchors), REACH, len(selection.heads), 2), np.uint8),
+            self.first,
         )
 
 
@@ -55,6 +71,11 @@ class Window:
     anchor_ranges: np.ndarray
     n_earlier: int  # how many of those anchors belong to earlier windows
 
+    def parts_of(self, encoding: Encoding) -> tuple[np.ndarray, np.ndarray]:
+        """The states and the attention that come from this window."""
+        own = slice(self.anchors.start + self.n_earlier, self.anchors.stop)
+        return encoding.states[self.tokens], encoding.attention[own]
+
 
 def windows(passage: Passage, tokenizer: Any, size: int) -> Iterator[Window]:
     """Each token belongs to exactly one window, of at most `size` subwords."""
@@ -70,7 +91,7 @@ def windows(passage: Passage, tokenizer: Any, size: int) -> Iterator[Window]:
     ranges = np.stack([first, last], axis=1)
     for low, own_low, own_high, high in _cuts(len(ids), size):
         own = slice(*first.searchsorted([own_low, own_high]).tolist())
-        if max(own.start, passage.wanted[0]) >= min(own.stop, passage.wanted[1]):
+        if own.start == own.stop:
             continue
         seen, middle, end = passage.anchors.searchsorted(
             [first.searchsorted(low), own.start, own.stop]

@@ -27,11 +27,8 @@ def confined(
     doc: Doc, tokens: Tokens, forest: Forest, spans: Candidates, margins: np.ndarray
 ) -> tuple[Candidates, np.ndarray]:
     """Each span is cut at blank lines, headings, labels, bullets and footnote marks."""
-    suspects = np.array(_may_be_furniture(tokens.shape, tokens.strings))
-    if not _holding(spans, suspects).any():
-        return spans, margins
-    furniture = _furniture(doc)
-    is_cut = _holding(spans, furniture)
+    furniture = _furniture_in(doc, tokens, spans.start, spans.end)
+    is_cut = _holding(spans.start, spans.end, furniture)
     if not is_cut.any():
         return spans, margins
     rows = {own: row for row, own in enumerate(spans.ranges()) if not is_cut[row]}
@@ -48,9 +45,19 @@ def confined(
     return kept, margins[origins]
 
 
-def _holding(spans: Candidates, flags: np.ndarray) -> np.ndarray:
+def holds_furniture(doc: Doc, tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    return _holding(start, end, _furniture_in(doc, tokens, start, end))
+
+
+def _holding(start: np.ndarray, end: np.ndarray, flags: np.ndarray) -> np.ndarray:
     count = np.append(0, flags.cumsum())
-    return count[spans.end] > count[spans.start]
+    return count[end] > count[start]
+
+
+def _furniture_in(doc: Doc, tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The lines are read only if one of these ranges may hold some."""
+    suspects = np.array(_may_be_furniture(tokens.shape, tokens.strings))
+    return _furniture(doc) if _holding(start, end, suspects).any() else np.zeros(len(doc), bool)
 
 
 def _furniture(doc: Doc) -> np.ndarray:

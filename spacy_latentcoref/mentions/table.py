@@ -99,6 +99,7 @@ class Mentions:
     lexicon: Lexicon
     doc: Doc
     domain: int = 0  # in training, tells a corpus with another annotation scheme
+    is_supplied: bool = False  # by the user, whose spans stay as they are
     _kept: dict[str, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:

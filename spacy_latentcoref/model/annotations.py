@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,9 @@ def predictions_of(
     threshold: float,
     singletons: bool,
     revise: Callable[[Chains], None] | None = None,
+    moved: list[tuple[int, int]] | None = None,
 ) -> list[Prediction]:
+    """`moved` are the mentions' ranges, where these are not the table's."""
     if not len(mentions):
         return []
     link_probability, rival_probability = calibration(mentions, links)
@@ -56,7 +59,11 @@ def predictions_of(
         confidence = np.where(is_scored, scored, probability).tolist()
     links = replace(links, antecedent=np.where(linked, revised, DUMMY))
     ranges = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
-    heads, types = (mentions["head"] - mentions["start"]).tolist(), mentions["type"].tolist()
+    entities = links.entities()
+    if moved is not None and moved != ranges:
+        ranges = _in_order(moved, ranges, entities)
+        entities.sort(key=lambda own: _place(ranges[own[0]]))
+    heads, types = mentions["head"].tolist(), mentions["type"].tolist()
     antecedent = links.antecedent.tolist()
     alternatives: dict[int, list[list[float]]] = {}
     for mention, rival, share in zip(
@@ -70,14 +77,14 @@ def predictions_of(
     plurals = {j: own for j, own in chains.members.items() if own.probability >= threshold}
     # A plural and its members are written even if each is mentioned once.
     needed = {m for j, own in plurals.items() for m in (j, *own.antecedents)}
-    entities = [own for own in links.entities() if singletons or len(own) > 1 or own[0] in needed]
+    entities = [own for own in entities if singletons or len(own) > 1 or own[0] in needed]
     numbers = {m: n for n, own in enumerate(entities, 1) for m in own} if plurals else {}
     predictions = []
     for own in entities:
         place = {mention: index for index, mention in enumerate(own)}
         attrs = {
             "format": ATTRS_FORMAT,
-            "heads": [heads[m] for m in own],
+            "heads": [heads[m] - ranges[m][0] for m in own],
             "types": [TYPE_NAMES[types[m]] for m in own],
             "antecedents": [place.get(antecedent[m], -1) for m in own],
             "probabilities": [None, *(probability[m] for m in own[1:])],
@@ -92,6 +99,22 @@ def predictions_of(
             attrs["members_probability"] = plural.probability
         predictions.append(Prediction([ranges[m] for m in own], attrs))
     return predictions
+
+
+def _in_order(
+    moved: list[tuple[int, int]], parsed: list[tuple[int, int]], entities: list[list[int]]
+) -> list[tuple[int, int]]:
+    """Two mentions of an entity that would change places keep the parser's ranges."""
+    ranges = list(moved)
+    for own in entities:
+        while crossed := [p for p in pairwise(own) if _place(ranges[p[0]]) > _place(ranges[p[1]])]:
+            for mention in chain.from_iterable(crossed):
+                ranges[mention] = parsed[mention]
+    return ranges
+
+
+def _place(span: tuple[int, int]) -> tuple[int, int]:
+    return span[0], -span[1]
 
 
 def add_hinted_names(predictions: list[Prediction], mentions: np.ndarray, hints: Hints) -> None:

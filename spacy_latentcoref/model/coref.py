@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 from spacy.tokens import Doc
@@ -10,7 +10,8 @@ from thinc.api import Model
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
-from spacy_latentcoref.encoder.layer import BATCH_SIZE, encoding_of, prepared
+from spacy_latentcoref.encoder.bounds import EncoderEdges
+from spacy_latentcoref.encoder.layer import prepared
 from spacy_latentcoref.entities.constraints import apply_constraints
 from spacy_latentcoref.entities.former import needed_heads
 from spacy_latentcoref.entities.identities import with_identities
@@ -20,12 +21,12 @@ from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.mentions.confining import confined
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import SpanChooser
 from spacy_latentcoref.mentions.table import Mentions, describe
+from spacy_latentcoref.model.inheritance import inherit
 from spacy_latentcoref.model.migration import from_version_1
-from spacy_latentcoref.model.recipe import Blocks, Parts, build
+from spacy_latentcoref.model.recipe import Blocks, Parts, build, complete
 from spacy_latentcoref.scorers.confidence import Calibration
 from spacy_latentcoref.scorers.parameters import parameters_of, set_parameters
 from spacy_latentcoref.scorers.reliability import Reliability
@@ -57,7 +58,7 @@ class CorefModel:
     @property
     def batch_size(self) -> int:
         """The most Docs that it is worth preparing at once."""
-        return 1 if self.parts.encoder is None else BATCH_SIZE
+        return 1 if self.parts.encoder is None else self.parts.encoder.attrs["encoder"].batch_size
 
     def prepared(self, docs: Sequence[Doc]) -> AbstractContextManager[None]:
         """Surrounds the work on a batch of Docs, so that an encoder reads them together."""
@@ -76,12 +77,7 @@ class CorefModel:
             spans, margins = detect_in(doc, tokens, forest, self.parts.detector, needed)
         clock("mention detection")
         mentions = self.describe(doc, tokens, spans, margins, hints, choose=not supplied)
-        edges = self.parts.edges
-        if edges and edges.is_trained and len(mentions) and not supplied:
-            encoding = encoding_of(edges.encoder, mentions)
-            spans, margins = confined(doc, tokens, forest, *edges.revised(mentions))
-            mentions = self.describe(doc, tokens, spans, margins, hints, choose=False)
-            mentions.once("encoding", lambda own: encoding)
+        mentions.is_supplied = supplied
         clock("mention properties")
         return mentions
 
@@ -110,11 +106,23 @@ class CorefModel:
     def link(self, mentions: Mentions, clock: Clock = no_clock) -> Links:
         if not len(mentions):
             return Links.empty(0)
-        mentions = with_identities(mentions, self.recurring)
-        return self.parts.structure.decode(mentions.table, self._scored_runs(mentions, clock))
+        known = with_identities(mentions, self.recurring)
+        return self.parts.structure.decode(known.table, self._scored_runs(known, mentions, clock))
 
-    def _scored_runs(self, mentions: Mentions, clock: Clock) -> Iterator[ScoredArcs]:
-        parts = self.parts
+    def ranges(self, mentions: Mentions) -> list[tuple[int, int]]:
+        """After `link`: each mention's tokens, as they are to be written."""
+        if edges := self._edges_for(mentions):
+            return [(start, end) for start, end in edges.ranges(mentions).tolist()]
+        return mentions.spans.ranges()
+
+    def _edges_for(self, mentions: Mentions) -> EncoderEdges | None:
+        edges = self.parts.edges
+        return edges if edges and edges.is_trained and not mentions.is_supplied else None
+
+    def _scored_runs(
+        self, mentions: Mentions, as_found: Mentions, clock: Clock
+    ) -> Iterator[ScoredArcs]:
+        parts, edges = self.parts, self._edges_for(mentions)
         of_mentions, cache = parts.features.for_mentions(mentions), dict[str, object]()
         for arcs in parts.antecedents(mentions.table):
             of_arcs = parts.features.for_arcs(mentions, arcs)
@@ -123,9 +131,18 @@ class CorefModel:
             scored = parts.scorer.predict(inputs)
             scored.dummy_bias = self.dummy_bias
             apply_constraints(mentions.table, scored)
+            if edges:
+                edges.choose(as_found, slice(arcs.first, arcs.first + arcs.n_anaphors))
             clock("scores")
             yield scored
             clock("decoding")
+
+    def with_blocks(self, blocks: Blocks) -> "CorefModel":
+        """With an untrained detector, edges or encoder, or its own encoder run in another way."""
+        recipe = complete({**self.recipe, **blocks})
+        parts = build(recipe, "the config", self.parts.used_features())
+        inherit(parts, self.parts, set(blocks))
+        return replace(self, recipe=recipe, parts=parts)
 
     def to_bundle(self) -> Bundle:
         meta = {
@@ -141,6 +158,8 @@ class CorefModel:
         parts = {"scorer": _stored(self.parts.scorer)}
         if self.parts.edges and self.parts.edges.is_trained:
             parts["edges"] = _stored(self.parts.edges.network)
+        if portable := self.parts.portable_encoder:
+            parts["encoder"] = portable.files
         if len(self.lexicon) > 1:
             parts["lexicon"] = self.lexicon.to_bundle()
         if isinstance(self.parts.detector, KernelDetector):
@@ -159,6 +178,8 @@ class CorefModel:
                 parts.detector = KernelDetector.from_bundle(bundle.parts["detector"], source)
             if parts.edges and "edges" in bundle.parts:
                 set_parameters(parts.edges.network, bundle.parts["edges"].arrays)
+            if portable := parts.portable_encoder:
+                portable.stored, portable.place = bundle.parts["encoder"], source
             stored = bundle.parts.get("lexicon")
             model = cls(
                 meta["language"],

@@ -9,6 +9,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from spacy_latentcoref.encoder.bounds import EncoderEdges
+from spacy_latentcoref.encoder.layer import PortableEncoder
 from spacy_latentcoref.encoder.scorer import over_encoder
 from spacy_latentcoref.entities import hyperedges
 from spacy_latentcoref.errors import WeightsError
@@ -61,6 +62,11 @@ class Parts:
     @property
     def encoder_learns(self) -> bool:
         return self.encoder is not None and self.encoder.attrs["learn"]
+
+    @property
+    def portable_encoder(self) -> PortableEncoder | None:
+        own = None if self.encoder is None else self.encoder.attrs["encoder"]
+        return own if isinstance(own, PortableEncoder) else None
 
     def used_features(self) -> dict[str, Any]:
         """The names and sizes of the features that the scorer has weights for, by their kind."""

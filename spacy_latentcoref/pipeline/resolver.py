@@ -133,6 +133,7 @@ class LatentCoref(Pipe):
             self.threshold,
             self.singletons,
             partial(revise, mentions=mentions, recurring=resolver.recurring),
+            resolver.ranges(mentions),
         )
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[list[Prediction]]) -> None:
@@ -195,15 +196,20 @@ class LatentCoref(Pipe):
         self._earlier = examples.components_before(nlp, self.name) if nlp else ()
         docs = examples.docs_of(get_examples(), self.prefix, self._earlier)
         if self.pretrained is not None:
-            if given:
+            if fixed := [name for name in given if name not in ("detector", *recipe.OPTIONAL)]:
                 raise LatentCorefError(
                     f'Training goes on from pretrained="{self.pretrained}", whose variant is '
-                    f"fixed. Remove {', '.join(given)} from [initialize.components.{self.name}], "
+                    f"fixed. Remove {', '.join(fixed)} from [initialize.components.{self.name}], "
                     "or unset pretrained."
                 )
             self._resolver = self._trainer = None
+            if given:
+                self._resolver = self.resolver.with_blocks({name: blocks[name] for name in given})
             self._trainer = Trainer(self.resolver, self.prefix, seed, max_mentions)
-            self._trainer.adapt_mentions(docs)
+            if detector is None:
+                self._trainer.adapt_mentions(docs)
+            else:
+                self._trainer.fit_mentions(docs, detector_split)
             return
         if "trees" not in given and nlp and self.trees is not None:
             blocks = {**blocks, "trees": config["components"][self.name]["trees"]}

@@ -10,7 +10,7 @@ import numpy as np
 from thinc.api import Model
 
 from spacy_latentcoref.scorers import entity_layer
-from spacy_latentcoref.scorers.instance import Instance, Rows
+from spacy_latentcoref.scorers.instance import Instance, Labelling, Rows
 from spacy_latentcoref.scorers.optimizer import Optimizer
 from spacy_latentcoref.scorers.parameters import layer_named
 from spacy_latentcoref.structures.structure import Problem, Structure
@@ -38,7 +38,13 @@ def add_gradients(scorer: Model, structure: Structure, instance: Instance) -> fl
     scored, backprop = scorer.begin_update(instance.inputs)
     entities, arcs = layer_named(scorer, entity_layer.NAME), instance.inputs.arcs
     loss, d_scores, d_contexts = 0.0, np.zeros(len(arcs), dtype=np.float32), []
-    for problem in structure.problems(instance.mentions, arcs, instance.labels, lambda: scored):
+    certain = Labelling(instance.labels, np.ones(arcs.n_anaphors, np.float32))
+    problems = (
+        (problem, shares)
+        for labels, shares in instance.labellings or [certain]
+        for problem in structure.problems(instance.mentions, arcs, labels, lambda: scored)
+    )
+    for problem, shares in problems:
         options, features = problem.options, problem.entity_features
         scores = scored.scores[options]
         if features.shape[1]:
@@ -46,7 +52,7 @@ def add_gradients(scorer: Model, structure: Structure, instance: Instance) -> fl
                 (scored.hyperedges.context[options], features)
             )
             scores += more
-        part, d_options = softmax_margin(problem, scores)
+        part, d_options = softmax_margin(problem, scores, shares[arcs.owner[options]])
         loss += part
         d_options *= instance.weight * (np.abs(d_options) > _NEGLIGIBLE)
         d_scores += np.bincount(options, d_options, len(arcs))
@@ -57,20 +63,26 @@ def add_gradients(scorer: Model, structure: Structure, instance: Instance) -> fl
     return loss
 
 
-def softmax_margin(problem: Problem, scores: np.ndarray) -> tuple[float, np.ndarray]:
-    """The loss, and its gradient for each option. A decision with no gold option has neither."""
+def softmax_margin(
+    problem: Problem, scores: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[float, np.ndarray]:
+    """The loss, and its gradient for each option. A decision with no gold option has neither.
+
+    `weights` are for the options, and equal within a decision.
+    """
     starts = problem.offsets[:-1]
     if not len(starts):
         return 0.0, np.zeros(0, dtype=np.float32)
     owner = np.repeat(np.arange(len(starts)), np.diff(problem.offsets))
     labelled = np.logical_or.reduceat(problem.permitted, starts)[owner]
+    weight = np.ones(len(scores), np.float32) if weights is None else weights
 
     def softmax(values: np.ndarray) -> tuple[np.ndarray, float]:
         values = np.where(labelled, values, 0)
         top = np.maximum.reduceat(values, starts)
         shares = np.exp(values - top[owner])
         total = np.add.reduceat(shares, starts)
-        return shares / total[owner], float((top + np.log(total)).sum())
+        return weight * shares / total[owner], float((top + np.log(total)) @ weight[starts])
 
     predicted, log_all = softmax(scores + problem.cost)
     gold, log_gold = softmax(np.where(problem.permitted, scores, -np.inf))

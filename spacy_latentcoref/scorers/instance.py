@@ -30,6 +30,11 @@ class Rows(NamedTuple):
     values: np.ndarray
 
 
+class Labelling(NamedTuple):
+    labels: np.ndarray  # for each arc
+    shares: np.ndarray  # for each anaphor: how much these labels count
+
+
 @dataclass
 class Instance:
     """One training document."""
@@ -38,6 +43,8 @@ class Instance:
     inputs: ScorerInput
     labels: np.ndarray  # for each arc
     weight: float = 1.0
+    # A teacher's, of which `labels` are the likeliest. The perceptron takes only those.
+    labellings: Sequence[Labelling] = ()
 
 
 class Learner(Protocol):

@@ -22,8 +22,10 @@ BATCH_TOKENS = 1_000
 
 
 class Corpus:
-    def __init__(self, path: str | Path | None, extra: dict[str, dict[str, Any]]) -> None:
-        self.path, self.extra = path, extra
+    def __init__(
+        self, path: str | Path | None, extra: dict[str, dict[str, Any]], pool: int | None = None
+    ) -> None:
+        self.path, self.extra, self.pool = path, extra, pool
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         """For `spacy train`. The predicted side has the parse, but no gold clusters."""
@@ -41,7 +43,7 @@ class Corpus:
         """One epoch, in batches of a long Doc or of several short ones."""
         shards = self._shards()
         shuffler.shuffle(shards)
-        for pool in _filled(_read(shards, vocab), POOL_TOKENS):
+        for pool in _filled(_read(shards, vocab), self.pool or POOL_TOKENS):
             shuffler.shuffle(pool)
             short = (doc for doc in pool if len(doc) < BATCH_TOKENS // 3)
             batches = [[doc] for doc in pool if len(doc) >= BATCH_TOKENS // 3]

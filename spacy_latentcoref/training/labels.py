@@ -1,5 +1,6 @@
 """What a training Doc's annotation says about each arc."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,9 @@ from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, WRONG, Arcs, label_arcs
 from spacy_latentcoref.syntax.forest import Forest
+
+# In a Doc's meta: what a teacher believed.
+TAUGHT = "latentcoref_taught"
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,18 @@ def marks_only_pronouns(doc: Doc) -> bool:
     return Use.of(doc).partial and has_pronoun_labels(meta_of(doc))
 
 
+def is_taught(doc: Doc) -> bool:
+    meta = meta_of(doc)
+    return isinstance(meta, dict) and TAUGHT in meta
+
+
 def gold_entities(mentions: Mentions, forest: Forest, prefix: str) -> np.ndarray:
-    """Each mention's gold entity, or -1. A gold span that is no mention counts for its head's."""
+    return matched(mentions, forest, clusters_of(mentions.doc, prefix))
+
+
+def matched(mentions: Mentions, forest: Forest, clusters: Sequence[Sequence[Any]]) -> np.ndarray:
+    """Each mention's cluster, or -1. A span that is no mention counts for its head's."""
     tokens = mentions.tokens
-    clusters = clusters_of(mentions.doc, prefix)
     gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
     ranges = mentions.spans.ranges()
     entity = np.array([gold.pop(span, -1) for span in ranges], dtype=np.int64)

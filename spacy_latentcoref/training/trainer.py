@@ -24,7 +24,14 @@ from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.scorers.instance import Instance, Learner
 from spacy_latentcoref.scorers.parameters import set_parameters
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.training.labels import Use, gold_entities, labels_of, marks_only_pronouns
+from spacy_latentcoref.training.labels import (
+    Use,
+    gold_entities,
+    is_taught,
+    labels_of,
+    marks_only_pronouns,
+)
+from spacy_latentcoref.training.teaching import Beliefs
 
 # Mention finding learns from Docs held in memory, so from about this many tokens at most.
 _MENTION_TOKENS = 300_000
@@ -132,6 +139,7 @@ class Trainer:
         )
         whole.domain = use.domain
         entity = gold_entities(whole, item.forest, self.prefix)
+        beliefs = Beliefs(whole, item.forest) if is_taught(doc) else None
         n_pieces = -(-len(whole) // self.max_mentions) if self.max_mentions else 1
         for rows in np.array_split(np.arange(len(whole)), n_pieces):
             mentions = whole if n_pieces == 1 else _piece(whole, rows)
@@ -143,8 +151,9 @@ class Trainer:
             )
             inputs = ScorerInput(of_mentions, arcs, of_arcs, source=mentions)
             features.check(inputs)
-            labels = labels_of(mentions, entity[rows], arcs)
-            yield Instance(mentions.table, inputs, labels, use.weight)
+            labellings = beliefs.labellings(rows, arcs) if beliefs else []
+            labels = labellings[0].labels if beliefs else labels_of(mentions, entity[rows], arcs)
+            yield Instance(mentions.table, inputs, labels, use.weight, labellings)
 
     def _detect(self, doc: Doc) -> Analysis | None:
         """The mentions to learn from; None for a Doc that only trained the detector."""
@@ -168,7 +177,9 @@ def _sample(docs: Iterable[Doc]) -> list[Doc]:
     heap: list[tuple[float, int, Doc]] = []
     size = 0
     for index, doc in enumerate(docs):
-        if len(doc) and Use.of(doc).domain == 0 and not marks_only_pronouns(doc):
+        use = Use.of(doc)
+        is_aside = marks_only_pronouns(doc) or (use.partial and is_taught(doc))
+        if len(doc) and use.domain == 0 and not is_aside:
             heapq.heappush(heap, (lots.random(), index, doc))
             size += len(doc)
         while size > _MENTION_TOKENS and len(heap) > 1:

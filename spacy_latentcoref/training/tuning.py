@@ -48,8 +48,8 @@ class Development:
     def scores(self) -> Scores:
         scores = Scores()
         for mentions in self._whole:
-            ranges = mentions.spans.ranges()
-            found = [[ranges[m] for m in entity] for entity in self.model.link(mentions).entities()]
+            entities, ranges = self.model.link(mentions).entities(), self.model.ranges(mentions)
+            found = [[ranges[m] for m in entity] for entity in entities]
             scores.add(clusters_of(mentions.doc, self.prefix), found)
         return scores
 
@@ -71,7 +71,7 @@ class Development:
             links = self.model.link(mentions)
             clusters = clusters_of(mentions.doc, self.prefix)
             gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
-            entity = np.array([gold.get(span, -1) for span in mentions.spans.ranges()])
+            entity = np.array([gold.get(span, -1) for span in self.model.ranges(mentions)])
             linked = links.antecedent != DUMMY
             inputs.append(self.model.calibration.inputs(mentions.table, links)[linked])
             right.append(((entity >= 0) & (entity == entity[links.antecedent]))[linked])

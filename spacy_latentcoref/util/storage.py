@@ -18,6 +18,8 @@ from spacy_latentcoref.errors import WeightsError
 
 FORMAT = 1
 _INDEX = "index.json"
+# An encoder hardly shrinks, and packing it would slow every load and save.
+_TOO_LONG_TO_PACK = 1 << 24
 
 
 @contextmanager
@@ -122,5 +124,6 @@ def damaged(source: str, cause: object) -> WeightsError:
 
 
 def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    method = zipfile.ZIP_DEFLATED if len(data) < _TOO_LONG_TO_PACK else zipfile.ZIP_STORED
     # ZipInfo's fixed date makes equal weights equal bytes.
-    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    archive.writestr(zipfile.ZipInfo(name), data, method)

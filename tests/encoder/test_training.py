@@ -65,19 +65,24 @@ def encoded(monkeypatch):
     return calls
 
 
+def written(component, doc):
+    mentions = component.resolver.find_mentions(doc, Hints())
+    component.resolver.link(mentions)
+    return component.resolver.ranges(mentions)
+
+
 def test_it_learns_links_and_the_edges_of_mentions(loaded, parser):
     docs = without_articles(small.gold(parser))
     assert small.conll(loaded, docs) > 0.65
-    found = [set(loaded.resolver.find_mentions(doc, Hints()).spans.ranges()) for doc in docs]
+    found = [set(written(loaded, doc)) for doc in docs]
     assert detection_scores(zip(map(gold_mentions, docs), found, strict=True))["recall"] > 0.9
-    mentions = loaded.resolver.find_mentions(parser("The nurse said that she was tired."), Hints())
-    assert mentions.spans.ranges()[0] == (1, 2)
+    assert written(loaded, parser("The nurse said that she was tired."))[0] == (1, 2)
 
 
 def test_the_users_own_mentions_keep_their_edges(loaded, parser):
     doc = parser("The nurse said that she was tired.")
     doc.spans[keys.MENTIONS] = [doc[0:2], doc[4:5]]
-    assert loaded.resolver.find_mentions(doc, Hints()).spans.ranges() == [(0, 2), (4, 5)]
+    assert written(loaded, doc) == [(0, 2), (4, 5)]
 
 
 def test_a_copy_and_a_batch_give_the_same_clusters(trained, loaded, parser, encoded):
@@ -89,7 +94,7 @@ def test_a_copy_and_a_batch_give_the_same_clusters(trained, loaded, parser, enco
 
 
 def test_long_docs_are_not_encoded_all_at_once(loaded, parser, encoded, monkeypatch):
-    monkeypatch.setattr("spacy_latentcoref.encoder.batches._GROUP_TOKENS", 10)
+    monkeypatch.setattr("spacy_latentcoref.encoder.batches.GROUP_TOKENS", 10)
     list(loaded.pipe(parser("Mia lost her key.") for _ in range(5)))
     assert encoded == [2, 2, 1]
 

@@ -29,6 +29,7 @@ def test_written_predictions_score_as_the_command_did(cli, conll, loaded, tmp_pa
     key, output = conll("key.conll", {"a": TEXT}), tmp_path / "out.conll"
     result = cli.json("evaluate", key, "--given", given, "-o", output)
     assert result["muc"]["recall"] > 0
+    del result["rewriting"]  # which needs the pipeline
     assert result == cli.json("score", key, output)
 
 

@@ -159,7 +159,9 @@ def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
     found, statements = {}, list(ast.parse(source).body)
     for node in statements:
         if isinstance(node, ast.FunctionDef):
-            found[node.name, min(part.lineno for part in [node, *node.decorator_list])] = node
+            found[node.name, min([node.lineno, *(own.lineno for own in node.decorator_list)])] = (
+                node
+            )
         statements += getattr(node, "body", []) + getattr(node, "orelse", [])
     return found
 

@@ -1,0 +1,99 @@
+"""Runs an encoder that the weights carry, by ONNX Runtime.
+
+It reads one window at a time, on the caller's thread. So no text affects another's result, and a
+forked process misses no pool of threads.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from spacy_latentcoref.encoder.encoding import FLOOR, MOST, REACH, Encoding
+from spacy_latentcoref.encoder.settings import Settings
+from spacy_latentcoref.encoder.windows import Passage, Window, windows
+from spacy_latentcoref.util.jit import jit_vectorised, lanes
+from spacy_latentcoref.util.storage import Bundle
+
+_ERRORS_ONLY = 3
+
+
+class PortableReader:
+    def __init__(self, stored: Bundle, settings: Settings) -> None:
+        self.settings, self.size = settings, min(settings.window, stored.meta["size"])
+        self.tokenizer = Tokenizer.from_buffer(stored.arrays["tokenizer"].tobytes())
+        # "[SEP]" in a user's text is text.
+        self.tokenizer.encode_special_tokens = True
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _ERRORS_ONLY
+        # It would keep a plan for every length of window.
+        options.enable_mem_pattern = False
+        onnxruntime.disable_telemetry_events()
+        graph = stored.arrays["graph"].tobytes()
+        stored.arrays["graph"] = np.frombuffer(
+            graph, np.uint8
+        )  # The session keeps these bytes too.
+        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        selection = settings.selection
+        self.outputs = [f"states.{layer}" for layer in selection.layers]
+        self.outputs += dict.fromkeys(f"attention.{layer}" for layer, _ in selection.heads)
+
+    def __call__(self, passages: Sequence[Passage], adapters: Mapping) -> list[Encoding]:
+        own, encodings = self.settings, []
+        for passage in passages:
+            encoding = passage.blank(own.selection, own.width)
+            for window in windows(passage, self.tokenizer, self.size):
+                self._read(window, *window.parts_of(encoding))
+            encodings.append(encoding)
+        return encodings
+
+    def _read(self, window: Window, states: np.ndarray, levels: np.ndarray) -> None:
+        ranges = window.anchor_ranges
+        sizes = ranges[:, 1] - ranges[:, 0]
+        firsts = np.append(0, sizes.cumsum())
+        rows = np.arange(firsts[-1]) + np.repeat(ranges[:, 0] - firsts[:-1], sizes)
+        # The runtime's products need at least one row.
+        inputs = {"ids": window.ids, "rows": rows if len(rows) else np.zeros(1, np.int64)}
+        outputs = self.session.run(self.outputs, inputs)
+        n_layers = states.shape[1]
+        for layer, subwords in enumerate(outputs[:n_layers]):
+            states[:, layer] = _means(subwords, window.ranges).clip(-MOST, MOST)
+        if not levels.size:
+            return
+        # For each pair of anchors' subwords, all heads lie together.
+        between = np.concatenate([own.take(rows, axis=2) for own in outputs[n_layers:]])
+        between = np.ascontiguousarray(between.reshape(len(between), -1).T)
+        pooled = np.zeros((len(levels), REACH, 2, between.shape[1]), np.float32)
+        _pool(between, firsts, window.n_earlier, pooled)
+        np.log(pooled.clip(np.exp(np.float32(-FLOOR)), 1, out=pooled), out=pooled)
+        pooled *= np.float32(255 / FLOOR)
+        pooled += np.float32(255.5)
+        whole = pooled.astype(np.uint8)
+        levels[..., 0], levels[..., 1] = whole[:, :, 0], whole[:, :, 1]
+
+
+def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
+    means = subwords[ranges[:, 0]]
+    for token in np.flatnonzero(ranges[:, 1] - ranges[:, 0] > 1).tolist():
+        means[token] = subwords[slice(*ranges[token])].mean(axis=0)
+    return means
+
+
+@jit_vectorised
+def _pool(between: np.ndarray, firsts: np.ndarray, n_earlier: int, out: np.ndarray) -> None:
+    """One anchor's attention to another: the mean over its subwords of the sum over theirs."""
+    count = firsts[-1]
+    for later in range(n_earlier, len(firsts) - 1):
+        for back in range(min(later, out.shape[1])):
+            earlier = later - back - 1
+            to, fro = out[later - n_earlier, back, 0], out[later - n_earlier, back, 1]
+            own_share = np.float32(1 / (firsts[later + 1] - firsts[later]))
+            other_share = np.float32(1 / (firsts[earlier + 1] - firsts[earlier]))
+            for own in range(firsts[later], firsts[later + 1]):
+                for other in range(firsts[earlier], firsts[earlier + 1]):
+                    a, b = between[own * count + other], between[other * count + own]
+                    for head in lanes(len(to)):
+                        to[head] += own_share * a[head]
+                        fro[head] += other_share * b[head]
