@@ -13,7 +13,7 @@ import numpy as np
 
 from spacy_latentcoref.entities.spelling import Page, Speller, Spelling
 from spacy_latentcoref.entities.usage import Usage
-from spacy_latentcoref.entities.vocabulary import Vocabulary
+from spacy_latentcoref.entities.vocabulary import Vocabulary, among
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME
@@ -52,6 +52,7 @@ class Cast:
         self._by_given: dict[str, list[Person]] = defaultdict(list)
         self._uses: dict[Spelling, list[int]] = defaultdict(list)
         self._located: dict[Spelling, list[int]] = defaultdict(list)
+        self._places = (self._table["sentence"] << 32 | self._table["turn"]).tolist()
         self._read(page)
 
     def gather(self) -> list[Person]:
@@ -93,6 +94,13 @@ class Cast:
         plain = (table["type"] == NAME) & (table["coordinated"] == 0)
         plain &= (table["definiteness"] != INDEFINITE) & (table["role"] != roles.COMPOUND)
         named = np.flatnonzero(plain)
+        # Most names are those of a place or a firm that comes up once or twice.
+        _, word, counts = np.unique(table["head_word"][named], False, True, True)
+        may_be_person = (table["entity_class"][named] <= codes.PERSON) | (table["title"][named] > 0)
+        is_wanted = (np.bincount(word, may_be_person) > 0) | (counts >= self._recurring)
+        named = named[
+            is_wanted[word] | among(table["head_word"][named], self._vocabulary.nicknames)
+        ]
         columns = (named.tolist(), table["head"][named].tolist(), table["end"][named].tolist())
         for mention, head, end in zip(*columns, strict=True):
             if found := self._speller(head, end):
@@ -280,10 +288,7 @@ class Cast:
 
     def _meets(self, form: Spelling, person: Person, least: int = 2) -> bool:
         """Whether one voice uses both names in a sentence too often for them to be one person's."""
-        places = [
-            set(self._table[["sentence", "turn"]][mentions].tolist())
-            for mentions in (self._uses[form], person.mentions)
-        ]
+        places = [{self._places[m] for m in own} for own in (self._uses[form], person.mentions)]
         shared = len(places[0] & places[1])
         return shared >= least and 25 * shared >= min(map(len, places))
 

@@ -7,14 +7,13 @@ import numpy as np
 from spacy.symbols import NOUN, PROPN
 
 from spacy_latentcoref.entities.chains import Choice
-from spacy_latentcoref.entities.vocabulary import Vocabulary, vocabulary_of
+from spacy_latentcoref.entities.vocabulary import Vocabulary, among, vocabulary_of
 from spacy_latentcoref.languages.profile import DEFINITE, RELATIVE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.util.symbols import symbols
 
 # In mentions, so that a sentence without an end costs no more than another.
 _WINDOW = 30
@@ -27,9 +26,9 @@ def needed_heads(tokens: Tokens, lang: str) -> list[int]:
     """The last two conjuncts before each of these words, and the word. A detector may drop them,
     since it cannot see that they are referred to."""
     vocabulary = vocabulary_of(lang)
-    words = vocabulary.former | vocabulary.latter if vocabulary else ()
+    words = vocabulary.former | vocabulary.latter if vocabulary else frozenset()
     heads = []
-    for word in np.flatnonzero(np.isin(tokens.lower, symbols(words))).tolist():
+    for word in np.flatnonzero(among(tokens.lower, words)).tolist():
         if tokens.role[word] not in (roles.ADJECTIVE, roles.COMPOUND):  # not "the former mayor"
             low = max(word - _REACH, 0)
             conjuncts = low + np.flatnonzero(tokens.role[low:word] == roles.CONJUNCT)
@@ -40,8 +39,10 @@ def needed_heads(tokens: Tokens, lang: str) -> list[int]:
 
 def former_and_latter(mentions: Mentions, vocabulary: Vocabulary) -> Iterator[Choice]:
     table = mentions.table
-    is_former = np.isin(table["head_word"], symbols(vocabulary.former))
-    is_either = is_former | np.isin(table["head_word"], symbols(vocabulary.latter))
+    is_former = among(table["head_word"], vocabulary.former)
+    is_either = is_former | among(table["head_word"], vocabulary.latter)
+    if not is_either.any():
+        return
     is_either &= (table["head"] - table["start"] == 1) & (table["definiteness"] == DEFINITE)
     for j in np.flatnonzero(is_either & (table["coordinated"] == 0)).tolist():
         near = [

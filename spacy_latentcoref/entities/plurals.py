@@ -6,14 +6,13 @@ import numpy as np
 
 from spacy_latentcoref.entities.chains import Chains, Choice
 from spacy_latentcoref.entities.former import before
-from spacy_latentcoref.entities.vocabulary import Vocabulary
+from spacy_latentcoref.entities.vocabulary import Vocabulary, among
 from spacy_latentcoref.languages.profile import PLURAL, QUANTIFIED
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.util.symbols import symbols
 
 # What binds two people: a verb such as "marry" or a noun such as "wife", the word "with", any
 # other verb, or only that they are near.
@@ -93,10 +92,10 @@ class _Finder:
         is_collective = table["entity_class"] == codes.ORGANISATION
         is_collective |= table["supersense"] == _GROUP_SENSE
         self.may_be_plural = (is_many | (is_collective & ~is_one)).tolist()
-        self._is_joint = np.isin(table["governor_lemma"], symbols(vocabulary.joint_verbs))
-        self._is_partner = np.isin(table["head_word"], symbols(vocabulary.partners))
+        self._is_joint = among(table["governor_lemma"], vocabulary.joint_verbs)
+        self._is_partner = among(table["head_word"], vocabulary.partners)
         prepositions = tokens.lower[tokens.head[table["head"]]]
-        self._is_company = np.isin(prepositions, symbols(vocabulary.companions))
+        self._is_company = among(prepositions, vocabulary.companions)
 
     def pair(self, people: list[int], entity: list[int]) -> _Pair:
         """The most closely bound two, and of equals the last."""

@@ -81,7 +81,7 @@ class Speller:
 
     def is_common(self, token: int) -> bool:
         """Whether the text also has the word in lower case."""
-        return self._tokens.lower[token] in self._lower_case
+        return int(self._tokens.lower[token]) in self._lower_case
 
     def _is_name_word(self, token: int) -> bool:
         word = self._page[token]

@@ -9,13 +9,13 @@ import numpy as np
 from spacy.symbols import ADJ, NOUN, NUM, PROPN
 
 from spacy_latentcoref.entities.spelling import Page
-from spacy_latentcoref.entities.vocabulary import Vocabulary
+from spacy_latentcoref.entities.vocabulary import Vocabulary, among
 from spacy_latentcoref.languages.profile import DEFINITE, INDEFINITE, QUANTIFIED, Profile
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.util.symbols import symbol, symbols
+from spacy_latentcoref.util.symbols import symbol
 
 Words = tuple[str, ...]
 _OPENING, _CLOSING = frozenset("\"“„«‘'") | {"``"}, frozenset("\"”“»’'") | {"''"}
@@ -66,7 +66,9 @@ class Statements:
         openings = {"(", *(cue[0] for cue in vocabulary.alias_cues)}
         done = 0
         for i in self._find(openings):
-            cue = next((c for c in vocabulary.alias_cues if page.lower(i, i + len(c)) == c), ())
+            word = page[i].lower()
+            cues = (c for c in vocabulary.alias_cues if c[0] == word)
+            cue = next((c for c in cues if page.lower(i, i + len(c)) == c), ())
             if i < done or not (cue or page[i] == "("):
                 continue
             start = i + max(len(cue), 1)
@@ -166,7 +168,7 @@ class Statements:
         return tuple(self._page[i] for i in range(start, end) if not self._page[i].isspace())
 
     def _find(self, words: set[str] | frozenset[str]) -> list[int]:
-        return np.flatnonzero(np.isin(self._tokens.lower, symbols(words))).tolist()
+        return np.flatnonzero(among(self._tokens.lower, frozenset(words))).tolist()
 
     @cached_property
     def _headed(self) -> dict[int, list[int]]:

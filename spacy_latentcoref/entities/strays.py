@@ -32,6 +32,10 @@ def tie_strays(chains: Chains, table: np.ndarray) -> None:
     is_cast = ((table["alias"] > 0) & (table["hinted_gender"] != NEUTER)).tolist()
     is_noun, describes = is_noun.tolist(), (describes & (table["number"] != PLURAL)).tolist()
     sentence, governor = table["sentence"].tolist(), table["governor"].tolist()
+    # Talk does not take the narration's mind off a person, so only its own sentences count.
+    opens = (np.diff(table["sentence"], prepend=0) > 0) | (np.diff(table["turn"], prepend=0) != 0)
+    narrated = (opens & (table["turn"] == 0)).cumsum()
+    told = np.where(table["turn"] == 0, narrated, table["sentence"]).tolist()
     # The last name or noun for a person in each mention's chain; a character's name stays.
     anchor = [DUMMY] * len(table)
     # By turn and sex, the last mention of a character.
@@ -42,7 +46,7 @@ def tie_strays(chains: Chains, table: np.ndarray) -> None:
         known = DUMMY if i == DUMMY else anchor[i]
         if sex and (known == DUMMY or not is_cast[known]):
             name = latest.get((turn, sex), DUMMY)
-            is_near = name != DUMMY and sentence[j] - sentence[name] <= _NEAR
+            is_near = name != DUMMY and told[j] - told[name] <= _NEAR
             # "Ann saw her" is about someone else.
             is_free = is_near and (governor[name] != governor[j] or function == codes.POSSESSOR)
             is_stale = name > i and sentence[j] - sentence[known] > (

@@ -3,10 +3,13 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
+
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, get_profile
+from spacy_latentcoref.util.symbols import SymbolTable
 
 Words = frozenset[str]
 _GENDERS = {"masculine": MASCULINE, "feminine": FEMININE, "either": COMMON}
@@ -34,6 +37,20 @@ class Vocabulary:
     partners: Words  # nouns that make a pair with their possessor
     companions: Words  # prepositions that make two people a pair
     joint_verbs: Words  # lemmas that do the same with their subject and object
+
+    @cached_property
+    def nicknames(self) -> Words:
+        return frozenset(self.formal_names)
+
+
+def among(keys: np.ndarray, words: Words) -> np.ndarray:
+    """Whether each symbol is that of one of the words."""
+    return _table_of(words)(keys) != 0
+
+
+@cache
+def _table_of(words: Words) -> SymbolTable:
+    return SymbolTable(dict.fromkeys(words, 1))
 
 
 @cache

@@ -18,6 +18,8 @@ _HUE_STEP = 137.5
 _WEAK = 0.5
 # Browsers lay out only the blocks in view, and take minutes over a book in one.
 _BLOCK = 3000
+# The entities that the key shows unfiltered, and the links that it lists for each.
+_LISTED = 100
 UNTITLED = "Coreference"
 
 
@@ -34,6 +36,7 @@ def render_figure(
         pieces=in_blocks(nest(text, mentions, speakers), _BLOCK),
         clusters=sorted(clusters, key=len, reverse=True),
         speakers=speakers,
+        depths=_depths(mentions),
         spoken=Counter(quotation.speaker for quotation in quotations),
         has_weak_links=any(map(_is_weak, mentions)),
         numbers={mention: i for i, mention in enumerate(mentions)},
@@ -44,6 +47,18 @@ def render_figure(
 def render_page(figures: Iterable[tuple[str, str]], title: str = UNTITLED) -> str:
     """A whole page from pairs of a heading, which may be empty, and a `render_figure` result."""
     return _template("page.html").render(figures=figures, title=title, is_titled=title != UNTITLED)
+
+
+def _depths(mentions: list[Mention]) -> Counter[Mention]:
+    """How deep, up to 2, others nest in each mention. CSS's `:has` would take minutes on a book."""
+    depths, around = Counter[Mention](), list[Mention]()
+    for mention in mentions:
+        while around and around[-1].span.end < mention.span.end:
+            around.pop()
+        for depth, outer in enumerate(reversed(around[-2:]), 1):
+            depths[outer] = max(depths[outer], depth)
+        around.append(mention)
+    return depths
 
 
 def _is_weak(mention: Mention) -> bool:
@@ -83,6 +98,7 @@ def _template(name: str) -> Template:
         "counted": _counted,
         "is_weak": _is_weak,
         "weak": _WEAK,
+        "listed": _LISTED,
         "describe": _describe,
         "hue": lambda cluster: round((70 + cluster.id * _HUE_STEP) % 360),
     }

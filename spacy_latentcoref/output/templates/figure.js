@@ -63,6 +63,7 @@
     for (const element of figure.querySelectorAll("[data-cluster]")) {
       element.classList.toggle("lc-off", !kept.has(element.dataset.cluster));
     }
+    figure.classList.toggle("lc-filtered", wanted.length > 0);
     const count = figure.querySelector(".lc-count");
     count.dataset.all ??= count.textContent;
     count.textContent = (wanted.length ? `${kept.size} of ` : "") + count.dataset.all;
