@@ -9,10 +9,12 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.documents.layout import FOOTNOTE
 from spacy_latentcoref.documents.lines import LABEL, read_lines
+from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.syntax.tokens import ENTITY_INSIDE, Tokens
 from spacy_latentcoref.util.symbols import Remembered
+from spacy_latentcoref.weights.finder import dictionary
 
 _LINE_OPENING = re.compile(rf"^[^\S\n]*(?:(#+) |{LABEL.pattern})", re.M)
 _NOUNS = (NOUN, PROPN)
@@ -57,10 +59,14 @@ def _holding(start: np.ndarray, end: np.ndarray, flags: np.ndarray) -> np.ndarra
 def _furniture_in(doc: Doc, tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The lines are read only if one of these ranges may hold some."""
     suspects = np.array(_may_be_furniture(tokens.shape, tokens.strings))
-    return _furniture(doc) if _holding(start, end, suspects).any() else np.zeros(len(doc), bool)
+    return (
+        _furniture(doc, tokens)
+        if _holding(start, end, suspects).any()
+        else np.zeros(len(doc), bool)
+    )
 
 
-def _furniture(doc: Doc) -> np.ndarray:
+def _furniture(doc: Doc, tokens: Tokens) -> np.ndarray:
     """For each token, whether all of it is a break that the author meant, or a mark."""
     text = doc.text
     marked = np.zeros(len(text), bool)
@@ -73,7 +79,32 @@ def _furniture(doc: Doc) -> np.ndarray:
         marked[slice(*match.span(1)) if match[1] else match.end() - 1] = True
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
     count = np.append(0, marked.cumsum())
-    return count[starts + lengths] - count[starts] == lengths
+    furniture = count[starts + lengths] - count[starts] == lengths
+    furniture[_inside_names(tokens, furniture, doc.lang_)] = False
+    return furniture
+
+
+def _inside_names(tokens: Tokens, furniture: np.ndarray, lang: str) -> list[int]:
+    """The line ends that wrap a person's name, however short their lines are.
+
+    A heading, or a list with a name on each line, looks the same to the entity recogniser. So a
+    given name and one more word stand around it, and the sentence goes on in lower case.
+    """
+    is_inside = np.append(tokens.entity_iob == ENTITY_INSIDE, [False, False])
+    is_lower = np.append(tokens.is_lower != 0, [False, False])
+    return [
+        end
+        for end in np.flatnonzero(furniture & (tokens.is_space != 0) & is_inside[:-2]).tolist()
+        if is_inside[end + 1] and not (is_inside[end - 1] or is_inside[end + 2])
+        if tokens.text(tokens.orth[end]).count("\n") == 1
+        if (is_lower[end - 2] or is_lower[end + 2]) and _is_given_name(tokens, end - 1, lang)
+    ]
+
+
+def _is_given_name(tokens: Tokens, token: int, lang: str) -> bool:
+    words = dictionary(lang)
+    row = words.rows(tokens.lower[token : token + 1])[0]
+    return words.gender[row, lexicon.FIRST_WORD] in (lexicon.MASCULINE, lexicon.FEMININE)
 
 
 def _remains(

@@ -9,7 +9,7 @@ from spacy.tokens import Token
 from spacy_latentcoref.output.clusters import Mention
 from spacy_latentcoref.output.grammar import Grammar, Lexicon, Phrase
 from spacy_latentcoref.output.source import Source, is_word
-from spacy_latentcoref.output.tidying import bare
+from spacy_latentcoref.output.tidying import NAME_PARTICLES, bare
 
 # A full name that does not introduce the entity yields to a short one this many times as frequent.
 _RARER = 5
@@ -25,6 +25,7 @@ class Form:
     phrase: Phrase
     words: tuple[str, ...]  # without titles
     count: int = 0
+    is_fragment: bool = True  # it stands only inside longer names
 
 
 def words_of(phrase: Phrase, lexicon: Lexicon, titles: bool = False) -> tuple[str, ...]:
@@ -42,15 +43,33 @@ def words_of(phrase: Phrase, lexicon: Lexicon, titles: bool = False) -> tuple[st
 def count_forms(phrases: Iterable[tuple[Mention, Phrase]], lexicon: Lexicon) -> list[Form]:
     """In order of first use."""
     forms: dict[tuple[str, ...], Form] = {}
+    # Of a name's uses with an article: the first, and their number.
+    articled: dict[tuple[str, ...], Form] = {}
     for mention, phrase in phrases:
         key = tuple(word.rstrip(".") for word in words_of(phrase, lexicon, titles=True))
         if key not in forms:
             forms[key] = Form(mention, phrase, words_of(phrase, lexicon))
         form = forms[key]
         form.count += 1
+        form.is_fragment &= _is_fragment(phrase)
         if form.phrase.head.is_upper and not phrase.head.is_upper:
             form.mention, form.phrase = mention, phrase
+        if phrase.proper and phrase.tokens[0].lower_ in lexicon.definite_articles:
+            articled.setdefault(key, Form(mention, phrase, form.words)).count += 1
+    for key, own in articled.items():
+        if 2 * own.count > forms[key].count and not own.phrase.head.is_upper:
+            forms[key].mention, forms[key].phrase = own.mention, own.phrase
     return list(forms.values())
+
+
+def _is_fragment(phrase: Phrase) -> bool:
+    """As "International" is of "the International Fund"."""
+    last = phrase.tokens[-1]
+    following = [token for token in last.doc[last.i + 1 : last.i + 3] if not token.is_space][:1]
+    is_cut = last.text in NAME_PARTICLES
+    return is_cut or any(
+        t.ent_iob_ == "I" and t.is_title and t.pos_ == last.pos_ for t in following
+    )
 
 
 class Chooser:
@@ -79,6 +98,8 @@ class Chooser:
         usual, known = ranked[0], {word for form in ranked if form.count > 1 for word in form.words}
 
         def is_alias(form: Form) -> bool:
+            if form is not usual and form.is_fragment:
+                return False
             if set(usual.words) < set(form.words):
                 return self._completes(form, usual, form is forms[0])
             return _STRAY * form.count > usual.count or known.issuperset(form.words)

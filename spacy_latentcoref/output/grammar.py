@@ -26,6 +26,7 @@ class Lexicon:
     possessive_markers: Words = frozenset()
     titles: Words = frozenset()
     honorifics: Words = frozenset()  # titles that only another title comes before
+    offices: Words = frozenset()  # posts that are written with a capital, and are no titles
     kin_titles: Words = frozenset()  # titles that can be a name by themselves, as "Grandma"
     name_links: Words = frozenset()  # as in "Bank of Ghana"
     locatives: Words = frozenset()  # prepositions that seldom come before a person's name

@@ -266,6 +266,8 @@ class Namer:
             return token.text  # a label, as in "A and B"
         if grammatical:
             return token.lower_
+        if following.text == ":" and source.turns.is_label[token.i]:
+            return token.text
         if phrase.proper or not token.is_title or not lexicon.determiners:
             return token.text
         if token.like_num:

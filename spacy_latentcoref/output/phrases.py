@@ -9,10 +9,12 @@ from spacy.tokens import Span, Token
 from spacy_latentcoref.output.grammar import Lexicon, Phrase
 from spacy_latentcoref.output.source import Source, has_child, is_word, role
 from spacy_latentcoref.output.tidying import (
+    NAME_PARTICLES,
     is_no_name,
     joins_words,
     own_paragraph,
     tidy_name,
+    whole_name,
     whole_words,
     without_prefix,
 )
@@ -27,10 +29,6 @@ _COMMAS = frozenset(",，、،")
 _BREAKS = _COMMAS | {";", ":", "—", "–", "--", "…", "...", "!", "?", "-"}
 _CLAUSES = (roles.RELATIVE_CLAUSE, roles.COMPLEMENT_CLAUSE, roles.ADVERBIAL_CLAUSE)
 _PERSONS = ("PERSON", "PER")
-_NAME_PARTICLES = frozenset(
-    {"van", "von", "der", "den", "de", "del", "della", "da", "di", "dos", "du", "la", "le"}
-    | {"bin", "ibn", "al", "el", "ter", "ten", "&"}
-)
 
 
 def around_head(span: Span, head: Token) -> Span:
@@ -91,6 +89,8 @@ def shorten(
 ) -> Phrase | None:
     """`named`: the mention's type is "name". `person`: "he" or "she" refers to it."""
     span, head = whole_words(own_paragraph(around_head(span, head), head), head, person)
+    if named and person:
+        span = whole_name(span, lexicon)
     tokens = _trim(without_prefix(_without_brackets(span)), lexicon)
     function_words = lexicon.pronouns | lexicon.coordinators
     if all(is_listed(t, function_words) and not is_acronym(t, source) for t in tokens):
@@ -101,7 +101,7 @@ def shorten(
     is_subject = role(head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
     if len(tokens) == 1 and source.is_literal(tokens[0]) and not is_subject:
         return None
-    if _ends_in_verb(tokens, lexicon):
+    if _ends_in_verb(tokens, source, lexicon):
         tokens, named = tokens[:-1], True
     if head not in tokens or head.lower_ in lexicon.definite_articles:
         head = tokens[-1]
@@ -112,8 +112,13 @@ def shorten(
         named = False  # taggers take "the van" for a name
     if not person and (conjuncts := _coordination(tokens, head, source, lexicon)):
         return Phrase(conjuncts, head, proper=named, coordinated=True)
-    if not (named or _looks_named(tokens, head, person, source, lexicon)):
-        apposed = _apposed_name(tokens, head, person)
+    apposed = _apposed_name(tokens, head, person)
+    # "The Chief Operating Officer, Ana Ruiz" has capitals, but the name is hers.
+    is_office = (
+        person and apposed and apposed.ent_type_ in _PERSONS and head.ent_type_ not in _PERSONS
+    )
+    is_office = is_office and head.lower_ in lexicon.titles | lexicon.offices
+    if is_office or not (named or _looks_named(tokens, head, person, source, lexicon)):
         name = apposed and _proper_name(tokens, apposed, person, source, lexicon)
         if name and apposed:
             return _tidied(name, apposed, person, source, lexicon)
@@ -125,13 +130,21 @@ def shorten(
     return Phrase(kept, head, proper=False)
 
 
-def _ends_in_verb(tokens: list[Token], lexicon: Lexicon) -> bool:
+def _ends_in_verb(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool:
     """As in "Tom rang", which a tagger may take for one noun phrase."""
     *name, last = tokens
-    is_past = last.text in lexicon.past_tenses or (
-        bool(lexicon.past_tenses) and last.is_lower and last.text.endswith("ed") and len(last) > 5
+    is_past = last.lower_ in lexicon.past_tenses or (
+        bool(lexicon.past_tenses) and last.lower_.endswith("ed") and len(last) > 5
     )
-    return is_past and bool(name) and all(t.is_title and t.pos_ == "PROPN" for t in name)
+    if not (is_past and name and all(token.pos_ == "PROPN" for token in name)):
+        return False
+    if source.shouts(last):
+        # Capitals hide the difference between "ANN ROSE CAME" and "ANN SAID SHE CAME".
+        following = next(source.after(last), last)
+        goes_on = following.lower_ in lexicon.pronouns | lexicon.determiners | lexicon.relatives
+        is_clause = goes_on and source.opens_sentence(name[0])
+        return is_clause or last.pos_ == "VERB" or role(last) == roles.ROOT
+    return last.is_lower and all(token.is_title for token in name)
 
 
 def _tidied(
@@ -288,7 +301,7 @@ def _proper_name(
         return entity is not None and entity.start <= token.i < entity.end
 
     def links(token: Token) -> bool:
-        if token.lower_ in _NAME_PARTICLES or joins_words(token):
+        if token.lower_ in NAME_PARTICLES or joins_words(token):
             return True
         if token.text == "." and token.i:
             return token.nbor(-1).lower_ in lexicon.titles or len(token.nbor(-1)) == 1
@@ -304,7 +317,7 @@ def _proper_name(
         first_name = not i and token.pos_ == "PROPN" and not source.entity(token)
         if full_name and not (in_entity(token) or title or first_name):
             break
-        particle = not i and token.lower_ in _NAME_PARTICLES and token.pos_ != "DET"
+        particle = not i and token.lower_ in NAME_PARTICLES and token.pos_ != "DET"
         if in_name(token) or particle or (in_entity(token) and is_word(token) and i):
             start = i
         elif not (links(token) or in_entity(token)):

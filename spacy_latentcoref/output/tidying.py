@@ -5,6 +5,7 @@ in front, and tokenizers leave bullets and footnote marks on their words.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
 from spacy.tokens import Span, Token
@@ -18,6 +19,11 @@ _BULLET = re.compile(r"^[•‣⁃◦▪▫■□●○►➢✓✔·]+")
 _TRAILER = re.compile(r"(?<=\w)[.,;:!?]*(?:\[\w{1,3}\]?|--|—).*|(?<=[^\W\d_]{3})[¹²³⁰⁴-⁹†‡*]+$")
 _CLITIC = re.compile(r"['’](?:s|d|ll|re|ve|m)|n['’]t", re.IGNORECASE)
 _ITEM = re.compile(r"(?:\d+\.)*\d+[.)]|[IVX]{2,}\.")
+NAME_PARTICLES = frozenset(
+    {"van", "von", "der", "den", "de", "del", "della", "da", "di", "dos", "du", "la", "le"}
+    | {"bin", "ibn", "al", "el", "ter", "ten", "&"}
+)
+_LONGEST_NAME = 6
 _NEVER_IN_NAMES = ("VERB", "AUX", "INTJ", "ADV", "SCONJ", "CCONJ")
 
 
@@ -63,6 +69,22 @@ def whole_words(span: Span, head: Token, person: bool) -> tuple[Span, Token]:
     return doc[start:end], doc[end - 1] if end > span.end and head.i >= span.end - 2 else head
 
 
+def whole_name(span: Span, lexicon: Lexicon) -> Span:
+    """Complete "Berg" to "Mrs. van der Berg", where a line end or a particle misled the parser."""
+    doc, start = span.doc, span.start
+    for _ in range(_LONGEST_NAME):
+        is_wrapped = start > 1 and doc[start - 1].is_space and doc[start - 1].text.count("\n") == 1
+        if not start or not is_word(doc[start]):
+            break
+        word = doc[start - 1 - is_wrapped]
+        is_particle = word.text in NAME_PARTICLES and word.pos_ in ("PROPN", "X")
+        is_title = word.is_title and word.lower_.rstrip(".") in lexicon.honorifics
+        if not (is_particle or is_title):
+            break
+        start = word.i
+    return doc[start : span.end]
+
+
 def without_prefix(tokens: list[Token]) -> list[Token]:
     """Without the clitic of the word before, or the number of a list's item."""
     if len(tokens) > 1 and _CLITIC.fullmatch(tokens[0].text):
@@ -88,16 +110,27 @@ def tidy_name(name: list[Token], person: bool, source: Source, lexicon: Lexicon)
     if person:
         first = next((i for i, word in enumerate(words[:-1]) if word in lexicon.honorifics), 0)
         is_list = any(word in lexicon.coordinators for word in words[:first])
+        if first == 1 and is_family(name, lexicon):
+            return name
         if first and not is_list and not all(w in lexicon.titles or not w for w in words[:first]):
             return name[first:]
     return [] if is_no_name(name, lexicon) else name
 
 
+def is_family(name: Sequence[Token], lexicon: Lexicon) -> bool:
+    """As "the Miss Lunds" are."""
+    if len(name) < 3 or name[0].lower_ not in lexicon.definite_articles:
+        return False
+    return name[1].lower_.rstrip(".") in lexicon.honorifics and name[-1].text.endswith("s")
+
+
 def is_no_name(tokens: list[Token], lexicon: Lexicon) -> bool:
-    """A title alone, or a pronoun with its clitic."""
+    """A title alone, a particle such as "et al", or a pronoun with its clitic."""
     words = [t.lower_.rstrip(".") for t in tokens if is_word(t) and not _CLITIC.fullmatch(t.text)]
     if all(word in lexicon.titles and word not in lexicon.kin_titles for word in words):
         return True
+    if all(word in NAME_PARTICLES | {"et"} for word in words) and tokens[-1].is_lower:
+        return tokens[-1].pos_ != "NOUN" or words[-1] == "al"  # but "van" is a word too
     return len(words) == 1 and words[0] in ("i", "one") and bool(lexicon.pronouns)
 
 

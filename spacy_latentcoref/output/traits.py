@@ -1,16 +1,16 @@
 """What an entity is and how the text refers to it, by a vote of its mentions."""
 
 from collections import Counter
-from functools import cache
 
 from spacy_latentcoref.languages import lexicon, profile
 from spacy_latentcoref.languages.profile import get_profile, word_features
 from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.grammar import Lexicon
 from spacy_latentcoref.output.source import role
+from spacy_latentcoref.output.tidying import is_family
 from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.symbols import symbols
-from spacy_latentcoref.weights.finder import lexicon_for
+from spacy_latentcoref.weights.finder import dictionary
 
 PERSON, ORGANISATION, PLACE, EVENT, THING = "person", "organisation", "place", "event", "thing"
 # The labels of spaCy's entity recognisers, and the mention types of corpora. Times and amounts
@@ -47,11 +47,6 @@ _LABELLED, _TELLING, _STRONG, _FAIR, _WEAK = 100, 10, 3, 2, 1
 _CLEAR = 2 / 3
 _MOST_TITLES = 3
 _MANY = 12
-
-
-@cache
-def dictionary(lang: str) -> lexicon.Lexicon:
-    return lexicon_for(lang)
 
 
 class Traits:
@@ -100,7 +95,7 @@ class Traits:
             for column in (profile.PERSON, profile.NUMBER, profile.GENDER)
         )
         if person in (1, 2):
-            types[PERSON] += _WEAK * (number != profile.PLURAL)
+            types[PERSON] += (_STRONG if person == 1 else _WEAK) * (number != profile.PLURAL)
         elif person == 3 and number == profile.PLURAL:
             genders["plural"] += 1
         elif person == 3 and gender in _GENDERS:
@@ -112,9 +107,13 @@ class Traits:
         self, mention: Mention, types: Counter[str | None], genders: Counter[str]
     ) -> None:
         word, label = mention.head.lower_, mention.head.ent_type_.lower()
+        if mention.head.is_digit:  # the recogniser takes the year of a citation for a firm
+            return
         if mention.type == "name" and (title := self._title(mention)):
             types[PERSON] += _STRONG
-            if title in _SEXED:
+            if is_family(list(mention.span[: _MOST_TITLES + 1]), self._closed):
+                genders["plural"] += 1
+            elif title in _SEXED:
                 genders[_GENDERS[title]] += 1
         elif label in _LABELS:
             types[_LABELS[label]] += self._weight(mention, _LABELS[label])

@@ -1,6 +1,7 @@
 """Where weights are: in the package by name, or in a user's folder."""
 
 import zlib
+from functools import cache
 from pathlib import Path
 
 from spacy_latentcoref.errors import WeightsError
@@ -121,6 +122,12 @@ def with_shared(bundle: Bundle, source: str) -> Bundle:
 
 def digest(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
+
+
+@cache
+def dictionary(language: str) -> Lexicon:
+    """The packaged lexicon, read once, for rules that have no model at hand."""
+    return lexicon_for(language)
 
 
 def lexicon_for(language: str, given: str | None = None) -> Lexicon:

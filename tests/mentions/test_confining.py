@@ -14,6 +14,7 @@ def every_mention():
     [
         ("Part Three\n\nOswald rose early. He fed the hens.", "Oswald", "\n"),
         ("Annual Review\nHanna Moss joined the board in May. She chairs it.", "Hanna Moss", "\n"),
+        ("Summary\nPetra wrote to us. She is away.", "Petra", "\n"),
         ("Cc: Ivo Brandt\nSubject: Budget\n\nPetra wrote. She is away.", "Petra", "\n"),
         ("## Late Fees\n\nTenant pays its rent.", "Tenant", "#"),
         ("Agent: Laura Finch called. She is ill.", "Laura Finch", ":"),
@@ -25,6 +26,11 @@ def test_no_mention_takes_in_furniture(every_mention, text, name, furniture):
     mentions = every_mention(text)
     assert name in mentions
     assert [mention for mention in mentions if furniture in mention] == []
+
+
+@pytest.mark.parametrize("text", ["Hanna\nMoss won the prize.", "It went to Hanna\nMoss."])
+def test_a_name_may_be_wrapped_on_a_short_line(every_mention, text):
+    assert "Hanna\nMoss" in every_mention(text)
 
 
 def test_a_mention_may_be_wrapped(every_mention):

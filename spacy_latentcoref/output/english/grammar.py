@@ -114,6 +114,8 @@ class EnglishGrammar:
                 return "", tokens[1:]
             if first[0] in ("a", "an") and not phrase.proper:
                 return "the", [token for token in tokens[1:] if token.text not in ("a", "an")]
+        elif first[:2] == ["both", "the"] and phrase.head.tag_ in ("NN", "NNP"):
+            return "", tokens[1:]  # the first half of "both the pump and the valve"
         if phrase.proper:
             return "", tokens
         if counted := _after_rough_number(tokens, phrase.head):

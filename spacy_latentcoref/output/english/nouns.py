@@ -6,8 +6,8 @@ from spacy.tokens import Token
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.output.english import words
 from spacy_latentcoref.output.grammar import Name, Phrase
-from spacy_latentcoref.output.traits import dictionary
 from spacy_latentcoref.util.symbols import symbol
+from spacy_latentcoref.weights.finder import dictionary
 
 # From this personhood on, a word is more often a "he" or a "she" than a thing.
 _PERSONAL = 3

@@ -49,7 +49,8 @@ TITLES = _words(
     """mr mrs ms mx miss dr prof professor doctor sir dame lord lady king queen prince princess
     president senator governor mayor judge justice captain capt colonel col general gen sergeant
     sgt lieutenant lt officer inspector detective father sister brother reverend rev rabbi imam
-    saint st aunt uncle grandma grandpa nurse coach chef madam madame monsieur mr. mrs. ms. mx. dr.
+    saint st aunt uncle grandma grandpa nurse coach chef madam madame monsieur mademoiselle signor
+    signora countess duchess baron baroness marchioness mr. mrs. ms. mx. dr.
     prof."""
 )
 PLURAL_NOUNS = _words(
@@ -165,10 +166,18 @@ LEXICON = Lexicon(
     possessive_markers=_words("'s ’s ' ’"),
     titles=TITLES,
     honorifics=_words("mr mrs ms mx miss dr sir madame monsieur"),
+    offices=_words(
+        """ceo cfo cto coo chair chairman chairwoman chancellor chief commissioner counsel dean
+        director editor executive head manager minister partner secretary speaker treasurer"""
+    ),
     kin_titles=_words("father aunt uncle grandma grandpa"),
     locatives=_words("in throughout"),
     past_tenses=PAST_TENSES,
-    greetings=_words("dear dearest darling poor hi hello hey thanks goodbye welcome oh ah"),
+    greetings=_words(
+        """dear dearest darling poor hi hello hey thanks goodbye welcome oh ah um uh hmm wow ugh yes
+        yeah yep nope ok okay please pls thx sorry lol lmao rofl haha omg wtf btw fyi tbh imo imho
+        idk ngl smh"""
+    ),
     epithets=_words("old young little good sweet happy silly lucky beloved late"),
     head_types=HEAD_TYPES,
     name_links=_words("of for"),
