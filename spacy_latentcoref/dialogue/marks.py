@@ -121,6 +121,7 @@ def starts_speech_tag(text: Text, token: int) -> bool:
     if text.shape[token] & CAPITAL and text.pos[token] not in (PROPN, PRON):
         return False
     verb = token + (text.pos[token] in (PROPN, PRON))
+    verb += text.pos[token] == PROPN and verb < text.size - 1 and text.pos[verb] == PROPN
     return bool(text.word[verb] & SPEECH) and not (
         text.pos[token] == PRON and text.shape[token] & CAPITAL and text.shape[token - 2] & STOP
     )

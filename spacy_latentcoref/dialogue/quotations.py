@@ -96,9 +96,17 @@ def _dash_speeches(text: Text, barriers: list[int]) -> list[tuple[int, int]]:
             if text.newlines and text.next_solid(resumed) < end:
                 ranges.append((resumed, end))
         elif shape[text.previous_solid(end)] & STOP:  # the items of a list have dashes too
+            tagged += _is_announced(text, start)
             ranges.append((start, end if text.newlines else min(end, text.sentence_end(start + 1))))
     is_dialogue = text.conventions.dash_dialogue or (tagged > 1 and tagged > len(starts) / 5)
     return ranges if is_dialogue else []
+
+
+def _is_announced(text: Text, dash: int) -> bool:
+    """As by "she said:"."""
+    colon = text.previous_solid(dash)
+    verbs = range(max(colon - 2, 0), colon)
+    return bool(text.shape[colon] & COLON) and any(text.word[i] & SPEECH for i in verbs)
 
 
 def _starts_unmarked_tag(text: Text, token: int) -> bool:

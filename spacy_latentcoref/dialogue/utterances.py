@@ -3,6 +3,7 @@ conversations, which have little narration between them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spacy.symbols import PRON
 
@@ -36,21 +37,30 @@ class _Setting:
     tag: tags.Tag | None
     is_split: bool  # it is in one sentence with that speech tag
     vocative: int
+    # The speaker in the next tag, if only bare answers lead there, and how many of them.
+    next_speaker: int = -1
+    answers: int = 0
 
 
 def conversations(
     text: Text, quotations: list[Turn], low: int, high: int, vocatives: dict[int, int]
 ) -> Iterator[list[Utterance]]:
     settings = list(_settings(text, quotations, low, high, vocatives))
+    for following, setting in pairwise(reversed(settings)):
+        if following.quotation.start == following.low:
+            setting.next_speaker = (
+                following.tag.speaker if following.tag else following.next_speaker
+            )
+            setting.answers = 1 if following.tag else following.answers + 1
     conversation: list[Utterance] = []
-    for setting, following in zip(settings, [*settings[1:], None], strict=True):
+    for setting in settings:
         quotation, tag = setting.quotation, setting.tag
         if conversation and quotation.start - setting.low > _LONGEST_PAUSE:
             yield conversation
             conversation = []
         is_plain = setting.free >= quotation.start or (tag and not conversation)
         action = None if is_plain else tags.action_before(text, setting.free, quotation.start)
-        if conversation and _goes_on(text, conversation[-1], setting, following, action):
+        if conversation and _goes_on(text, conversation[-1], setting, action):
             utterance = conversation[-1]
             utterance.quotations.append(quotation)
             utterance.vocative = max(utterance.vocative, setting.vocative)
@@ -58,7 +68,7 @@ def conversations(
             is_reply = bool(conversation) and _is_reply(text, setting)
             utterance = Utterance([quotation], is_reply, action, setting.vocative)
             conversation.append(utterance)
-            tag = tag or _beat(text, setting, following, action)
+            tag = tag or _beat(text, setting, action)
         if tag:
             quotation.speaker_token = tag.speaker
             if utterance.speaker_token < 0:
@@ -89,23 +99,26 @@ def _is_reply(text: Text, setting: _Setting) -> bool:
     return start == low or (starts_paragraph and start - setting.free < 3)
 
 
-def _is_ruled_out(text: Text, speaker: int, setting: _Setting, following: _Setting | None) -> bool:
+def _is_ruled_out(text: Text, speaker: int, setting: _Setting) -> bool:
     """No one calls themselves by name, or answers themselves."""
     if speaker < 0:
         return False
     word = text.lower[speaker]
     if setting.vocative >= 0 and text.lower[setting.vocative] == word:
         return True
-    if not following or not following.tag or text.paragraph_breaks:
+    other = setting.next_speaker
+    if other < 0 or text.paragraph_breaks:
         return False
-    return following.quotation.start == following.low and text.lower[following.tag.speaker] == word
+    if setting.answers % 2:
+        return text.lower[other] == word
+    # Two take turns, so this speaker would also be the one in the next tag.
+    return (text.pos[other] == PRON) == (text.pos[speaker] == PRON) and text.lower[other] != word
 
 
 def _goes_on(
     text: Text,
     utterance: Utterance,
     setting: _Setting,
-    following: _Setting | None,
     action: tags.Tag | None,
 ) -> bool:
     """Whether the last speaker makes this quotation too."""
@@ -127,7 +140,7 @@ def _goes_on(
         return known >= 0 and repeats and not is_interrupted
     if setting.is_split:
         return True
-    if _is_ruled_out(text, known, setting, following):
+    if _is_ruled_out(text, known, setting):
         return False
     if text.paragraph_breaks:
         return not is_interrupted
@@ -139,9 +152,7 @@ def _goes_on(
     return not any(text.shape[i] & STOP for i in range(low, start))
 
 
-def _beat(
-    text: Text, setting: _Setting, following: _Setting | None, action: tags.Tag | None
-) -> tags.Tag | None:
+def _beat(text: Text, setting: _Setting, action: tags.Tag | None) -> tags.Tag | None:
     """Whoever acts in a quotation's own paragraph speaks it."""
     start, end = setting.quotation.start, setting.quotation.end
     if action and first_between(text.paragraph_breaks, action.speaker, start) >= 0:
@@ -150,6 +161,6 @@ def _beat(
     is_own_paragraph = text.shape[end] & WORD and (text.paragraph_breaks or start == 0)
     if not action and end < setting.high and is_own_paragraph:
         action = tags.action_after(text, end, setting.high)
-    if action and _is_ruled_out(text, action.speaker, setting, following):
+    if action and _is_ruled_out(text, action.speaker, setting):
         return None
     return action

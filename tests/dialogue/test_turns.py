@@ -321,3 +321,15 @@ def test_any_tokens_give_consistent_turns(data, lang):
             assert tokens.dtype == np.int64
             assert ((tokens >= -1) & (tokens < size)).all()
         assert set(turns.speaker[turns.kind == LABELLED].tolist()) <= set(turns.names)
+
+
+def test_without_paragraphs_the_next_tag_shows_who_began_an_exchange(parser):
+    text = '" It is late , " said Ann . " Not very . " " It is . " " Go on . " " No , " said Ann .'
+    doc = tokenised(parser, text)
+    speakers = turns_of(doc).speaker[1:].tolist()
+    assert [speaker == speakers[0] for speaker in speakers] == [True, False, True, False, True]
+
+
+def test_dashes_that_speech_verbs_announce_open_quotations(parser):
+    doc = parser("Ann said:\n— Come in.\nTom asked:\n— Is it late?\n")
+    assert words_at(doc, turns_of(doc).speaker_token) == ["Ann", "Tom"]
