@@ -54,6 +54,9 @@ class Cast:
         self._located: dict[Spelling, list[int]] = defaultdict(list)
         self._places = (self._table["sentence"] << 32 | self._table["turn"]).tolist()
         self._read(page)
+        self._titled_sexes: dict[str, set[int]] = defaultdict(set)
+        for form in filter(self._sex_of_title, self._uses):
+            self._titled_sexes[form.last].add(self._sex_of_title(form))
 
     def gather(self) -> list[Person]:
         """The people whose mentions are to be held together, or apart from a namesake's."""
@@ -200,6 +203,9 @@ class Cast:
         vocabulary, count = self._vocabulary, len(self._uses[form])
         bearers = self._fitting(form, self._family(form))
         bearers = [p for p in bearers if not (self._meets(form, p) or self._speak_apart(form, p))]
+        # Beside both a Mr. and a Mrs. Hale, a Robin Hale of unknown sex may be either.
+        if len(self._titled_sexes[form.last]) > 1:
+            bearers = [person for person in bearers if person.sex]
         # "Mrs. Hale" on every page is not the "Mrs. John Hale" of one, but his mother.
         bearers = [p for p in bearers if not p.is_wife or 4 * len(p.mentions) >= count]
         if form.title in vocabulary.married and any(

@@ -10,9 +10,10 @@ from spacy_latentcoref.entities.cast import Cast
 from spacy_latentcoref.entities.letters import find_letters, letter_groups
 from spacy_latentcoref.entities.spelling import Page
 from spacy_latentcoref.entities.stated import Statements
-from spacy_latentcoref.entities.vocabulary import vocabulary_of
+from spacy_latentcoref.entities.vocabulary import Vocabulary, among, vocabulary_of
 from spacy_latentcoref.languages.profile import NEUTER, get_profile
-from spacy_latentcoref.mentions.codes import ANIMATE, INANIMATE
+from spacy_latentcoref.mentions.codes import ANIMATE, INANIMATE, ORGANISATION, POSSESSOR
+from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.mentions.table import Mentions
 
 
@@ -35,6 +36,7 @@ def _identified(mentions: Mentions, recurring: int) -> np.ndarray:
     groups += letter_groups(mentions, list(find_letters(page, vocabulary)))
     genders = [(person.mentions, cast.shown_sex(person)) for person in people]
     genders += [(place, NEUTER) for place in cast.places()]
+    genders += [(firm, NEUTER) for firm in _firms(mentions, vocabulary)]
     if not groups and not genders:
         return mentions.table
     table = mentions.table.copy()
@@ -44,6 +46,16 @@ def _identified(mentions: Mentions, recurring: int) -> np.ndarray:
             table["hinted_gender"][own] = table["gender"][own] = gender
             table["animacy"][own] = INANIMATE if gender == NEUTER else ANIMATE
     return table
+
+
+def _firms(mentions: Mentions, vocabulary: Vocabulary) -> list[list[int]]:
+    """As in "Norvik's chairman". These are no "he" or "she"."""
+    table = mentions.table
+    owns = (table["type"] == NAME) & (table["function"] == POSSESSOR)
+    owns &= (table["entity_class"] == ORGANISATION) & (table["coordinated"] == 0)
+    owners = np.flatnonzero(owns)
+    has_office = among(mentions.tokens.lower[table["governor"][owners]], vocabulary.offices)
+    return [[owner] for owner in owners[has_office].tolist()]
 
 
 def _add_aliases(alias: np.ndarray, groups: Iterable[list[int]]) -> None:

@@ -1,7 +1,8 @@
 """Links that no reader would make, however well they score.
 
 "He" and "she" are two people, and neither is a company. A plain object pronoun is not its clause's
-subject. "They" is not one man or woman, unless nothing else is there for it to mean.
+subject, and a subject pronoun is not the person that its object names. "They" is not one man or
+woman, unless nothing else is there for it to mean.
 """
 
 import numpy as np
@@ -17,6 +18,7 @@ from spacy_latentcoref.util.jit import Record, jit
 _SENTENCES, _MENTIONS = 2, 40
 # The most tokens from a subject to its object.
 _CLAUSE = 60
+_OBJECTS = 5  # the same in mentions
 
 
 @jit
@@ -63,7 +65,31 @@ def is_impossible(
         return False
     if a.form == THEY and _is_one_person(entity) and _has_rival(table, entity_of, j, entity):
         return True
-    return _is_bound(table, earlier, a, entity.last)
+    return _is_bound(table, earlier, a, entity.last) or _acts_on_own_name(table, j, entity)
+
+
+@jit
+def _acts_on_own_name(table: np.ndarray, j: int, entity: Record) -> bool:
+    """As "he" would in "he saw Tom", if it were Tom."""
+    a = table[j]
+    if a.function != codes.SUBJECT or not entity.last_name:
+        return False
+    for k in range(j + 1, min(j + _OBJECTS, len(table))):
+        b = table[k]
+        is_object = codes.OBJECT <= b.function <= codes.INDIRECT_OBJECT and b.governor == a.governor
+        if is_object and b.type == NAME and b.turn == a.turn and _bears(entity, b):
+            return True
+    return False
+
+
+@jit
+def _bears(entity: Record, name: Record) -> bool:
+    """A surname alone may be a relative's."""
+    if name.alias or entity.alias or name.coordinated:
+        return name.alias == entity.alias != 0
+    if name.first_name:
+        return name.first_name == entity.first_name and name.last_name == entity.last_name
+    return name.last_name == (entity.first_name or entity.last_name) and not name.title
 
 
 @jit
@@ -130,12 +156,12 @@ def part_sexes(
     leaving = np.where(entities["masculine"] >= entities["feminine"], SHE, HE)
     leaves = mixed[entity_of] & (table["form"] == leaving[entity_of])
     antecedent, heir = links.antecedent, dict[int, int]()
+    first_staying: dict[int, int] = {}
     for j in np.flatnonzero(mixed[entity_of]).tolist():
         if antecedent[j] != DUMMY and leaves[antecedent[j]]:
             # It takes the place of the pronoun that it was linked to.
-            lost = antecedent[j]
-            antecedent[j] = heir[lost]
-            if heir[lost] == DUMMY and not leaves[j]:
-                heir[lost] = j
+            antecedent[j] = heir[antecedent[j]]
         if leaves[j]:
             heir[j], antecedent[j] = antecedent[j], DUMMY
+        elif antecedent[j] == DUMMY and (first := first_staying.setdefault(entity_of[j], j)) != j:
+            antecedent[j] = first

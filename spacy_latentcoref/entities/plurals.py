@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from spacy.symbols import PROPN
 
 from spacy_latentcoref.entities.chains import Chains, Choice
 from spacy_latentcoref.entities.former import before
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
-from spacy_latentcoref.languages.profile import PLURAL, QUANTIFIED
+from spacy_latentcoref.languages.profile import INDEFINITE, PLURAL, QUANTIFIED
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.mentions.properties import NAME, NOMINAL
+from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.syntax import roles
@@ -22,6 +23,7 @@ JOINT, COMPANY, CLAUSE, NEAR = range(4)
 _SHARES = {JOINT: 0.8, COMPANY: 0.75, CLAUSE: 0.5}
 # A link to a plural further back with this probability stays.
 _SETTLED = 0.5
+_REPEATED = 0.9
 _GROUP_SENSE, _PERSON_SENSE = 14, 18  # WordNet's noun.group and noun.person
 _DEEPEST_VERB = 3
 
@@ -30,6 +32,22 @@ class _Pair(NamedTuple):
     first: int
     second: int
     bond: int
+
+
+def join_lists(chains: Chains, mentions: Mentions) -> None:
+    """A list of names that the text repeats word for word is one group."""
+    table = mentions.table
+    ends_in_name = mentions.tokens.pos[table["end"] - 1] == PROPN
+    is_list = (table["coordinated"] != 0) & (ends_in_name | (table["type"] == NAME))
+    is_list &= (table["type"] != PRONOUN) & (table["definiteness"] != INDEFINITE)
+    is_list &= ~np.isin(table["entity_class"], (codes.TIME, codes.NATIONALITY))
+    latest: dict[int, int] = {}
+    for j in np.flatnonzero(is_list).tolist():
+        words = int(table["string"][j])
+        i = latest.get(words, DUMMY)
+        if i != DUMMY and chains.antecedent[j] == DUMMY and table["end"][i] <= table["start"][j]:
+            chains.antecedent[j], chains.probability[j] = i, _REPEATED
+        latest[words] = j
 
 
 def link_plurals(chains: Chains, mentions: Mentions, vocabulary: Vocabulary) -> None:

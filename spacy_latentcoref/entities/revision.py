@@ -1,10 +1,12 @@
 """Revises decoded links where the evidence is more than one pair of mentions."""
 
 from spacy_latentcoref.entities.chains import Chains
+from spacy_latentcoref.entities.clauses import heed_clauses
 from spacy_latentcoref.entities.former import former_and_latter
 from spacy_latentcoref.entities.identities import with_identities
-from spacy_latentcoref.entities.plurals import link_plurals
-from spacy_latentcoref.entities.strays import tie_strays
+from spacy_latentcoref.entities.plurals import join_lists, link_plurals
+from spacy_latentcoref.entities.speakers import join_speakers
+from spacy_latentcoref.entities.strays import cut_faded, tie_strays
 from spacy_latentcoref.entities.vocabulary import vocabulary_of
 from spacy_latentcoref.mentions.table import Mentions
 
@@ -17,4 +19,8 @@ def revise(chains: Chains, mentions: Mentions, recurring: int) -> None:
     tie_strays(chains, mentions.table)
     for j, (i,), probability in former_and_latter(mentions, vocabulary):
         chains.antecedent[j], chains.probability[j] = i, probability
+    heed_clauses(chains, mentions, vocabulary)
+    join_lists(chains, mentions)
+    join_speakers(chains, mentions)
     link_plurals(chains, mentions, vocabulary)
+    cut_faded(chains, mentions.table)

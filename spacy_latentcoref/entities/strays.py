@@ -1,4 +1,4 @@
-"""Chains of "he" or "she" that have lost their name.
+"""Chains of pronouns that have lost their name.
 
 A pronoun's best antecedent is mostly the pronoun before it. So in a story one "the young man", or
 one wrong link, starts a chain that runs on for pages beside the character whom it is about.
@@ -19,7 +19,7 @@ _LASTING, _FRESH, _NEAR = 25, 2, 12
 _MOVED = 0.5
 _PROMINENT = (codes.SUBJECT, codes.OBJECT, codes.POSSESSOR)
 _SEXES = {codes.HE: MASCULINE, codes.SHE: FEMININE}
-_PERSON_SENSE = 18  # WordNet's noun.person
+_BODY_SENSE, _PERSON_SENSE = 8, 18  # WordNet's noun.body and noun.person
 
 
 def tie_strays(chains: Chains, table: np.ndarray) -> None:
@@ -59,9 +59,38 @@ def tie_strays(chains: Chains, table: np.ndarray) -> None:
                 chains.antecedent[j], chains.probability[j], known = name, _MOVED, anchor[name]
             elif is_thing:
                 chains.antecedent[j] = DUMMY
+        elif is_noun[j] and known != DUMMY and is_cast[known] and _cannot_describe(table, j, known):
+            chains.antecedent[j] = known = DUMMY
         elif is_noun[j] and describes[j] and known != DUMMY and not is_cast[known]:
             chains.antecedent[j] = DUMMY if sentence[j] - sentence[i] > _LASTING else i
         in_cast = known != DUMMY and is_cast[known]
         anchor[j] = j if is_cast[j] or (describes[j] and not in_cast) else known
         if (in_cast or is_cast[j]) and (sex or (hinted and function in _PROMINENT)):
             latest[turn, sex or hinted] = j
+
+
+def _cannot_describe(table: np.ndarray, noun: int, name: int) -> bool:
+    """A woman is not "the old man", "the ladies" or "her knee"."""
+    own, sex = table[noun], table["hinted_gender"][name]
+    if sex not in (MASCULINE, FEMININE) or own["alias"]:
+        return False
+    is_other_sex = {own["gender"], sex} == {MASCULINE, FEMININE}
+    is_other_sex &= own["gender_strength"] == codes.CERTAIN
+    return bool(is_other_sex or own["number"] == PLURAL or own["supersense"] == _BODY_SENSE)
+
+
+def cut_faded(chains: Chains, table: np.ndarray) -> None:
+    """A "they" long after the last noun of its chain is about another group by now."""
+    sentence, is_they = table["sentence"].tolist(), (table["form"] == codes.THEY).tolist()
+    if not sentence or sentence[-1] <= _NEAR:
+        return
+    is_pronoun = (table["type"] == PRONOUN).tolist()
+    # The sentence of the last noun or name on the way to each mention; None if there is none.
+    said: list[int | None] = []
+    for j, i in enumerate(chains.antecedent):
+        last = sentence[j] if not is_pronoun[j] or j in chains.members else None
+        if last is None and i != DUMMY:
+            last = said[i]
+            if is_they[j] and last is not None and sentence[j] - last > _NEAR:
+                chains.antecedent[j], last = DUMMY, None
+        said.append(last)

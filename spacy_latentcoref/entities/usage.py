@@ -17,6 +17,10 @@ _CLEAR = 0.7
 _PAUSE = 30
 
 
+def turns_of(mentions: Mentions) -> Turns:
+    return mentions.once("turns", lambda own: find_turns(own.doc, own.tokens))
+
+
 class Usage:
     def __init__(self, mentions: Mentions) -> None:
         self._mentions, self._table = mentions, mentions.table
@@ -79,7 +83,7 @@ class Usage:
 
     @cached_property
     def _turns(self) -> Turns:
-        return find_turns(self._mentions.doc, self._mentions.tokens)
+        return turns_of(self._mentions)
 
     @cached_property
     def _headed(self) -> dict[int, int]:

@@ -37,6 +37,18 @@ class Vocabulary:
     partners: Words  # nouns that make a pair with their possessor
     companions: Words  # prepositions that make two people a pair
     joint_verbs: Words  # lemmas that do the same with their subject and object
+    offices: Words  # nouns whose possessor is a firm
+    deeds: Words  # lemmas whose subject is a person or a body of people
+    singular_they: Words
+    empty_it: tuple[tuple[str, ...], ...]  # with "it" third; see `clauses` for the marks
+
+    @cached_property
+    def idioms(self) -> dict[str, list[tuple[str, ...]]]:
+        """`empty_it` by the word before "it"."""
+        idioms = defaultdict(list)
+        for words in self.empty_it:
+            idioms[words[1]].append(words)
+        return dict(idioms)
 
     @cached_property
     def nicknames(self) -> Words:

@@ -39,7 +39,7 @@ class Reliability:
 
     def __call__(self, mentions: np.ndarray, links: Links, temperature: float) -> np.ndarray:
         kinds, inputs = inputs_of(mentions, links, temperature)
-        reliability = 1 / (1 + np.exp(-(inputs * self._matrix[kinds]).sum(axis=1)))
+        reliability = np.exp(-np.logaddexp(0, -(inputs * self._matrix[kinds]).sum(axis=1)))
         # A hint or a rule left no choice.
         return np.where(links.scores[:, 0] < LAST_RESORT / 2, 1.0, reliability)
 

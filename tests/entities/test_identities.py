@@ -9,6 +9,7 @@ from spacy.tokens import DocBin
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.identities import with_identities
 from spacy_latentcoref.entities.revision import revise
+from spacy_latentcoref.languages.profile import NEUTER
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.structures.arcs import DUMMY
 
@@ -43,6 +44,10 @@ GROUPS = [
     ("Robert Finch runs the shop. Robert Lacey owns it. Everyone likes Bob.", []),
     ("We met John Holt. Later Mrs. John Holt arrived.", [["Holt"], ["Holt"]]),
     ("We met James Holt and later Peter Holt. We liked Mr. Holt.", [["Holt"], ["Holt"]]),
+    (
+        "We met Dr. Augusta Holt. Mr. Holt slept. Mrs. Holt sang. Miss Holt read.",
+        [["Holt"], ["Mr. Holt"], ["Mrs. Holt"], ["Miss Holt"]],
+    ),
     # Stated aliases
     (
         'Orla Mills Ltd (the "Seller") owns a barn. The Seller sells it. No other seller may.',
@@ -136,10 +141,46 @@ def revised(nlp, parser, text, links):
             {"he": "man"},
             {"he": "Holt"},
         ),
+        ("Mrs. Holt came, and Mr. Holt slept. The old man left.", {"man": "Holt"}, {}),
+        # What the clause says of its pronoun
+        ("We sold the van. Got it, thanks.", {"it": "van"}, {}),
+        ("We wanted the van. We got it today.", {"it": "van"}, {"it": "van"}),
+        ("We sold the van, so we can take it easy.", {"it": "van"}, {}),
+        ("The firm built a tower. It hired ten guards.", {"It": "tower"}, {"It": "firm"}),
+        ("The firm built a tower. It collapsed.", {"It": "tower"}, {"It": "tower"}),
+        (
+            "Laura warned the guests that they would cook the meal themself.",
+            {"they": "guests"},
+            {"they": "Laura", "themself": "they"},
+        ),
+        # Speakers
+        (
+            "“It is late,” I said.\n\n“Go home, Peter,” said Laura.",
+            {},
+            {"Peter": "I"},
+        ),
+        ("“It is late,” said James.\n\n“Go home, Peter,” said Laura.", {}, {}),
+        ("“It is late,” said the widow.\n\n“Go home, Mr. Holt,” said Laura.", {}, {}),
     ],
 )
 def test_revisions(nlp, parser, text, links, expected):
     assert revised(nlp, parser, text, links) == expected
+
+
+def test_a_repeated_list_of_names_is_one_group(nlp):
+    coref = nlp("Laura and Peter own a farm. Rain fell. We all admire Laura and Peter.")._.coref
+    assert ["Laura and Peter"] * 2 in [[mention.text for mention in own] for own in coref]
+
+
+@pytest.mark.parametrize(("sentences", "expected"), [(3, {"They": "farmers"}), (30, {})])
+def test_a_plural_does_not_last_for_pages(nlp, parser, sentences, expected):
+    text = "The farmers came. " + "We slept well. " * sentences + "They left."
+    assert revised(nlp, parser, text, {"They": "farmers"}) == expected
+
+
+def test_a_firm_with_an_officer_is_no_he_or_she(nlp, parser):
+    mentions = with_identities(mentions_of(nlp, parser, "Siemens's chairman left."), recurring=4)
+    assert mentions.table["hinted_gender"].tolist() == [0, NEUTER]
 
 
 def test_members_are_clusters_and_survive_storing(nlp):

@@ -46,6 +46,8 @@ def entities(doc, *phrases):
             [["the hens", "they"]],
         ),
         ("My aunt said she ran when they came.", "My aunt|she|they", [["My aunt", "she"]]),
+        ("Ida Lund met Eva. She paid Ida.", "Ida Lund|Eva|She|Ida", [["Eva", "She"]]),
+        ("Ida Lund came. She paid Lund.", "Ida Lund|She|Lund", [["Ida Lund", "She"]]),
         ("A tenant said they were cold.", "A tenant|they", [["A tenant", "they"]]),
     ],
 )
