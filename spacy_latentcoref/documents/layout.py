@@ -25,12 +25,18 @@ _WHITESPACE = re.compile(r"\s{2,}|[^\S ]")
 _BROKEN_WORD = re.compile(r"(?<![^\W_])([^\W_]+)([-‐\xad])\n(?=([^\W_]+))")
 _BROKEN_AT_DASH = re.compile(r"\S(?:--|—)\n(?=\S)")
 _GLYPHS = re.compile(r"[\ufb00-\ufb06\u2010\u2011]|(.?)[\xad\u200b\u2060\ufeff]+", re.S)
+# As macOS and some PDFs write an accent.
+_DECOMPOSED = re.compile(r"[^\W\d_][\u0300-\u036f]+")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]\n")
 _SUSPENDED = frozenset({"and", "or", "und", "oder", "en", "og", "eller"})
 
 
 def read_layout(prose: Prose, lang: str) -> Prose:
     """`prose` has LINE and BLOCK where a break was meant, so that a line feed only wraps."""
+    prose = prose.rewrite(
+        Piece(*match.span(), unicodedata.normalize("NFC", match[0]))
+        for match in _DECOMPOSED.finditer(prose.text)
+    )
     prose = prose.rewrite(_joined_words(prose.text, lang))
     prose = prose.rewrite(map(_plain_glyph, _GLYPHS.finditer(prose.text)))
     for pattern in (_BROKEN_AT_DASH, _UNSPACED):

@@ -17,6 +17,8 @@ _VERBATIM = re.compile(
     r"\b(?:[a-z]{2,10}://|www\.|[\w.+-]{1,64}@(?=\w[\w-]*\.\w))[^\s<>\ufffc]*[^\s<>\ufffc.,;:!?'\"”’)\]]"
     r"|\{\{[^{}\u2029]*\}\}|\{%[^{}\u2029]*%\}"
 )
+# Line ends, NUL, a byte order mark, and a terminal's colours.
+_CONTROLS = re.compile(r"\r\n?|\0|\A\ufeff|\x1b\[[\d;]*m")
 
 
 def read_prose(text: str, markup: str | None, lang: str) -> Prose:
@@ -27,8 +29,8 @@ def read_prose(text: str, markup: str | None, lang: str) -> Prose:
         )
     prose = Prose.of(text, markup)
     prose = prose.rewrite(
-        Piece(*match.span(), {"\ufeff": "", "\0": "\ufffd"}.get(match[0], "\n"))
-        for match in re.finditer(r"\r\n?|\0|\A\ufeff", text)
+        Piece(*match.span(), {"\r": "\n", "\0": "\ufffd"}.get(match[0][0], ""))
+        for match in _CONTROLS.finditer(text)
     )
     prose = _without_markup(prose) if markup else prose.rewrite(read_lines(prose.text, lang))
     return read_layout(prose, lang)

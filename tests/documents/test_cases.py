@@ -6,7 +6,7 @@ import pytest
 
 from spacy_latentcoref import resolve_long
 
-KINDS = ("heading", "markdown", "code", "html", "footnote", "bullet", "hyphenated")
+KINDS = ("heading", "markdown", "code", "html", "footnote", "bullet")
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -20,3 +20,9 @@ def test_a_document_is_rewritten_rightly(nlp, shared, kind):
         if "markup" not in case:
             # On the user's own parse, a link may be too unsure to follow.
             assert nlp(case["text"])._.coref.resolve().text in [*case["accept"], case["text"]]
+
+
+def test_a_broken_name_is_written_whole(nlp):
+    doc = resolve_long(nlp, "The Norvik Ship-\nping Company sold its ferry.")
+    [edit] = doc._.coref.resolve(threshold=0).edits
+    assert edit.replacement == "the Norvik Shipping Company's"

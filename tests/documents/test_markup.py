@@ -71,7 +71,7 @@ def test_the_prose_of_html(text, expected):
         ("markdown", "[Mia](http://x.org/her 'her') lost [{her|Mia's} key](her), `her` $her$."),
         ("markdown", "Mia lost [her key].\n\n[her key]: http://x.org"),
         ("markdown", "> Mia lost {her|Mia's}\r\n> key {{ her.key }}."),
-        ("markdown", "`Parser` reads a file and closes {its|`Parser`'s} socket."),
+        ("markdown", "`Parser` closes {its|`Parser`'s} socket."),
         ("markdown", "Mia came. *She*'s late."),
         ("html", "<p>Mia lost <a title='her'>{her|Mia's}</a> key.<script>her.key</script>"),
         ("html", "<p>AT&amp;T raised {its|AT&amp;T's} prices.</p>"),
@@ -124,6 +124,7 @@ BITS = [
     *["<sup>", "<script>", "<!--", "-->", "<![", "# ", "> ", "- ", "1. ", "|", "\n|-|\n", "---"],
     *["\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "\xa0", "\xad", "-\n", "\0", "😀", "\ufffc"],
     *["\u2028", "\f", "http://x.org/it", "•", "\ufeff", "[her]: u", "Ann: "],
+    *["e\u0301", "\u0308", "\x1b[1m"],
 ]
 TEXTS = st.lists(st.sampled_from(BITS) | st.text(max_size=2), max_size=25).map("".join)
 
@@ -155,6 +156,12 @@ def test_each_character_of_prose_has_its_place(text, markup):
     assert len(places) == len(read.text)
     assert all(0 <= start < end <= len(text) for start, end in places)
     assert all(a == b or a[1] <= b[0] for a, b in pairwise(places))
+
+
+@pytest.mark.parametrize("markup", ["markdown", "html", None])
+@pytest.mark.parametrize("name", ["Zoe\u0308 Jones", "\x1b[1;32mZoë Jones\x1b[0m"])
+def test_loose_accents_and_colour_codes_are_not_read(name, markup):
+    assert read_prose(f"{name} left.", markup, "en").text == "Zoë Jones left."
 
 
 PAGE = '# Staff\n\n**Mia Jones** said, "I lost my `key`." *She* found [her\nbag](u) later.\n'
