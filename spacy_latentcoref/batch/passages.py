@@ -9,6 +9,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from spacy_latentcoref.documents.lines import LABEL
 from spacy_latentcoref.documents.mapping import to_prose
 from spacy_latentcoref.documents.prose import Prose
 from spacy_latentcoref.output.edits import Chunk
@@ -47,11 +48,14 @@ def _cuts(seen: Doc, prose: Prose) -> tuple[list[int], list[int]]:
     for before, after in pairwise(ranges):
         start, end = prose.source_range(*before)[1], prose.source_range(*after)[0]
         gap = prose.source[start:end]
+        if LABEL.fullmatch(prose.text, *before) and "\n" not in gap:
+            continue  # A speaker's label belongs with what is said.
         sentences.append(start + _UP_TO_CUT.match(gap).end())  # type: ignore[union-attr]
         is_break = (
             _BLANK_LINE.search(gap) if has_blank_lines else "\n" in prose.text[before[1] : after[0]]
         )
-        is_heading = before[1] - opened <= _LONGEST_HEADING and prose.text[before[1] - 1].isalnum()
+        last = prose.text[before[1] - 1]
+        is_heading = before[1] - opened <= _LONGEST_HEADING and (last.isalnum() or last == "`")
         if is_break and not is_heading:  # A heading belongs with what follows it.
             paragraphs.append(sentences[-1])
             opened = after[0]

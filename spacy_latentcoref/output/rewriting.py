@@ -88,7 +88,7 @@ class Rewriter:
     def chunk(self, start: int, end: int, nominals: bool, speakers: bool) -> Chunk:
         draft, namings = self.draft_chunk(start, end, nominals, speakers)
         resolved = apply_changes(self.source.text, start, end, draft.changes)
-        return Chunk(resolved.text, resolved.edits, start, end, _listed(namings))
+        return Chunk(resolved.text, resolved.edits, start, end, self._listed(namings))
 
     def draft_chunk(
         self, start: int, end: int, nominals: bool, speakers: bool
@@ -190,15 +190,17 @@ class Rewriter:
         space = " " if self.source.doc.vocab.writing_system.get("has_letters", True) else ""
         return [Change(end, end, f"{space}[{naming.name.text}]")]
 
-
-def _listed(namings: dict[Mention, Naming]) -> tuple[ChunkEntity, ...]:
-    """Where weak links part a cluster, a part with a proper name stands for it."""
-    best: dict[Cluster, Name] = {}
-    for mention, naming in namings.items():
-        known = best.get(mention.cluster)
-        if known is None or naming.name.phrase.proper > known.phrase.proper:
-            best[mention.cluster] = naming.name
-    return tuple(ChunkEntity(c.id, name.text, c.type) for c, name in best.items())
+    def _listed(self, namings: dict[Mention, Naming]) -> tuple[ChunkEntity, ...]:
+        """Where weak links part a cluster, a part with a proper name stands for it."""
+        best: dict[Cluster, Name] = {}
+        for mention, naming in namings.items():
+            name = naming.name
+            if not name.phrase.proper and name.text.split()[0] in self.grammar.lexicon.pronouns:
+                continue  # "his team" and "this model" name nothing in an index
+            known = best.get(mention.cluster)
+            if known is None or name.phrase.proper > known.phrase.proper:
+                best[mention.cluster] = name
+        return tuple(ChunkEntity(c.id, name.text, c.type) for c, name in best.items())
 
 
 def _touches(mention: Mention, heads: list[int]) -> bool:

@@ -7,6 +7,7 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.tokens import Doc
 
 from spacy_latentcoref import resolve_long
 from spacy_latentcoref.batch.passages import cut_chunks
@@ -112,6 +113,19 @@ def test_chunks_keep_markdown_whole_and_take_the_prose_of_html(resolve):
 def test_a_heading_stays_with_its_paragraph(resolve):
     found = chunks(resolve("--chunks", "paragraph", input="One.\n\nKeys\n\nTwo.\n\nThree."))
     assert [chunk["text"] for chunk in found] == ["One.", "Keys\n\nTwo.", "Three."]
+
+
+def test_a_heading_that_ends_in_code_stays_with_its_paragraph(nlp):
+    doc = resolve_long(nlp, "One.\n\n## Class `Key`\n\nTwo.", markup="markdown")
+    texts = [chunk.text for chunk in cut_chunks(doc, "paragraph", None)]
+    assert texts == ["One.", "## Class `Key`\n\nTwo."]
+
+
+def test_a_speakers_label_is_no_chunk(nlp):
+    words, starts = "Ann Lee : Right . Good .".split(), [1, 0, 0, 1, 0, 1, 0]
+    doc = Doc(nlp.vocab, words, [1, 0, 1, 0, 1, 0, 0], sent_starts=list(map(bool, starts)))
+    texts = [chunk.text for chunk in cut_chunks(doc, "sentence", None)]
+    assert texts == ["Ann Lee: Right.", "Good."]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ def said_to_bo(parser, words):
         "It was, [you]1 know, a hard year.",
         "How do [you]1 boil an egg?",
         "If it rains, [your]1 crop is lost.",
+        "Stress harms [your]1 heart.",
         "Did [you]1 guys enjoy the show?",
     ],
 )
@@ -98,6 +99,11 @@ def test_a_noun_stays_after_a_rival_of_its_kind(parser, between, last):
 )
 def test_a_description_is_repeated_only_if_it_tells_which(parser, first, last):
     assert last_chunk(parser, f"[{first}]1 shook. [The bridge]1 was closed.").text == last
+
+
+def test_a_name_that_hangs_on_a_pronoun_is_not_listed(parser):
+    chunk = last_chunk(parser, "[My team]1 is in [Oslo]2. [It]1 likes [the city]2.")
+    assert [entity.name for entity in chunk.entities] == ["Oslo"]
 
 
 def test_a_noun_needs_the_confidence_of_a_pronoun(parser):

@@ -18,6 +18,7 @@ _SPEAKER = frozenset("i me my".split())
 _SUPPOSING = frozenset("if when whenever once unless until".split())
 _OF_RULES = frozenset("can ca cannot could must should might may would 'd ’d ought".split())
 _OF_PLANS = frozenset("will wo 'll ’ll".split())
+_ANYONE = frozenset("everyone everybody anyone anybody nobody people".split())
 _FILLERS = frozenset("know see mind".split())
 _GROUPS = frozenset("guys all both two people folks".split())
 _SUBORDINATE = (roles.COMPLEMENT_CLAUSE, roles.ADVERBIAL_CLAUSE, roles.RELATIVE_CLAUSE)
@@ -47,9 +48,9 @@ def is_addressee(you: Token, source: Source) -> bool:
     if _is_question(verb, source):
         # "How do you boil an egg?" asks for a rule.
         return not ("how" in words and words & (_OF_RULES | {"do"}))
-    if words & _OF_RULES or _has_condition(verb):
+    if words & _OF_RULES or subjects & _ANYONE or _has_condition(verb):
         return False
-    return bool(words & _OF_PLANS) or "you" not in subjects or not _is_habit(verb)
+    return bool(words & _OF_PLANS) or not _is_habit(verb)
 
 
 def _has_several_listeners(you: Token, source: Source) -> bool:
