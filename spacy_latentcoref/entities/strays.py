@@ -6,6 +6,7 @@ one wrong link, starts a chain that runs on for pages beside the character whom 
 
 import numpy as np
 
+from spacy_latentcoref.dialogue.turn import QUOTED
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
 from spacy_latentcoref.mentions import codes
@@ -80,8 +81,10 @@ def _cannot_describe(table: np.ndarray, noun: int, name: int) -> bool:
 
 
 def cut_faded(chains: Chains, table: np.ndarray) -> None:
-    """A "they" long after the last noun of its chain is about another group by now."""
+    """A "they" long after the last noun of its chain is about another group by now, and so is a
+    "we" in a later conversation."""
     sentence, is_they = table["sentence"].tolist(), (table["form"] == codes.THEY).tolist()
+    is_we = ((table["form"] == codes.WE) & (table["turn_kind"] == QUOTED)).tolist()
     if not sentence or sentence[-1] <= _NEAR:
         return
     is_pronoun = (table["type"] == PRONOUN).tolist()
@@ -91,6 +94,7 @@ def cut_faded(chains: Chains, table: np.ndarray) -> None:
         last = sentence[j] if not is_pronoun[j] or j in chains.members else None
         if last is None and i != DUMMY:
             last = said[i]
-            if is_they[j] and last is not None and sentence[j] - last > _NEAR:
+            is_faded = is_they[j] and last is not None and sentence[j] - last > _NEAR
+            if is_faded or (is_we[j] and sentence[j] - sentence[i] > _LASTING):
                 chains.antecedent[j], last = DUMMY, None
         said.append(last)

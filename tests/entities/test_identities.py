@@ -178,6 +178,12 @@ def test_a_plural_does_not_last_for_pages(nlp, parser, sentences, expected):
     assert revised(nlp, parser, text, {"They": "farmers"}) == expected
 
 
+@pytest.mark.parametrize(("sentences", "expected"), [(3, {"us": "We"}), (30, {})])
+def test_we_does_not_outlast_its_conversation(nlp, parser, sentences, expected):
+    text = "“We are late.” " + "The rain fell hard. " * sentences + "“Wait for us.”"
+    assert revised(nlp, parser, text, {"us": "We"}) == expected
+
+
 def test_a_firm_with_an_officer_is_no_he_or_she(nlp, parser):
     mentions = with_identities(mentions_of(nlp, parser, "Siemens's chairman left."), recurring=4)
     assert mentions.table["hinted_gender"].tolist() == [0, NEUTER]
