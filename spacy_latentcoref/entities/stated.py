@@ -36,7 +36,7 @@ class Statements:
 
     def groups(self) -> Iterator[list[int]]:
         """For each statement: the mention that it is about, and all that use either name."""
-        stated = {}
+        stated: dict[Words, list[tuple[int, Words, int, int]]] = {}
         for host, own, term, (start, end) in (*self._nicknames(), *self._definitions()):
             stated.setdefault(term, []).append((host, own, start, end))
         for term, hosts in stated.items():
