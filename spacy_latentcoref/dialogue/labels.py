@@ -28,9 +28,14 @@ _LONGEST_TURN = 1000
 _OPENING = 60  # the tokens of a turn that are searched for signs of talk
 _TIME = r"[\[(]?\d[\d/.,: -]*:\d\d(?:[.,]\d+)?(?:\s?[AaPp][Mm])?\s?[\])]?"
 _NAME_WORD = r"[^\W\d_][\w.'’-]*"
+# As in "Ann Lee, Psy.D:" and "Tom Hale, MD, MPH:".
+_DEGREE = (
+    r"(?:(?:[A-Z][a-z]{0,4}\.\s?)+[A-Z]|[A-Z][a-z]{1,4}D|[JS]r|Esq|M[ADS]|MSc|[A-Z]{3,5}|RN|JD)\.?"
+)
 _LABEL = re.compile(
     rf"[\s\ufeff>*_#•–—-]*(?:{_TIME}[\s–—-]*)?[*_@\[]*\s?"
     rf"(?P<name>{_NAME_WORD}(?:\s(?:{_NAME_WORD}|#?\d{{1,3}})){{0,4}})"
+    rf"(?:,\s?{_DEGREE}){{0,3}}"
     rf"[\s*_\]]*(?:\([^()]*\)|\[[^\[\]]*\]|{_TIME})?[\s*_]*[:：]"
 )
 _NUMERAL = re.compile(r"[IVXLC]+\.?")

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from spacy_latentcoref.entities.spelling import Page, Speller, Spelling
+from spacy_latentcoref.entities.things import false_names, houses, names_firm
 from spacy_latentcoref.entities.usage import Usage
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE
@@ -53,7 +54,14 @@ class Cast:
         self._uses: dict[Spelling, list[int]] = defaultdict(list)
         self._located: dict[Spelling, list[int]] = defaultdict(list)
         self._places = (self._table["sentence"] << 32 | self._table["turn"]).tolist()
-        self._read(page)
+        self._firms: list[int] = []
+        self._visits = Counter[Spelling]()
+        self._ages: dict[int, str] = {}  # the "old" or "young" before a mention
+        self._read(page, false_names(mentions, page, vocabulary, recurring))
+        self._drop_epithets()
+        known = self._speller.given_names
+        found = houses(self._uses, self._visits, self._table, vocabulary, known, recurring)
+        self._houses = [self._uses.pop(form) + self._located.pop(form, []) for form in found]
         self._titled_sexes: dict[str, set[int]] = defaultdict(set)
         for form in filter(self._sex_of_title, self._uses):
             self._titled_sexes[form.last].add(self._sex_of_title(form))
@@ -62,13 +70,16 @@ class Cast:
         """The people whose mentions are to be held together, or apart from a namesake's."""
         forms = sorted(self._uses, key=lambda form: (-len(form.given), -len(self._uses[form])))
         personal = set(filter(self._is_personal, forms))
+        called = {form.last for form in personal if not form.given and self._recurs(form)}
+        called &= self._speller.given_names
+        personal |= {form for form in forms if self._completes(form, called)}
         surnames = {form.last for form in personal if form.title or form.given}
         personal |= {form for form in forms if form.last in surnames and self._acts(form)}
         full = [form for form in forms if form.given]
         named = {form[1:] for form in full if form in personal}
         husbands = {form[1:] for form in full if self._sex_of_title(form) == MASCULINE}
         for form in sorted(full, key=lambda form: form.given[0] in self._vocabulary.formal_names):
-            if form[1:] in named:
+            if form[1:] in named and not self._place_given_names(form):
                 self._place_full_name(form, form[1:] in husbands or form.given[0] in surnames)
         short = [form for form in forms if not form.given and not self._is_family(form, surnames)]
         titled = {(form.title, form.last) for form in short}
@@ -81,18 +92,22 @@ class Cast:
         self._join_by_address()
         for family in self._by_surname.values():
             for person in family:
-                person.has_namesake = len(family) > 1
+                person.has_namesake |= len(family) > 1
         return [person for person in self.people if person.mentions and self._is_settled(person)]
 
     def places(self) -> list[list[int]]:
-        """The mentions of each recurring name that often follows "in"."""
-        return [
+        """The mentions of each house, and of each recurring name that often follows "in"."""
+        return self._houses + [
             self._uses.get(form, []) + located
             for form, located in self._located.items()
             if len(located) >= self._recurring and self._is_place(form)
         ]
 
-    def _read(self, page: Page) -> None:
+    def firms(self) -> list[int]:
+        """The mentions in which a name is the start of a firm's."""
+        return self._firms
+
+    def _read(self, page: Page, false: set[int]) -> None:
         table = self._table
         plain = (table["type"] == NAME) & (table["coordinated"] == 0)
         plain &= (table["definiteness"] != INDEFINITE) & (table["role"] != roles.COMPOUND)
@@ -106,11 +121,30 @@ class Cast:
         ]
         columns = (named.tolist(), table["head"][named].tolist(), table["end"][named].tolist())
         for mention, head, end in zip(*columns, strict=True):
-            if found := self._speller(head, end):
+            if mention not in false and (found := self._speller(head, end)):
                 form, first = found
-                is_located = page[page.before(first)].lower() in self._vocabulary.locatives
-                is_located &= not form.title and table["function"][mention] != codes.POSSESSOR
+                if not form.title and names_firm(page, first, head, self._vocabulary):
+                    self._firms.append(mention)
+                    continue
+                before = page[page.before(first)].lower()
+                is_plain = not form.title and bool(table["function"][mention] != codes.POSSESSOR)
+                self._visits[form] += is_plain and before in self._vocabulary.destinations
+                if before in self._vocabulary.ages:
+                    self._ages[mention] = before
+                is_located = is_plain and before in self._vocabulary.locatives
                 (self._located if is_located else self._uses)[form].append(mention)
+
+    def _drop_epithets(self) -> None:
+        """In a rare "Yorkshire Edith", the much-used given name is no surname."""
+        known = self._speller.given_names
+        given = {form.given[0] for form in self._uses if form.given} & known
+        given -= {form.last for form in self._uses if form.title and form.given}
+        for form in [form for form in self._uses if len(form.given) == 1]:
+            short = form._replace(given=())
+            is_rare = 4 * len(self._uses[form]) <= len(self._uses.get(short, ()))
+            is_name = form.given[0] in known or form.given[0].endswith(".")
+            if is_rare and form.last in given and not is_name:
+                self._uses[short] = sorted(self._uses[short] + self._uses.pop(form))
 
     def _is_place(self, form: Spelling) -> bool:
         return 8 * len(self._located.get(form, ())) > len(self._uses.get(form, ()))
@@ -128,6 +162,8 @@ class Cast:
                 return True
         elif 2 * classes.count(codes.PERSON) >= len(classes) and not self._is_place(form):
             return True
+        if self._usage.speeches(uses) >= self._recurring and self._usage.leaning(uses):
+            return True
         return self._acts(form) and bool(self._usage.sex(uses))
 
     def _acts(self, form: Spelling) -> bool:
@@ -135,6 +171,16 @@ class Cast:
         functions = self._table["function"][self._uses[form]].tolist()
         acting = functions.count(codes.SUBJECT) + functions.count(codes.POSSESSOR)
         return self._recurs(form) and 4 * acting >= len(functions) and not self._is_place(form)
+
+    def _completes(self, form: Spelling, given_names: set[str]) -> bool:
+        """Whether it adds a surname to a character's name, whatever the recogniser calls it."""
+        if not form.given or form.given[0] not in given_names:
+            return False
+        uses = self._table[self._uses[form]]
+        is_word = form.last in self._vocabulary.buildings or self._speller.is_common(
+            uses["head"][0]
+        )
+        return not is_word and bool((uses["entity_class"] <= codes.ORGANISATION).all())
 
     def _is_family(self, form: Spelling, surnames: set[str]) -> bool:
         """As "the Hales" and "the Miss Hales" are."""
@@ -161,11 +207,22 @@ class Cast:
         exact = [person for person in same if person.given == form.given]
         bearers = exact or same or ([] if form.generation else family)
         if len(bearers) == 1:
-            self._join(form, bearers[0])
+            person = bearers[0]
+            self._join(form, person)
         elif not bearers:
             person = self._found(form, Person(form.last, form.given, form.generation, is_wife, sex))
-            if not is_wife:
-                self._by_given[form.given[0]].append(person)
+        else:
+            return
+        if not is_wife and person not in self._by_given[form.given[0]][-_MOST_BEARERS:]:
+            self._by_given[form.given[0]].append(person)
+
+    def _place_given_names(self, form: Spelling) -> bool:
+        """As "Mary Ann" are those of "Mary Ann Hale"."""
+        bearers = self._fitting(form, self._by_given.get(form.given[0], []))
+        bearers = [person for person in bearers if person.given == (*form.given, form.last)]
+        if len(bearers) == 1:
+            self._join(form, bearers[0])
+        return len(bearers) == 1
 
     def _place_given_name(self, form: Spelling, is_personal: bool) -> bool:
         """False if the word is rather a surname, or no one's given name."""
@@ -212,13 +269,32 @@ class Cast:
             (title, form.last) in titled for title in vocabulary.unmarried
         ):
             bearers = [person for person in bearers if person.titles & vocabulary.married]
+        usual = self._dominant(bearers) if self._recurs(form) else None
         bearers = [person for person in bearers if form.title in person.titles] or bearers
+        # A son who is "Mester Tom" at home is not for that the "Mester Hale" of the house.
+        if usual and not any(
+            s.title == form.title and s.given for p in bearers for s in p.spellings
+        ):
+            bearers = [usual]
         if len(bearers) == 1:
             self._join(form, bearers[0])
-        elif self._recurs(form) and (person := self._dominant(bearers)):
+        elif self._recurs(form) and (
+            person := self._dominant(bearers) or self._of_same_age(form, bearers)
+        ):
             self._join(form, person)
         elif not bearers or self._recurs(form):
-            self._found(form, Person(form.last))
+            person = self._found(form, Person(form.last))
+            # "Mrs. John" is not John.
+            person.has_namesake = form.title in vocabulary.married and form.last in self._by_given
+
+    def _of_same_age(self, form: Spelling, people: list[Person]) -> Person | None:
+        """The one of them who is "old" or "young" as the form mostly is, if it often is either."""
+        ages = Counter(filter(None, map(self._ages.get, self._uses[form])))
+        for age, count in ages.most_common(1):
+            alike = [p for p in people if [self._ages.get(m) for m in p.mentions].count(age) > 1]
+            if count >= max(self._recurring, _DOMINANT * ages.total()) and len(alike) == 1:
+                return alike[0]
+        return None
 
     def _place_surname(self, form: Spelling) -> None:
         """With no title, or one of either sex."""
@@ -227,14 +303,39 @@ class Cast:
         # A woman who is only ever "Mrs. Hale" is not called "Hale", nor "Dr. Hale".
         if self._usage.sex(self._uses[form]) != FEMININE:
             bearers = [p for p in bearers if p.sex != FEMININE or (p.given and not p.is_wife)]
-        bearers = [person for person in bearers if not self._meets(form, person) or not form.title]
+        if form.title:
+            bearers = [
+                p for p in bearers if not (self._meets(form, p) or self._lacks_rank(form, p))
+            ]
         bearers = [person for person in bearers if form.title in person.titles] or bearers
         if len(bearers) == 1 and (len(family) == 1 or self._recurs(form)):
             self._join(form, bearers[0])
         elif self._recurs(form) and (person := self._dominant(bearers)):
             self._join(form, person)
-        elif not family or (self._recurs(form) and len(self._uses[form]) > _size(bearers)):
+        elif not family or (
+            self._recurs(form) and (form.title or len(self._uses[form]) > _size(bearers))
+        ):
             self._found(form, Person(form.last))
+
+    def _lacks_rank(self, form: Spelling, person: Person) -> bool:
+        """The narrator's "Edith" is not "Captain Hale", and if "said Mr. Hale" and "said Dr. Hale"
+        are both common, they are relatives."""
+        full, unmarried = self._vocabulary.full_titles, self._vocabulary.unmarried
+        if full.get(form.title, form.title) in {full.get(title, title) for title in person.titles}:
+            return False
+        speeches = self._usage.speeches(self._uses[form])
+        for other in person.spellings:
+            count = self._usage.speeches(self._uses[other])
+            if other.given or count < self._recurring:
+                continue
+            if other.last != person.surname:
+                is_apart = speeches >= self._recurring or bool(person.titles & unmarried)
+            else:
+                least, most = sorted((count, speeches))
+                is_apart = least >= max(self._recurring, most / 3) and self._sex_of_title(other) > 0
+            if is_apart:
+                return True
+        return False
 
     def _join_by_address(self) -> None:
         """If "Miss Hale" is spoken to and never speaks, and "Edith" answers, they are one."""
@@ -316,9 +417,15 @@ class Cast:
         return is_known or person.has_namesake
 
     def shown_sex(self, person: Person) -> int:
-        """By a title or by pronouns, and never by what is usual for a given name."""
+        """By a title or by pronouns, and never by what is usual for a given name alone."""
         titled = next(filter(None, map(self._sex_of_title, person.spellings)), 0)
-        return titled or self._usage.sex(person.mentions)
+        if sex := titled or self._usage.sex(person.mentions):
+            return sex
+        first, leaning = (*person.given, person.surname)[0], self._usage.leaning(person.mentions)
+        is_usual = (
+            first in self._speller.given_names and leaning == self._speller.sex_of_given[first]
+        )
+        return leaning if is_usual else 0
 
 
 def _shortens(given: tuple[str, ...], fuller: tuple[str, ...], vocabulary: Vocabulary) -> bool:

@@ -1,5 +1,6 @@
 """What a text shows of who is who, turned into the hints that decoding obeys."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -8,10 +9,11 @@ import numpy as np
 
 from spacy_latentcoref.entities.cast import Cast
 from spacy_latentcoref.entities.letters import find_letters, letter_groups
+from spacy_latentcoref.entities.narrator import named_narrator
 from spacy_latentcoref.entities.spelling import Page
 from spacy_latentcoref.entities.stated import Statements
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among, vocabulary_of
-from spacy_latentcoref.languages.profile import NEUTER, get_profile
+from spacy_latentcoref.languages.profile import DEFINITE, FEMININE, MASCULINE, NEUTER, get_profile
 from spacy_latentcoref.mentions.codes import ANIMATE, INANIMATE, ORGANISATION, POSSESSOR
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.mentions.table import Mentions
@@ -34,9 +36,12 @@ def _identified(mentions: Mentions, recurring: int) -> np.ndarray:
     groups = [person.mentions for person in people]
     groups += Statements(mentions, page, vocabulary, profile).groups()
     groups += letter_groups(mentions, list(find_letters(page, vocabulary)))
+    groups += filter(None, [named_narrator(mentions, page, people, recurring)])
     genders = [(person.mentions, cast.shown_sex(person)) for person in people]
     genders += [(place, NEUTER) for place in cast.places()]
     genders += [(firm, NEUTER) for firm in _firms(mentions, vocabulary)]
+    genders += [([firm], NEUTER) for firm in cast.firms()]
+    genders += _sexed_nouns(mentions, vocabulary, recurring)
     if not groups and not genders:
         return mentions.table
     table = mentions.table.copy()
@@ -56,6 +61,21 @@ def _firms(mentions: Mentions, vocabulary: Vocabulary) -> list[list[int]]:
     owners = np.flatnonzero(owns)
     has_office = among(mentions.tokens.lower[table["governor"][owners]], vocabulary.offices)
     return [[owner] for owner in owners[has_office].tolist()]
+
+
+def _sexed_nouns(
+    mentions: Mentions, vocabulary: Vocabulary, recurring: int
+) -> list[tuple[list[int], int]]:
+    """Recurring names such as "Mother" and "the Old Man", which say their bearer's sex."""
+    table = mentions.table
+    sex = mentions.lexicon.natural_gender[table["head_row"]]
+    wanted = (table["type"] == NAME) & (table["coordinated"] == 0)
+    wanted &= among(table["head_word"], vocabulary.anyone) & np.isin(sex, (MASCULINE, FEMININE))
+    wanted &= (table["first_name"] == 0) | (table["definiteness"] == DEFINITE)
+    uses = defaultdict(list)
+    for j in np.flatnonzero(wanted).tolist():
+        uses[int(table["head_word"][j])].append(j)
+    return [(own, int(sex[own[0]])) for own in uses.values() if len(own) >= recurring]
 
 
 def _add_aliases(alias: np.ndarray, groups: Iterable[list[int]]) -> None:

@@ -12,6 +12,7 @@ from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE
 from spacy_latentcoref.mentions.codes import LIKELY, WEAK
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.syntax.tokens import ENTITY_INSIDE
+from spacy_latentcoref.util.symbols import symbols
 
 _LONGEST_NAME = 6
 
@@ -57,11 +58,12 @@ class Speller:
         self._tokens = mentions.tokens
         # The sex of each word that opens a name of several, as far as the lexicon knows.
         self.sex_of_given: dict[str, int] = {}
+        self.given_names: set[str] = set()  # those of which it is sure
 
     def __call__(self, head: int, end: int) -> tuple[Spelling, int] | None:
         """The name and its first token; None for a title alone."""
         page, vocabulary = self._page, self._vocabulary
-        if not self._is_name_word(head):
+        if not self._is_name_word(head) or page[head] == "I.":
             return None
         last = head
         while last + 1 < min(end, head + _LONGEST_NAME) and self._continues(last + 1):
@@ -74,14 +76,28 @@ class Speller:
             first = places[1]
             del places[0]
         words = [page[i].lower() for i in places]
+        if len(words) > 1 and words[-1] in vocabulary.weekdays and not title:
+            words.pop()  # "They met Hale Monday."
         generation = words.pop() if len(words) > 1 and words[-1] in vocabulary.generations else ""
         surname = next((i for i, w in enumerate(words) if w in vocabulary.particles), -1)
         self.sex_of_given.setdefault(words[0], self._sex(places[0], WEAK))
+        if self._sex(places[0]):
+            self.given_names.add(words[0])
         return Spelling(title, tuple(words[:surname]), " ".join(words[surname:]), generation), first
 
     def is_common(self, token: int) -> bool:
         """Whether the text also has the word in lower case."""
         return int(self._tokens.lower[token]) in self._lower_case
+
+    def is_plain_word(self, word: str) -> bool:
+        """Whether it is no noun and no given name, and only a sentence's start capitalises it."""
+        key, words = symbols([word]), self._mentions.lexicon
+        if int(key[0]) not in self._lower_case or int(key[0]) in self._capitalised:
+            return False
+        row = words.rows(key)[0]
+        is_given = words.gender_strength[row, lexicon.FIRST_WORD] >= LIKELY
+        is_given &= words.gender[row, lexicon.FIRST_WORD] in (MASCULINE, FEMININE)
+        return not (is_given or words.semantic_class[row])
 
     def _is_name_word(self, token: int) -> bool:
         word = self._page[token]

@@ -6,7 +6,7 @@ one wrong link, starts a chain that runs on for pages beside the character whom 
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turn import QUOTED
+from spacy_latentcoref.dialogue.turn import NARRATION, QUOTED
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
 from spacy_latentcoref.mentions import codes
@@ -16,6 +16,7 @@ from spacy_latentcoref.structures.arcs import DUMMY
 # In sentences: how long a description such as "the girl" or a passing name goes on meaning one
 # person, how long a description outweighs a character's name, and how far back that name is found.
 _LASTING, _FRESH, _NEAR = 25, 2, 12
+_CHAPTER = 100
 # How often a pronoun that is moved to a name is that person's.
 _MOVED = 0.5
 _PROMINENT = (codes.SUBJECT, codes.OBJECT, codes.POSSESSOR)
@@ -41,12 +42,18 @@ def tie_strays(chains: Chains, table: np.ndarray) -> None:
     anchor = [DUMMY] * len(table)
     # By turn and sex, the last mention of a character.
     latest: dict[tuple[int, int], int] = {}
+    # The same for all quotations together: an answer goes on about whom the question named.
+    discussed: dict[int, int] = {}
+    is_quoted = (table["turn_kind"] == QUOTED).tolist()
+    is_titled = (is_name & np.isin(table["title"], (MASCULINE, FEMININE))).tolist()
     rows = table[["form", "turn", "function", "hinted_gender"]].tolist()
     for j, (form, turn, function, hinted) in enumerate(rows):
         i, sex = chains.antecedent[j], _SEXES.get(form, 0)
         known = DUMMY if i == DUMMY else anchor[i]
         if sex and (known == DUMMY or not is_cast[known]):
             name = latest.get((turn, sex), DUMMY)
+            if name == known == DUMMY and is_quoted[j]:
+                name = discussed.get(sex, DUMMY)
             is_near = name != DUMMY and told[j] - told[name] <= _NEAR
             # "Ann saw her" is about someone else.
             is_free = is_near and (governor[name] != governor[j] or function == codes.POSSESSOR)
@@ -60,7 +67,12 @@ def tie_strays(chains: Chains, table: np.ndarray) -> None:
                 chains.antecedent[j], chains.probability[j], known = name, _MOVED, anchor[name]
             elif is_thing:
                 chains.antecedent[j] = DUMMY
-        elif is_noun[j] and known != DUMMY and is_cast[known] and _cannot_describe(table, j, known):
+        elif (
+            (is_noun[j] or is_titled[j])
+            and known != DUMMY
+            and is_cast[known]
+            and _cannot_describe(table, j, known)
+        ):
             chains.antecedent[j] = known = DUMMY
         elif is_noun[j] and describes[j] and known != DUMMY and not is_cast[known]:
             chains.antecedent[j] = DUMMY if sentence[j] - sentence[i] > _LASTING else i
@@ -68,13 +80,17 @@ def tie_strays(chains: Chains, table: np.ndarray) -> None:
         anchor[j] = j if is_cast[j] or (describes[j] and not in_cast) else known
         if (in_cast or is_cast[j]) and (sex or (hinted and function in _PROMINENT)):
             latest[turn, sex or hinted] = j
+            if is_quoted[j]:
+                discussed[sex or hinted] = j
 
 
 def _cannot_describe(table: np.ndarray, noun: int, name: int) -> bool:
-    """A woman is not "the old man", "the ladies" or "her knee"."""
+    """A woman is not "the old man", "Mr. Hale", "the ladies" or "her knee"."""
     own, sex = table[noun], table["hinted_gender"][name]
     if sex not in (MASCULINE, FEMININE) or own["alias"]:
         return False
+    if own["type"] == NAME:
+        return bool(own["title"] != sex)
     is_other_sex = {own["gender"], sex} == {MASCULINE, FEMININE}
     is_other_sex &= own["gender_strength"] == codes.CERTAIN
     return bool(is_other_sex or own["number"] == PLURAL or own["supersense"] == _BODY_SENSE)
@@ -82,9 +98,11 @@ def _cannot_describe(table: np.ndarray, noun: int, name: int) -> bool:
 
 def cut_faded(chains: Chains, table: np.ndarray) -> None:
     """A "they" long after the last noun of its chain is about another group by now, and so is a
-    "we" in a later conversation."""
+    "we" in a later conversation, or a "you" for no one in a later chapter."""
     sentence, is_they = table["sentence"].tolist(), (table["form"] == codes.THEY).tolist()
     is_we = ((table["form"] == codes.WE) & (table["turn_kind"] == QUOTED)).tolist()
+    is_you = (table["form"] == codes.YOU) & np.isin(table["turn_kind"], (NARRATION, QUOTED))
+    is_you = (is_you & (table["alias"] == 0)).tolist()
     if not sentence or sentence[-1] <= _NEAR:
         return
     is_pronoun = (table["type"] == PRONOUN).tolist()
@@ -95,6 +113,7 @@ def cut_faded(chains: Chains, table: np.ndarray) -> None:
         if last is None and i != DUMMY:
             last = said[i]
             is_faded = is_they[j] and last is not None and sentence[j] - last > _NEAR
+            is_faded |= is_you[j] and last is None and sentence[j] - sentence[i] > _CHAPTER
             if is_faded or (is_we[j] and sentence[j] - sentence[i] > _LASTING):
                 chains.antecedent[j], last = DUMMY, None
         said.append(last)

@@ -33,6 +33,11 @@ class Usage:
         is_clear = counts.max() >= max(_LEAST_PRONOUNS, _CLEAR * counts.sum())
         return int(counts.argmax()) + 1 if is_clear else 0
 
+    def leaning(self, mentions: list[int]) -> int:
+        """That of most of the pronouns, if it leads by two."""
+        _, men, women = np.bincount(self._following_sex[mentions], minlength=FEMININE + 1)
+        return MASCULINE if men > women + 1 else FEMININE if women > men + 1 else 0
+
     def speeches(self, mentions: list[int]) -> int:
         """How many of the mentions stand in the narration as a quotation's speaker."""
         return sum(mention in self._speakers for mention in mentions)

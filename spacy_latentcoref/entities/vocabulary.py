@@ -24,7 +24,16 @@ class Vocabulary:
     particles: Words  # as in "van der Berg"
     generations: Words
     not_names: Words
+    never_names: Words  # cries and old pronouns, which taggers do not know
     locatives: Words  # prepositions that seldom come before a person's name
+    destinations: Words  # those that come before a house's more often
+    articles: Words
+    ages: Words  # adjectives that tell namesakes apart
+    weekdays: Words
+    buildings: Words  # last words of a house's or a street's name
+    firms: Words  # last words of a firm's
+    anyone: Words  # nouns for a person that name no post
+    short_titles: tuple[tuple[str, ...], ...]  # each after the noun that it stands for
     alias_cues: tuple[tuple[str, ...], ...]
     cue_fillers: Words  # what may stand around a cue
     greetings: tuple[tuple[str, ...], ...]
@@ -49,6 +58,10 @@ class Vocabulary:
         for words in self.empty_it:
             idioms[words[1]].append(words)
         return dict(idioms)
+
+    @cached_property
+    def full_titles(self) -> dict[str, str]:
+        return {short: full for full, *shorts in self.short_titles for short in shorts}
 
     @cached_property
     def nicknames(self) -> Words:

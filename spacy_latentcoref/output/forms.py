@@ -101,6 +101,8 @@ class Chooser:
             if form is not usual and form.is_fragment:
                 return False
             if set(usual.words) < set(form.words):
+                if form.count == 1 and usual.count > _STRAY and self._has_run_on(form, usual):
+                    return False
                 return self._completes(form, usual, form is forms[0])
             return _STRAY * form.count > usual.count or known.issuperset(form.words)
 
@@ -110,6 +112,15 @@ class Chooser:
         """In order of first use, but after all a wording that the text uses far more."""
         usual = max(forms, key=lambda form: form.count)
         return [usual, *forms] if usual.count > _RARER * forms[0].count else forms
+
+    def _has_run_on(self, form: Form, usual: Form) -> bool:
+        """Whether a capitalised neighbour got into the name, as in "Whereupon Hale"."""
+        first = form.phrase.tokens[0]
+        if any(token.text == "-" for token in form.phrase.tokens) or first.text == "I.":
+            return True
+        if first.lower_ in usual.words or first.lower_ != form.words[0]:
+            return False
+        return self._source.opens_sentence(first) or first.ent_type_ not in ("PERSON", "PER")
 
     def _needs(self, introduction: Form, usual: Form) -> bool:
         """Whether a first full name stands however often the text shortens it, as "Ida Lund" does

@@ -18,6 +18,8 @@ from spacy_latentcoref.syntax import roles
 # These bound the work for an entity, however many mentions it has.
 _DEEPEST_NESTING = 3
 _MOST_CANDIDATES = 4
+# A lower-case name this much rarer than the descriptions is a noun that the tagger mistook.
+_MISTAGGED = 3
 _SEXED = ("masculine", "feminine")
 _UNNAMED_ENTITIES = ("", "DATE", "TIME", "ORDINAL", "CARDINAL", "QUANTITY", "PERCENT", "MONEY")
 
@@ -134,6 +136,8 @@ class Namer:
         if entity.candidates is None:
             chooser = self._chooser(entity)
             names, nouns = self._forms(entity, proper=True), self._forms(entity, proper=False)
+            if _MISTAGGED * _uses(names) < _uses(nouns):
+                names = [form for form in names if not form.phrase.head.is_lower]
             entity.candidates = [chooser.name(names)] if names else []
             entity.candidates += nouns and chooser.nouns(nouns)[:_MOST_CANDIDATES]
         return entity.candidates
@@ -293,6 +297,10 @@ class Namer:
         return (
             token.text in source.capitalised_words and token.lower_ not in source.lower_case_words
         )
+
+
+def _uses(forms: list[Form]) -> int:
+    return sum(form.count for form in forms)
 
 
 def is_predicate(mention: Mention) -> bool:

@@ -4,6 +4,8 @@ Parsers stumble on rare names, so punctuation, capitals and function words decid
 tags, entities and the parse refine that where a Doc has them.
 """
 
+from itertools import takewhile
+
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.output.grammar import Lexicon, Phrase
@@ -150,6 +152,8 @@ def _ends_in_verb(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool
 def _tidied(
     name: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
 ) -> Phrase | None:
+    if person:  # "Lund et al." is the name of a group, and of no one in it
+        name = name[:1] + list(takewhile(lambda token: token.text != "et", name[1:]))
     name = tidy_name(name, person or head.ent_type_ in _PERSONS, source, lexicon)
     return Phrase(name, head if head in name else name[-1], proper=True) if name else None
 
@@ -301,7 +305,7 @@ def _proper_name(
         return entity is not None and entity.start <= token.i < entity.end
 
     def links(token: Token) -> bool:
-        if token.lower_ in NAME_PARTICLES or joins_words(token):
+        if token.lower_ in NAME_PARTICLES or token.text == "et" or joins_words(token):
             return True
         if token.text == "." and token.i:
             return token.nbor(-1).lower_ in lexicon.titles or len(token.nbor(-1)) == 1

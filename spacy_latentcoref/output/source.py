@@ -52,6 +52,10 @@ class Source:
         """Those that have a capital right after a lower-case word."""
         return set(re.findall(r"(?<=[a-z] )[A-Z]\w+", self.text))
 
+    @cached_property
+    def capitalised_pairs(self) -> Counter[tuple[str, str]]:
+        return Counter(re.findall(r"\b([A-Z]\w+)\s+(?=([A-Z]\w+))", self.text))
+
     def is_literal(self, token: Token) -> bool:
         """Whether the token is code or an address."""
         return (

@@ -103,6 +103,8 @@ def tidy_name(name: list[Token], person: bool, source: Source, lexicon: Lexicon)
     name = without_prefix(name)
     while name and person and (_CLITIC.fullmatch(name[-1].text) or name[-1].is_digit):
         name = name[:-1]
+    if person and len(name) > 1 and _ends_in_day(name, source, lexicon):
+        name = name[:-1]
     while len(name) > 1 and _stands_before_name(name, person, source, lexicon):
         name = name[1:]
         name = name[1:] if len(name) > 1 and not is_word(name[0]) else name
@@ -129,9 +131,19 @@ def is_no_name(tokens: list[Token], lexicon: Lexicon) -> bool:
     words = [t.lower_.rstrip(".") for t in tokens if is_word(t) and not _CLITIC.fullmatch(t.text)]
     if all(word in lexicon.titles and word not in lexicon.kin_titles for word in words):
         return True
+    if tokens[0].text == "al" and tokens[0].i and tokens[0].nbor(-1).text == "et":
+        return True
     if all(word in NAME_PARTICLES | {"et"} for word in words) and tokens[-1].is_lower:
         return tokens[-1].pos_ != "NOUN" or words[-1] == "al"  # but "van" is a word too
     return len(words) == 1 and words[0] in ("i", "one") and bool(lexicon.pronouns)
+
+
+def _ends_in_day(name: list[Token], source: Source, lexicon: Lexicon) -> bool:
+    """As in "Police found Hale Monday". A real surname follows a title, or comes again."""
+    before, day = name[-2:]
+    if day.lower_ not in lexicon.weekdays or before.lower_ in lexicon.titles:
+        return False
+    return source.capitalised_pairs[before.text, day.text] < 2
 
 
 def _stands_before_name(name: list[Token], person: bool, source: Source, lexicon: Lexicon) -> bool:
@@ -145,7 +157,8 @@ def _stands_before_name(name: list[Token], person: bool, source: Source, lexicon
     if not person or first.lower_.rstrip(".") in lexicon.titles:
         return False
     if first.lower_ in lexicon.definite_articles:
-        return len(rest) > 1 and rest[0].lower_ in lexicon.greetings | lexicon.epithets
+        is_epithet = rest[0].lower_ in lexicon.greetings or rest[0].text in lexicon.epithets
+        return len(rest) > 1 and is_epithet
     if first.lower_ in lexicon.epithets:
         # In mid-sentence, the capital of "Little Richard" shows that it belongs.
         return first.is_lower or source.opens_sentence(first)

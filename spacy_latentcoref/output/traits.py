@@ -67,9 +67,11 @@ class Traits:
         """The type and the gender."""
         types: Counter[str | None] = Counter()
         genders: Counter[str] = Counter()
+        is_labelled = False
         for mention in cluster:
             if mention.span.label and mention.span.label_.lower() in _LABELS:
                 types[_LABELS[mention.span.label_.lower()]] += _LABELLED
+                is_labelled |= _LABELS[mention.span.label_.lower()] == PERSON
             if mention.type == "pronoun":
                 self._count_pronoun(mention, types, genders)
             elif mention.type == "verb":
@@ -78,13 +80,55 @@ class Traits:
                 self._count_noun(mention, types, genders)
         gender, votes = genders.most_common(1)[0] if genders else (None, 0)
         gender = gender if votes >= _CLEAR * genders.total() else None
-        if not self._profile.grammatical_gender and types[PERSON] < _LABELLED:
-            first = cluster[0]
-            if first.type == "noun" and self._class[first.head.lower_] == lexicon.ANIMAL:
-                return THING, gender  # though a pet is a "she"
+        if not self._profile.grammatical_gender and not is_labelled:
+            if self._is_animal(cluster) or (gender == "feminine" and self._is_ship(cluster)):
+                return THING, gender
             if gender == "neuter" or _never_acts(cluster):
                 del types[PERSON]
-        return (types.most_common(1)[0][0] if +types else None), gender
+        kind = types.most_common(1)[0][0] if +types else None
+        if kind == PERSON and not is_labelled and self._is_list(cluster):
+            return None, "plural"  # several people, each an entity of their own
+        return kind, gender
+
+    def _is_animal(self, cluster: Cluster) -> bool:
+        """By its first mention or by most, though a pet is a "she". "Robin" is no bird."""
+        said = [mention for mention in cluster if mention.type != "pronoun"]
+        animals = [
+            self._class[mention.head.lower_] == lexicon.ANIMAL
+            and (mention.type == "noun" or mention.head.is_lower)
+            for mention in said
+        ]
+        is_first = cluster[0].type == "noun" and animals[0] and len(said) < _MANY
+        return is_first or 2 * sum(animals) > len(said)
+
+    def _is_ship(self, cluster: Cluster) -> bool:
+        """A "she" whose name takes "the", and is no title or noun for a person."""
+        names = [mention for mention in cluster if mention.type == "name"]
+        ships = sum(
+            mention.span[0].lower_ in self._closed.definite_articles
+            and len(mention.span) > 1
+            and mention.span[1].text[0].isupper()
+            and self._class[mention.head.lower_] != lexicon.PERSON
+            and not any(
+                token.lower_ in self._closed.titles for token in mention.span[:_MOST_TITLES]
+            )
+            for mention in names
+        )
+        return ships > 1 and 2 * ships > len(names)
+
+    def _is_list(self, cluster: Cluster) -> bool:
+        """Whether most of its wordings join two people, as "Ida and her son" does."""
+        said = [mention for mention in cluster if mention.type != "pronoun"]
+        lists = sum(map(self._joins_two, said))
+        sexed = sum(mention.head.lower_ in self._closed.gendered_pronouns for mention in cluster)
+        return bool(cluster.members) or (2 * lists > len(said) and sexed < lists)
+
+    def _joins_two(self, mention: Mention) -> bool:
+        span, head = mention.span, mention.head
+        if mention.type == "name" and len(span) > 2 and span[1].lower_ in self._closed.coordinators:
+            return True  # as in "Mr. and Mrs. Lund"
+        following = head.rights if head.has_dep() else ()
+        return any(role(token) == roles.CONJUNCT and token.i < span.end for token in following)
 
     def _count_pronoun(
         self, mention: Mention, types: Counter[str | None], genders: Counter[str]

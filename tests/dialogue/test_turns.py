@@ -209,6 +209,7 @@ def test_other_languages(lang, words, deps):
         ("Ann:", "Bob\u00a0Lee:", ["Ann", "Bob Lee"]),
         ("user:", "assistant:", ["user", "assistant"]),
         ("Q:", "A:", ["Q", "A"]),
+        ("Ann B. Lee, Psy.D:", "Tom Hale, MD, MPH:", ["Ann B. Lee", "Tom Hale"]),
     ],
 )
 def test_transcript_labels(parser, first, second, names):

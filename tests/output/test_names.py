@@ -39,7 +39,13 @@ NAMES = [
     ("[Veteran]1: Ida Lund. We heard [the Veteran]1. We paid [the Veteran]1.", "the Veteran"),
     ("We met [the Miss Lunds]1. [They]1 waved.", "the Miss Lunds"),
     ("[EDITH SWORE]1 [SHE]1 HAD LOST THE KEYS.", "Edith"),
+    ("Police found [Oskar Lund Saturday]1. [He]1 was well.", "Oskar Lund"),
+    ("We met [Joe Friday]1. [He]1 waved. We like [Joe Friday]1.", "Joe Friday"),
+    ("We follow [Lund et al]1 here. [She]1 erred.", "Lund"),
+    ("We met [the Old Man]1. [He]1 waved.", "the Old Man"),
+    ("We met [Captain Lund]1. [Captain Lund]1 sat. Hail [Cap'n Lund]1!", "Captain Lund"),
     # No name at all
+    ("We read Lund et [al's paper]1. [It]1 is long.", None),
     ("We follow Lund [et al]1. here. [They]1 erred.", None),
     ("[One]1 of us left. [She]1 ran.", None),
     ("Yes, [Sir]1. [He]1 nodded.", None),
@@ -67,6 +73,11 @@ def test_aliases_are_the_proper_names_most_used_first(parser):
     assert view_of(parser, marked).clusters[0].aliases == ["Ida", "Ida Lund", "Miss Lund"]
 
 
+def test_a_word_that_ran_into_a_name_makes_no_alias(parser):
+    marked = "We saw [Smith]1. " * 31 + "[Whereupon Smith]1 rose. We thanked [Oskar Smith]1."
+    assert view_of(parser, marked).clusters[0].aliases == ["Smith", "Oskar Smith"]
+
+
 def test_a_stored_name_overrules_the_text(parser):
     view = view_of(parser, "[Big North]1 grew. [It]1 hired.", name="Norvik")
     assert (view.clusters[0].name, view.resolve().text) == (
@@ -90,6 +101,15 @@ def test_a_stored_name_overrules_the_text(parser):
         ("[The explosion]1 woke us. [It]1 was loud.", "event", "neuter"),
         ("[The key]1 fell. [It]1 broke.", "thing", "neuter"),
         ("[A greyhound]1 came. [She]1 sat.", "thing", "feminine"),
+        ("[The robin]1 sang." + " [He]1 flew." * 40, "thing", "masculine"),
+        ("[Robin]1 sang." + " [He]1 sat." * 3, "person", "masculine"),
+        (
+            "We boarded [the Meridian]1. [She]1 rolled. We left [the Meridian]1.",
+            "thing",
+            "feminine",
+        ),
+        ("We met [the Duchess]1. [She]1 sat. We left [the Duchess]1.", "person", "feminine"),
+        ("[Laura and Peter]1 farm. We like [Laura and Peter]1.", None, "plural"),
         ("[Monday]1 came, and [it]1 was cold.", None, "neuter"),
         ("[They]1 sold [their]1 land.", None, "plural"),
     ],

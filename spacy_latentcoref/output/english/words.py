@@ -51,7 +51,7 @@ TITLES = _words(
     sgt lieutenant lt officer inspector detective father sister brother reverend rev rabbi imam
     saint st aunt uncle grandma grandpa nurse coach chef madam madame monsieur mademoiselle signor
     signora countess duchess baron baroness marchioness mr. mrs. ms. mx. dr.
-    prof."""
+    prof. mistress mester missus cap'n"""
 )
 PLURAL_NOUNS = _words(
     """people police cattle children men women folk feet teeth geese mice oxen clergy personnel
@@ -179,6 +179,7 @@ LEXICON = Lexicon(
         idk ngl smh"""
     ),
     epithets=_words("old young little good sweet happy silly lucky beloved late"),
+    weekdays=_words("monday tuesday wednesday thursday friday saturday sunday"),
     head_types=HEAD_TYPES,
     name_links=_words("of for"),
 )

@@ -1,0 +1,149 @@
+"""What only a long text shows. The links are set here, so these hold for any weights."""
+
+import pytest
+
+from spacy_latentcoref.entities.chains import Chains
+from spacy_latentcoref.entities.identities import with_identities
+from spacy_latentcoref.entities.revision import revise
+from spacy_latentcoref.languages.profile import NEUTER
+from spacy_latentcoref.structures.arcs import DUMMY
+from tests.entities.test_identities import mentions_of
+
+
+@pytest.fixture
+def story(nlp, parser):
+    return lambda text: Story(mentions_of(nlp, parser, text))
+
+
+class Story:
+    """A mention is found by the words that end with its head, at their last use."""
+
+    def __init__(self, mentions):
+        self.mentions = mentions
+        self.table = with_identities(mentions, recurring=4).table
+
+    def at(self, words):
+        doc = self.mentions.doc
+        heads = enumerate(self.table["head"].tolist())
+        return max(j for j, head in heads if doc[: head + 1].text.endswith(words))
+
+    def is_one(self, *names):
+        (alias, *others) = {self.table["alias"][self.at(name)] for name in names}
+        return bool(alias) and not others
+
+    def is_kept(self, later, earlier):
+        """Whether the two are one entity after the revision, if the model has linked them."""
+        roots = self.revised({later: earlier}).roots()
+        return roots[self.at(later)] == roots[self.at(earlier)]
+
+    def revised(self, links):
+        antecedent, latest = [], {}
+        for j, alias in enumerate(self.table["alias"].tolist()):
+            antecedent.append(latest.get(alias, DUMMY) if alias else DUMMY)
+            latest[alias] = j
+        for later, earlier in links.items():
+            antecedent[self.at(later)] = self.at(earlier)
+        chains = Chains(antecedent, [0.9] * len(antecedent))
+        revise(chains, self.mentions, recurring=4)
+        return chains
+
+
+EMILY = "“Come in,” said Emily. Emily shook her head.\n\n" * 5
+
+
+@pytest.mark.parametrize("called", ["Mistress Emily", "Cornish Emily"])
+def test_a_word_before_a_given_name_makes_it_no_surname(story, called):
+    told = story(f"We met Emily Holt. We met {called}.\n\n{EMILY}")
+    assert told.is_one("Emily Holt", called, "said Emily")
+
+
+def test_a_girl_is_not_the_captain_of_her_name(story):
+    told = story(f"We met Emily Holt. We met Miss Emily. Captain Holt died.\n\n{EMILY}")
+    assert told.is_one("Emily Holt", "said Emily")
+    assert not told.is_one("Emily Holt", "Captain Holt")
+
+
+def test_a_doctor_and_his_cousin_both_speak(story):
+    talk = "“Come in,” said Mr. Holt.\n\n“It is late,” said Dr. Holt.\n\n" * 5
+    told = story("We met Mr. James Holt.\n\n" + talk)
+    assert told.is_one("James Holt", "Mr. Holt")
+    assert not told.is_one("Mr. Holt", "Dr. Holt")
+
+
+def test_a_nickname_finds_the_full_name_that_has_it(story):
+    told = story("Jim slept. " * 4 + "We met James Holt. We like Jim Holt.")
+    assert told.is_one("Jim", "Jim Holt", "James Holt")
+
+
+def test_given_names_without_their_surname(story):
+    assert story("We met Mary Ann Holt. We like Mary Ann.").is_one("Holt", "like Mary Ann")
+
+
+def test_age_tells_two_wives_apart(story):
+    wives = "We met old Mrs. Peter Holt. We met Mrs. James Holt. " * 4
+    told = story(wives + "We like old Mrs. Holt. " * 4)
+    assert told.is_one("Peter Holt", "old Mrs. Holt")
+    assert not told.is_one("James Holt", "old Mrs. Holt")
+
+
+def test_a_wife_is_not_her_husband(story):
+    told = story("We met Mr. Peter Holt. " + "Peter slept. " * 4 + "We like Mrs. Peter.")
+    assert told.is_one("Mrs. Peter")
+    assert not told.is_one("Mrs. Peter", "Holt")
+
+
+def test_a_house_is_no_he_or_she(story):
+    told = story("We stayed at Ashby Manor. We went to Ashby. " * 4)
+    assert {told.table["hinted_gender"][told.at(name)] for name in ("Manor", "Ashby")} == {NEUTER}
+
+
+def test_a_surname_may_be_the_word_for_a_house(story):
+    told = story("We looked at Laura Hall. Laura Hall smiled. " * 4)
+    assert told.table["hinted_gender"][told.at("Hall")] != NEUTER
+
+
+def test_a_firm_is_not_its_founder(story):
+    told = story("Peter Holt slept. Holt woke. " * 4 + "We left the Holt, Lund Shipping Company.")
+    own = told.table[told.table["start"] >= len(told.mentions.doc) - 7]
+    assert len(own)
+    assert not own["alias"].any()
+
+
+@pytest.mark.parametrize(("word", "lower"), [("Tha", "tha"), ("Yous", "yous")])
+def test_a_dialect_word_is_no_one(story, word, lower):
+    told = story(f"“{word} knows best, and {lower} can go.”\n\n" * 5 + "“He is late.”")
+    assert not told.is_one(word)
+    assert not told.is_kept("He", word)
+
+
+def test_a_post_fits_only_its_holder(story):
+    told = story(
+        "Miss Holt sang. Dr. Lund slept. " * 4
+        + "The doctor ate. " * 7
+        + "Miss Holt rose. Then the doctor left."
+    )
+    roots = told.revised({"the doctor": "Miss Holt"}).roots()
+    assert roots[told.at("the doctor")] == roots[told.at("Dr. Lund")] != roots[told.at("Miss Holt")]
+
+
+def test_a_post_that_no_one_is_given_stays_with_its_usual_holder(story):
+    told = story("Miss Holt sang. " * 4 + "The doctor ate. " * 7 + "Then the doctor left.")
+    assert told.is_kept("the doctor", "Miss Holt")
+
+
+def test_the_narrator_answers_to_a_name_and_is_not_spoken_of(story):
+    talk = "I took my hat.\n\n“Come here, Peter,” said Mr. Holt.\n\n“No,” I said.\n\n" * 8
+    told = story(talk + "The widow slept.")
+    assert told.is_one("Peter", "I")
+    assert not told.is_kept("widow", "I")
+
+
+def test_an_answer_goes_on_about_the_one_in_the_question(story):
+    told = story("Mr. Holt slept. " * 4 + "\n\n“Did Mr. Holt come?”\n\n“No, he stayed.”")
+    assert told.revised({}).antecedent[told.at(" he")] == told.at("Holt")
+
+
+@pytest.mark.parametrize(("sentences", "expected"), [(3, True), (120, False)])
+def test_a_you_for_no_one_does_not_last_for_chapters(story, sentences, expected):
+    told = story("You never know. " + "The rain fell hard. " * sentences + "Then you see.")
+    assert told.is_kept("you", "You") == expected
