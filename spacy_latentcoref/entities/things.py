@@ -5,9 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turn import QUOTED
+from spacy_latentcoref.dialogue.turn import LABELLED, QUOTED
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.spelling import Page, Speller, Spelling
+from spacy_latentcoref.entities.usage import turns_of
 from spacy_latentcoref.entities.vocabulary import Vocabulary
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
@@ -79,11 +80,21 @@ def false_names(mentions: Mentions, page: Page, vocabulary: Vocabulary, recurrin
     return {j for j, stem in stems.items() if stem in words}
 
 
+def _degrees(mentions: Mentions, page: Page) -> set[int]:
+    """As the "MD" of the label "Ann Lee, MD:"."""
+    table = mentions.table
+    if not (table["turn_kind"] == LABELLED).any():
+        return set()
+    turns = turns_of(mentions)
+    is_after = turns.is_label[table["head"]] & np.isin(table["start"] - 2, turns.speaker_token)
+    return {j for j in np.flatnonzero(is_after).tolist() if page[int(table["start"][j]) - 1] == ","}
+
+
 def cut_false_names(
     chains: Chains, mentions: Mentions, page: Page, vocabulary: Vocabulary, recurring: int
 ) -> None:
     false, alias = false_names(mentions, page, vocabulary, recurring), mentions.table["alias"]
-    false = {j for j in false if not alias[j]}
+    false = {j for j in false | _degrees(mentions, page) if not alias[j]}
     for j, i in enumerate(chains.antecedent if false else ()):
         if j in false or i in false:
             chains.antecedent[j] = DUMMY

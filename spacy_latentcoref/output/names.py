@@ -111,6 +111,15 @@ class Namer:
     def aliases(self, entity: Entity) -> list[str]:
         """Its proper names, most used first."""
         forms = self._forms(entity, proper=True)
+        gender = entity.mentions[0].cluster.gender
+        if gender in _SEXED:
+            # "Mrs. John" is no name of John's, though a mention of him may stand inside it.
+            titles = self.grammar.lexicon.title_genders
+            forms = [
+                form
+                for form in forms
+                if titles.get(form.phrase.tokens[0].lower_.rstrip("."), gender) == gender
+            ]
         forms = forms and self._chooser(entity).aliases(forms)
         namings = (self._spell(form.mention, form.phrase, None, (entity,)) for form in forms)
         return list(dict.fromkeys(naming.name.text for naming in namings if naming))

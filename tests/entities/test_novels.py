@@ -147,3 +147,12 @@ def test_an_answer_goes_on_about_the_one_in_the_question(story):
 def test_a_you_for_no_one_does_not_last_for_chapters(story, sentences, expected):
     told = story("You never know. " + "The rain fell hard. " * sentences + "Then you see.")
     assert told.is_kept("you", "You") == expected
+
+
+def test_a_speakers_degree_is_no_entity(story):
+    told = story("Ann Lee, MD: I am here.\nTom Hale: So am I.\n" * 2)
+    first = next(j for j, head in enumerate(told.table["head"]) if head == 3)
+    chains = Chains([DUMMY] * len(told.table), [0.9] * len(told.table))
+    chains.antecedent[told.at("MD")] = first
+    revise(chains, told.mentions, recurring=4)
+    assert chains.antecedent[told.at("MD")] == DUMMY

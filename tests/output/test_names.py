@@ -78,6 +78,11 @@ def test_a_word_that_ran_into_a_name_makes_no_alias(parser):
     assert view_of(parser, marked).clusters[0].aliases == ["Smith", "Oskar Smith"]
 
 
+def test_a_wifes_name_is_no_alias_of_her_husband(parser):
+    marked = "[Oskar Lund]1 sat. [He]1 ate. [He]1 rose. [He]1 left. We like Mrs. [Oskar]1."
+    assert view_of(parser, marked).clusters[0].aliases == ["Oskar Lund"]
+
+
 def test_a_stored_name_overrules_the_text(parser):
     view = view_of(parser, "[Big North]1 grew. [It]1 hired.", name="Norvik")
     assert (view.clusters[0].name, view.resolve().text) == (

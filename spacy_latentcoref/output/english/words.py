@@ -179,6 +179,8 @@ LEXICON = Lexicon(
         idk ngl smh"""
     ),
     epithets=_words("old young little good sweet happy silly lucky beloved late"),
+    title_genders=dict.fromkeys(_words("mr sir monsieur"), "masculine")
+    | dict.fromkeys(_words("mrs ms miss madame"), "feminine"),
     weekdays=_words("monday tuesday wednesday thursday friday saturday sunday"),
     head_types=HEAD_TYPES,
     name_links=_words("of for"),
