@@ -106,7 +106,7 @@ def left_out(train: Path, pretrained: str | None = None) -> None:
 
 @app.command()
 def ablations(dev: Path, train: Path) -> None:
-    """Train the packaged model again without one part at a time. No row has a tuned bias."""
+    """Train en_fast again without one part at a time. No row has a tuned bias."""
     sets = _docs(dev), _left_out(train)
 
     def report(name: str, resolver: Any) -> None:
@@ -114,7 +114,7 @@ def ablations(dev: Path, train: Path) -> None:
         scores = [_conll(resolver, docs) for docs in sets]
         print(f"{name}: dev {scores[0]}, left-out genres {scores[1]}", flush=True)
 
-    packaged = _component(None).resolver
+    packaged = _component("en_fast").resolver
     report("packaged", packaged)
     packaged.parts.structure = replace(packaged.parts.structure, recurring=0)
     report("no rule for recurring names", packaged)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scripts.languages import corpora
 from scripts.languages.baseline import Baseline
+from spacy_latentcoref import factories  # noqa: F401  (registers the parts)
 from spacy_latentcoref.corpora.docs import from_doc
 from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.evaluation.documents import score_documents

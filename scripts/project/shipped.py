@@ -7,6 +7,7 @@ from pathlib import Path
 from spacy.util import load_config
 
 from scripts import build_lexicon, recalibrate, ship_weights, swap_genders
+from scripts.labelling.unlabelled import richest
 from scripts.project import assets, corpora, languages, prepare, wordnet
 from scripts.project.running import script, update
 from scripts.project.settings import (
@@ -19,7 +20,9 @@ from scripts.project.settings import (
     check_choice,
 )
 from scripts.project.workflow import train_pipeline
+from spacy_latentcoref.cli import distilling
 from spacy_latentcoref.errors import InputError, LatentCorefError
+from spacy_latentcoref.pipeline.loading import load_spacy
 
 _VECTORS = "en_core_web_lg"
 _COUNTS = ("bergsma-lin", "gendered-words")
@@ -46,13 +49,15 @@ class Plan:
 
 
 PLANS = {
-    "en": Plan(("stages/small", "stages/portable"), 0.92, start="en_fast"),
-    "en_fast": Plan(("shipped",), 0.9),
-    "en_accurate": Plan(("accurate", "stages/adapters"), 0.955),
+    "en": Plan(("stages/small", "stages/distilled", "stages/portable"), 0.935, start="en_fast"),
+    "en_fast": Plan(("shipped",), 0.91),
+    "en_accurate": Plan(("accurate", "stages/adapters"), 0.96),
 }
 # Made from the parsed corpora whose pronouns are labelled.
 _SWAPPED = CORPORA / "swapped" / "train"
 _TO_SWAP = (corpora.PRONOUNS, corpora.OWN_LABELS, corpora.WRITTEN_TEXTS)
+# Passages of the open text, as en_accurate reads them.
+_TAUGHT, _TAUGHT_PASSAGES = CORPORA / "taught" / "train", 4_500
 
 
 def lexicon(settings: Settings) -> None:
@@ -87,6 +92,7 @@ def weights(settings: Settings) -> None:
             f"The package has no weights for {settings.language}. Train your own on OntoNotes "
             f"with `spacy project run train . --vars.language {settings.language}`."
         )
+    weights_fast(settings)
     _rebuild(settings, "en")
 
 
@@ -118,7 +124,7 @@ def parts_of(config: Path) -> list[tuple[corpora.Corpus, str]]:
     }
     parts = {split: (corpora.ONTOGUM_COMMERCIAL, split) for split in ("train", "dev")}
     for name, path in load_config(config)["paths"].items():
-        if isinstance(path, str) and Path(path).is_relative_to(CORPORA) and Path(path) != _SWAPPED:
+        if isinstance(path, str) and Path(path).is_relative_to(CORPORA) and Path(path) not in _MADE:
             if Path(path) not in known:
                 raise InputError(
                     f"paths.{name} is {path}, but packaged weights learn only from texts that "
@@ -136,8 +142,8 @@ def _rebuild(settings: Settings, name: str) -> None:
     earlier = plan.start and PACKAGE / "weights" / plan.start
     for config in plan.configs:
         train, dev, *inputs = prepare.prepare(settings, parts_of(config))
-        if "swapped" in load_config(config)["paths"]:
-            inputs.append(_swap(settings))
+        named = load_config(config)["paths"].values()
+        inputs += [make(settings) for path, make in _MADE.items() if path.as_posix() in named]
         output = TRAINING / f"{name}-{config.stem}"
         checkpoint = output.with_suffix(".npz")
         # A bias tuned on dev loses on the genres left out of training what it gains there.
@@ -158,6 +164,14 @@ def _swap(settings: Settings) -> Path:
     inputs = [*parsed, Path(swap_genders.__file__)]
     update(_SWAPPED, lambda: swap_genders.main(_SWAPPED, parsed), inputs, force=settings.force)
     return _SWAPPED
+
+
+def _teach(settings: Settings) -> Path:
+    passages, parser = richest(settings.assets, _TAUGHT_PASSAGES), load_spacy(settings.pipeline)
+    return distilling.label(passages, parser, "en_accurate", _TAUGHT.parent)
+
+
+_MADE = {_SWAPPED: _swap, _TAUGHT: _teach}
 
 
 def _rebuild_language(settings: Settings) -> None:

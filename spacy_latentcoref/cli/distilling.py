@@ -78,7 +78,7 @@ def stages(pretrained: str, language: str, epochs: int) -> list[Config]:
     check_extra("onnx")
     block = dict(model.recipe["encoder"])
     _parts(last)["encoder"] = dict(block)
-    del block["window"]
+    del block["window"], block["overlap"]
     _parts(first)["encoder"] = block | {
         "@architectures": "latentcoref.Encoder.v1",
         "int8": False,

@@ -57,6 +57,10 @@ class Turns:
 
 def find_turns(doc: Doc, tokens: Tokens) -> Turns:
     """Read the turns from `doc.spans["speakers"]`, or else from labels, and from quotations."""
+    return tokens.once(_read_turns, doc)
+
+
+def _read_turns(tokens: Tokens, doc: Doc) -> Turns:
     of_token = np.zeros(len(tokens), dtype=np.int64)
     is_label = np.zeros(len(tokens), dtype=bool)
     names: dict[int, str] = {}

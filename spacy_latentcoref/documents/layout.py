@@ -14,11 +14,12 @@ from spacy_latentcoref.weights.finder import lexicon_for
 
 _NUMBERS = r"\d{1,3}(?: ?[,–-] ?\d{1,3})*"
 FOOTNOTE = re.compile(
+    r"(?= ?[\[\d⁰¹²³⁴-⁹†‡])(?:"  # which rules out most places quickly
     rf"(?: ?\[(?:{_NUMBERS}|\^[\w-]+|[Nn]ote \d+|citation needed)\](?:(?<=\w\]):(?= ))?"
     r"|(?<=[.,;:”\]])\[[a-z]\])+"
     # Not the powers in "m²" and "10³".
     r"|(?:(?<=[^\W\d]{4})|(?<=[.,;:!?”’\"]))[⁰¹²³⁴-⁹†‡]+(?:[,–-][⁰¹²³⁴-⁹]+)*"
-    r"|(?<=[A-Za-z][a-z]{3}[.,])\d{1,2}(?= [A-Z]|\n|$)"
+    r"|(?<=[A-Za-z][a-z]{3}[.,])\d{1,2}(?= [A-Z]|\n|$))"
 )
 _TASK_BOX = re.compile(r"^\[[ xX]\] ", re.M)
 _WHITESPACE = re.compile(r"\s{2,}|[^\S ]")

@@ -18,7 +18,7 @@ _WIDTH = 48
 _LEARN_RATE, _WEIGHT_DECAY, _DROPOUT = 0.003, 0.05, 0.25
 # The parser's edge starts this far ahead, so a network that has learnt little changes nothing.
 _HEAD_START = np.float32(3.0)
-_STATE_SCALE, _ATTENTION_SCALE = np.float32(0.3), np.float32(0.2)
+_STATE_SCALE, _LEVELS = np.float32(0.3), LEVELS * np.float32(0.2)
 
 
 @dataclass
@@ -66,14 +66,23 @@ def build_edge_network(selection: Selection, width: int) -> Model[Choices, np.nd
 
 def _forward(model: Model, choices: Choices, is_train: bool) -> tuple[np.ndarray, Callable]:
     vectors = choices.states.reshape(len(choices.states), -1).astype(np.float32) * _STATE_SCALE
+    product = np.matmul if is_train else _steady_product
     if is_train:
         vectors *= dropout_mask(model, vectors.shape, _DROPOUT)
     side, ids, sides = choices.side, choices.ids, len(SIDES)
-    levels, own = LEVELS[choices.attention] * _ATTENTION_SCALE, (np.arange(len(side)), side)
     # A row for each word, role and side.
-    roles = (vectors @ parameter(model, "states")).reshape(-1, _WIDTH)
+    roles = np.zeros((len(vectors), 3, sides * _WIDTH), np.float32)
+    for role, weights in enumerate(np.hsplit(parameter(model, "states"), 3)):
+        used = np.flatnonzero(np.bincount(choices.words[:, role]))
+        roles[used, role] = product(vectors[used], weights)
+    roles = roles.reshape(-1, _WIDTH)
     rows = ((choices.words * 3 + np.arange(3)) * sides + side[:, None]).astype(np.int32)
-    hidden = (levels @ parameter(model, "attention")).reshape(len(side), sides, _WIDTH)[own]
+    hidden = np.zeros((len(side), _WIDTH), np.float32)
+    for number, weights in enumerate(np.hsplit(parameter(model, "attention"), sides)):
+        # Neighbouring options mostly lie between the same anchors.
+        own = choices.attention[side == number]
+        differs = np.append(True, (own[1:] != own[:-1]).any(axis=1))[: len(own)]
+        hidden[side == number] = product(_LEVELS.take(own[differs]), weights)[differs.cumsum() - 1]
     kernels.add_rows(rows, roles, hidden)
     kernels.add_rows(ids, parameter(model, "table"), hidden)
     np.maximum(hidden, 0, out=hidden)
@@ -85,11 +94,17 @@ def _forward(model: Model, choices: Choices, is_train: bool) -> tuple[np.ndarray
         kernels.scatter_rows(ids, d_hidden, gradient(model, "table"))
         d_roles, d_sides = np.zeros_like(roles), np.zeros((len(side), sides, _WIDTH), np.float32)
         kernels.scatter_rows(rows, d_hidden, d_roles)
-        d_sides[own] = d_hidden
+        d_sides[np.arange(len(side)), side] = d_hidden
+        levels = _LEVELS.take(choices.attention)
         gradient(model, "states")[:] += vectors.T @ d_roles.reshape(len(vectors), -1)
         gradient(model, "attention")[:] += levels.T @ d_sides.reshape(len(side), -1)
 
-    return (hidden @ output)[own] + _HEAD_START * choices.is_parsed, backprop
+    return np.einsum("ou,ou->o", hidden, output.T[side]) + _HEAD_START * choices.is_parsed, backprop
+
+
+def _steady_product(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """BLAS's order of sums depends on its threads. In doubles, that is lost in the rounding."""
+    return (inputs.astype(np.float64) @ weights.astype(np.float64)).astype(np.float32)
 
 
 def fit(model: Model, batches: Sequence[Choices], epochs: int) -> dict[str, np.ndarray]:

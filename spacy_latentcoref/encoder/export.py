@@ -62,12 +62,14 @@ def _projections(reader: Reader) -> dict[str, Projection]:
 
 
 def _columns(reader: Reader, adapters: Arrays) -> Arrays:
+    """For the feed-forward maps. The inputs of the others have no outliers worth the time."""
     columns = {}
 
     def note(projection: Projection, inputs: tuple[torch.Tensor]) -> None:
         columns[projection.name] = column_scales(inputs[0].flatten(0, -2)).numpy()
 
-    for projection in _projections(reader).values():
-        projection.register_forward_pre_hook(note)
+    for name, projection in _projections(reader).items():
+        if name.endswith(("expand", "contract")):
+            projection.register_forward_pre_hook(note)
     reader.probe(adapters)
     return columns

@@ -24,7 +24,7 @@ class Weights:
     """In floats. A linear map or norm `N.role` has `N.role.weight` and `N.role.bias`."""
 
     arrays: Mapping[str, np.ndarray]
-    # Each linear map's input is divided by these, so that no one dimension takes all the range.
+    # Some linear maps' inputs are divided by these, so that no one dimension takes all the range.
     columns: Mapping[str, np.ndarray]
     heads: int
     epsilon: float
@@ -58,7 +58,9 @@ def linear_maps(graph: bytes) -> dict[str, np.ndarray]:
     stored = onnx.load_from_string(graph).graph.initializer
     own = {tensor.name: numpy_helper.to_array(tensor) for tensor in stored}
     names = [name.removesuffix(".whole") for name in own if name.endswith(".whole")]
-    return {n: (own[f"{n}.whole"] * own[f"{n}.units"]).T * own[f"{n}.columns"] for n in names}
+    return {
+        n: (own[f"{n}.whole"] * own[f"{n}.units"]).T * own.get(f"{n}.columns", 1) for n in names
+    }
 
 
 def _rounded(matrix: np.ndarray, peak: int) -> tuple[np.ndarray, np.ndarray]:
@@ -104,11 +106,13 @@ class _Graph:
         return self.node("Div", centred, self.given(f"{layer}.spread"), output=f"states.{layer}")
 
     def dense(self, name: str, inputs: str) -> str:
-        columns = self.weights.columns[name]
+        columns = self.weights.columns.get(name, np.ones(1, np.float32))
+        if name in self.weights.columns:
+            inputs = self.node("Mul", inputs, self.constant(f"{name}.columns", 1 / columns))
         whole, units = _rounded(self.arrays[f"{name}.weight"] * columns, _WEIGHT_PEAK)
         return self.node(
             "DynamicQuantizeMatMul",
-            self.node("Mul", inputs, self.constant(f"{name}.columns", 1 / columns)),
+            inputs,
             self.constant(f"{name}.whole", whole.T),
             self.constant(f"{name}.units", units),
             "",

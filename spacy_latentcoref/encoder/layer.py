@@ -171,7 +171,7 @@ class Encoder:
     def _identity(self) -> tuple[Any, ...]:
         """Equal for encoders that give equal output with equal adapters."""
         own = self.settings
-        return own.fingerprint, own.selection, own.adapted, own.rank, own.window, self.arithmetic
+        return own.fingerprint, own.selection, own.adapted, own.rank, self.arithmetic
 
 
 class PortableEncoder(Encoder):
@@ -214,4 +214,4 @@ class PortableEncoder(Encoder):
     @cached_property
     def _identity(self) -> tuple[Any, ...]:
         checksums = [zlib.crc32(array.data) for array in self.files.arrays.values()]
-        return *checksums, self.settings.selection, self.settings.window
+        return *checksums, self.settings

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from spacy_latentcoref.encoder.encoding import FLOOR, MOST, REACH, Encoding
+from spacy_latentcoref.encoder.encoding import FLOOR, MOST, Encoding
 from spacy_latentcoref.encoder.settings import Settings
 from spacy_latentcoref.encoder.windows import Passage, Window, windows
 from spacy_latentcoref.util.jit import jit_vectorised, lanes
@@ -44,7 +44,7 @@ class PortableReader:
         own, encodings = self.settings, []
         for passage in passages:
             encoding = passage.blank(own.selection, own.width)
-            for window in windows(passage, self.tokenizer, self.size):
+            for window in windows(passage, self.tokenizer, self.size, own.overlap):
                 self._read(window, *window.parts_of(encoding))
             encodings.append(encoding)
         return encodings
@@ -62,16 +62,12 @@ class PortableReader:
             states[:, layer] = _means(subwords, window.ranges).clip(-MOST, MOST)
         if not levels.size:
             return
-        # For each pair of anchors' subwords, all heads lie together.
-        between = np.concatenate([own.take(rows, axis=2) for own in outputs[n_layers:]])
-        between = np.ascontiguousarray(between.reshape(len(between), -1).T)
-        pooled = np.zeros((len(levels), REACH, 2, between.shape[1]), np.float32)
-        _pool(between, firsts, window.n_earlier, pooled)
-        np.log(pooled.clip(np.exp(np.float32(-FLOOR)), 1, out=pooled), out=pooled)
+        pooled = np.zeros(levels.shape, np.float32)
+        for number, attention in enumerate(outputs[n_layers:]):
+            _pool(attention, rows, firsts, number * len(attention), pooled)
+        np.log(np.maximum(pooled, np.exp(np.float32(-FLOOR)), out=pooled), out=pooled)
         pooled *= np.float32(255 / FLOOR)
-        pooled += np.float32(255.5)
-        whole = pooled.astype(np.uint8)
-        levels[..., 0], levels[..., 1] = whole[:, :, 0], whole[:, :, 1]
+        np.add(pooled, np.float32(255.5), out=levels, casting="unsafe")
 
 
 def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
@@ -82,18 +78,19 @@ def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
 
 
 @jit_vectorised
-def _pool(between: np.ndarray, firsts: np.ndarray, n_earlier: int, out: np.ndarray) -> None:
+def _pool(
+    attention: np.ndarray, rows: np.ndarray, firsts: np.ndarray, first_head: int, out: np.ndarray
+) -> None:
     """One anchor's attention to another: the mean over its subwords of the sum over theirs."""
-    count = firsts[-1]
+    n_heads, n_earlier = len(attention), len(firsts) - 1 - len(out)
     for later in range(n_earlier, len(firsts) - 1):
         for back in range(min(later, out.shape[1])):
             earlier = later - back - 1
-            to, fro = out[later - n_earlier, back, 0], out[later - n_earlier, back, 1]
+            cell = out[later - n_earlier, back, first_head : first_head + n_heads]
             own_share = np.float32(1 / (firsts[later + 1] - firsts[later]))
             other_share = np.float32(1 / (firsts[earlier + 1] - firsts[earlier]))
             for own in range(firsts[later], firsts[later + 1]):
                 for other in range(firsts[earlier], firsts[earlier + 1]):
-                    a, b = between[own * count + other], between[other * count + own]
-                    for head in lanes(len(to)):
-                        to[head] += own_share * a[head]
-                        fro[head] += other_share * b[head]
+                    for head in lanes(n_heads):
+                        cell[head, 0] += own_share * attention[head, own, rows[other]]
+                        cell[head, 1] += other_share * attention[head, other, rows[own]]

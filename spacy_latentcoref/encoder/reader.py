@@ -40,6 +40,7 @@ class Reader:
         config, layers = self.model.config, self.model.encoder.layer
         # RoBERTa counts positions from after its padding index.
         self.first_place = 0 if config.model_type == "bert" else config.pad_token_id + 1
+        self.overlap = settings.overlap
         self.size = min(config.max_position_embeddings - self.first_place, settings.window)
         for number, layer in enumerate(layers, 1):
             adapted = number in settings.adapted
@@ -122,9 +123,8 @@ class Reader:
 
     def _batches(self, passages: Sequence[Passage]) -> Iterator[list[tuple[int, Window]]]:
         """Windows of like length go together, so that little is padding."""
-        cut = [
-            (n, w) for n, p in enumerate(passages) for w in windows(p, self.tokenizer, self.size)
-        ]
+        cutting = self.tokenizer, self.size, self.overlap
+        cut = [(n, window) for n, own in enumerate(passages) for window in windows(own, *cutting)]
         batch: list[tuple[int, Window]] = []
         for item in sorted(cut, key=lambda item: len(item[1].ids)):
             length = len(item[1].ids)

@@ -52,13 +52,15 @@ def portable_encoder(
     attention_layers: list[int],
     revision: str | None = None,
     window: int = 512,
+    overlap: int = 128,
 ) -> Model:
     from spacy_latentcoref.encoder.layer import PortableEncoder, build_encoder
     from spacy_latentcoref.encoder.settings import Settings
 
     selection = _selection("PortableEncoder", name, width, heads, layers, attention_layers)
     check_whole("PortableEncoder", 16, 512, window=window)
-    settings = Settings(name, revision, fingerprint, width, selection, True, window=window)
+    check_whole("PortableEncoder", 0, 128, overlap=overlap)
+    settings = Settings(name, revision, fingerprint, width, selection, True, (), 0, window, overlap)
     return build_encoder(PortableEncoder(settings))
 
 

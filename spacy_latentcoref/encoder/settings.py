@@ -29,6 +29,7 @@ class Settings:
     adapted: tuple[int, ...] = ()
     rank: int = 0
     window: int = 512  # the most subwords that are read at once
+    overlap: int = 128  # how many of those come before the window's own
 
     def adapter_shapes(self) -> dict[str, tuple[int, int]]:
         """A change is `x @ down @ up`, or with the full rank `x @ change.T`."""

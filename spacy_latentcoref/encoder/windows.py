@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from spacy.symbols import DET, NOUN, NUM, PRON, PROPN
-from spacy.tokens import Doc, Token
+from spacy.symbols import DEP, DET, NOUN, NUM, ORTH, POS, PRON, PROPN, SPACY, det
+from spacy.tokens import Doc
 
 from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
 
 # Antecedents come before, so a word needs more of the text on its left than on its right.
-_LEFT_SHARE, _RIGHT_SHARE = 4, 16
+_LEFT_TO_RIGHT = 4
 # In tokens, around a part of a Doc. A mention may end 40 words after its head.
 _BEFORE, _AFTER = 96, 48
 
@@ -34,19 +34,20 @@ class Passage:
     @classmethod
     def of(cls, doc: Doc, first: int = 0, end: int | None = None) -> "Passage":
         """Any run of whitespace reads as one space, so that line ends play no part."""
-        tokens = list(doc[first:end])
-        pieces, bounds, size, spaced = [], [], 0, True
-        for token in tokens:
-            word = " ".join(unicodedata.normalize("NFC", token.text).replace("\ufeff", "").split())
-            if word and spaced:
-                pieces.append(" ")
-                size += 1
-            bounds.append((size, size + len(word)))
-            pieces.append(word)
-            size += len(word)
-            spaced = bool(token.whitespace_) or not word
-        anchors = np.flatnonzero([_is_anchor(token) for token in tokens])
-        return cls("".join(pieces), np.array(bounds, np.int64).reshape(-1, 2), anchors, first)
+        columns: Any = [ORTH, SPACY, POS, DEP]
+        part = doc if first == 0 and (end is None or end >= len(doc)) else doc[first:end]
+        orth, spaced, pos, dep = part.to_array(columns).reshape(-1, 4).T
+        keys, rows = np.unique(orth, return_inverse=True)
+        distinct = [_plain(doc.vocab.strings[key]) for key in keys.tolist()]
+        words = np.array(distinct, object)[rows]
+        lengths = np.array(list(map(len, distinct)), np.int64)[rows]
+        gaps = np.append(True, (spaced > 0) | (lengths == 0))[:-1] & (lengths > 0)
+        words[gaps] = " " + words[gaps]
+        ends = (lengths + gaps).cumsum()
+        # Nearly every mention has an anchor for its head.
+        is_anchor = np.isin(pos, (NOUN, PROPN, PRON, NUM)) | ((pos == DET) & (dep != det))
+        bounds = np.stack([ends - lengths, ends], axis=1)
+        return cls("".join(words), bounds, np.flatnonzero(is_anchor), first)
 
     def blank(self, selection: Selection, width: int) -> Encoding:
         return Encoding(
@@ -57,9 +58,8 @@ class Passage:
         )
 
 
-def _is_anchor(token: Token) -> bool:
-    """Nearly every mention has one of these for its head."""
-    return token.pos in (NOUN, PROPN, PRON, NUM) or (token.pos == DET and token.dep_ != "det")
+def _plain(word: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", word).replace("\ufeff", "").split())
 
 
 @dataclass
@@ -77,8 +77,9 @@ class Window:
         return encoding.states[self.tokens], encoding.attention[own]
 
 
-def windows(passage: Passage, tokenizer: Any, size: int) -> Iterator[Window]:
-    """Each token belongs to exactly one window, of at most `size` subwords."""
+def windows(passage: Passage, tokenizer: Any, size: int, overlap: int) -> Iterator[Window]:
+    """Each token belongs to exactly one window, of at most `size` subwords. It has `overlap` of
+    them before its own."""
     encoding = tokenizer.encode(passage.text, add_special_tokens=False)
     ids = np.array(encoding.ids, dtype=np.int64)
     if not len(ids):
@@ -89,7 +90,7 @@ def windows(passage: Passage, tokenizer: Any, size: int) -> Iterator[Window]:
     first = np.minimum(ends.searchsorted(passage.bounds[:, 0], "right"), len(ids) - 1)
     last = np.maximum(starts.searchsorted(passage.bounds[:, 1]), first + 1)
     ranges = np.stack([first, last], axis=1)
-    for low, own_low, own_high, high in _cuts(len(ids), size):
+    for low, own_low, own_high, high in _cuts(len(ids), size, overlap):
         own = slice(*first.searchsorted([own_low, own_high]).tolist())
         if own.start == own.stop:
             continue
@@ -106,9 +107,10 @@ def windows(passage: Passage, tokenizer: Any, size: int) -> Iterator[Window]:
         )
 
 
-def _cuts(length: int, size: int) -> Iterator[tuple[int, int, int, int]]:
+def _cuts(length: int, size: int, left: int) -> Iterator[tuple[int, int, int, int]]:
     """The fewest windows, of equal length: where each starts, what it owns, and where it ends."""
-    left, right = size // _LEFT_SHARE, size // _RIGHT_SHARE
+    left = min(left, size // 4)
+    right = left // _LEFT_TO_RIGHT
     inner = length - left - right
     count = max(-(-inner // (size - 2 - left - right)), 1)
     edges = [0, *(left + inner * k // count for k in range(1, count)), length]

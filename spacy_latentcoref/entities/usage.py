@@ -18,7 +18,7 @@ _PAUSE = 30
 
 
 def turns_of(mentions: Mentions) -> Turns:
-    return mentions.once("turns", lambda own: find_turns(own.doc, own.tokens))
+    return find_turns(mentions.doc, mentions.tokens)
 
 
 class Usage:

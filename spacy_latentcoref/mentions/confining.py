@@ -59,16 +59,14 @@ def _holding(start: np.ndarray, end: np.ndarray, flags: np.ndarray) -> np.ndarra
 def _furniture_in(doc: Doc, tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The lines are read only if one of these ranges may hold some."""
     suspects = np.array(_may_be_furniture(tokens.shape, tokens.strings))
-    return (
-        _furniture(doc, tokens)
-        if _holding(start, end, suspects).any()
-        else np.zeros(len(doc), bool)
-    )
+    if _holding(start, end, suspects).any():
+        return tokens.once(_furniture, doc)
+    return np.zeros(len(doc), bool)
 
 
-def _furniture(doc: Doc, tokens: Tokens) -> np.ndarray:
+def _furniture(tokens: Tokens, doc: Doc) -> np.ndarray:
     """For each token, whether all of it is a break that the author meant, or a mark."""
-    text = doc.text
+    text = tokens.joined()
     marked = np.zeros(len(text), bool)
     for piece in read_lines(text, doc.lang_):
         marked[piece.start : piece.end] = piece.text != "\n"

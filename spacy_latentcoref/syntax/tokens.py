@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from spacy import attrs
@@ -38,6 +38,7 @@ _COLUMNS = {
 _ATTRIBUTES: list[int | str] = list(map(int, _COLUMNS.values()))
 _roles_of = Remembered(role_of)
 ENTITY_INSIDE, ENTITY_BEGIN = 1, 3
+Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,20 @@ class Tokens:
     def text(self, key: int) -> str:
         return self.strings[unsigned(key)]
 
+    def joined(self) -> str:
+        """The Doc's text, several times faster than spaCy gives it."""
+        keys, rows = np.unique(self.orth, return_inverse=True)
+        words = [self.text(key) for key in keys.tolist()]
+        forms = np.array([words, [f"{word} " for word in words]], object)
+        return "".join(forms[self.space_after, rows])
+
     def with_columns(self, **columns: Any) -> "Tokens":
         """A copy that has these columns, which become read-only, and shares the others."""
         for column in columns.values():
             column.setflags(write=False)
         return replace(self, **columns)
 
-    def once(self, compute: Callable[..., np.ndarray], *args: Hashable) -> np.ndarray:
+    def once(self, compute: Callable[..., Kept], *args: Hashable) -> Kept:
         """Keep `compute(self, *args)`."""
         key = (compute, *args)
         if key not in self._kept:
@@ -85,7 +93,7 @@ class Tokens:
         return self._kept[key]
 
     @cached_property
-    def _kept(self) -> dict[Any, np.ndarray]:
+    def _kept(self) -> dict[Any, Any]:
         return {}
 
     @classmethod

@@ -22,7 +22,7 @@ import numpy as np
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.util.loops import cache
-from spacy_latentcoref.util.loops.loop import LOOPS, Loop, digest
+from spacy_latentcoref.util.loops.loop import INLINED, LOOPS, Loop, digest
 from spacy_latentcoref.util.loops.plain import STAND_INS, as_plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -88,7 +88,7 @@ def jittable(function: Function) -> Function:
 
 @jittable
 def lanes(count: int) -> Any:
-    """`range`, for a loop over a vector whose steps are independent. As plain Python the loop
+    """`range`, for a loop over a vector whose steps are independent. As plain Python it
     runs once, with a slice for its index, so NumPy does the work."""
     return range(count)
 
@@ -99,6 +99,7 @@ def across(term: Any) -> Any:
     return term
 
 
+INLINED[lanes] = range
 STAND_INS[lanes] = lambda count: [slice(count)]
 STAND_INS[across] = lambda terms: terms.sum()
 

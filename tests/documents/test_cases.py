@@ -19,7 +19,10 @@ def test_a_document_is_rewritten_rightly(nlp, shared, kind):
         assert doc._.coref.resolve().text in case["accept"]
         if "markup" not in case:
             # On the user's own parse, a link may be too unsure to follow.
-            assert nlp(case["text"])._.coref.resolve().text in [*case["accept"], case["text"]]
+            bare, whole = (own._.coref.resolve().edits for own in (nlp(case["text"]), doc))
+            assert {(e.start, e.replacement) for e in bare} <= {
+                (e.start, e.replacement) for e in whole
+            }
 
 
 def test_a_broken_name_is_written_whole(nlp):

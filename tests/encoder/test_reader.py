@@ -79,7 +79,7 @@ def test_any_text_is_encoded(encoder, parser, words):
 
 @given(st.integers(1, 3000), st.integers(32, 512))
 def test_windows_fit_and_own_each_subword_once(length, size):
-    cuts = list(_cuts(length, size))
+    cuts = list(_cuts(length, size, 128))
     assert (cuts[0][1], cuts[-1][2]) == (0, length)
     assert all(first[2] == second[1] for first, second in pairwise(cuts))
     for low, own_low, own_high, high in cuts:
@@ -90,7 +90,7 @@ def test_each_token_gets_its_own_subwords(folder, parser):
     tokenizer, doc = Source.open(minilm.NAME).tokenizer, parser(" ".join([TEXT] * 4))
     read = [
         tokenizer.decode(window.ids[low:high].tolist())
-        for window in windows(Passage.of(doc), tokenizer, 32)
+        for window in windows(Passage.of(doc), tokenizer, 32, 8)
         for low, high in window.ranges
     ]
     assert read == [token.lower_ for token in doc]

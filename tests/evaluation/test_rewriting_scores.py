@@ -39,7 +39,7 @@ def predicted(parser, marked):
             (1, 1, 1),
         ),
         ("[1 The port of Oslo] said [1 it] won.", "The port of [Oslo]1 said [it]1 won.", (1, 0, 1)),
-        ("[1 Ann and Tom] said [1 they] won.", "[Ann]1 and Tom said [they]1 won.", (1, 0, 1)),
+        ("[1 Cats and dogs] know [1 they] won.", "[Cats]1 and dogs know [they]1 won.", (1, 0, 1)),
         ("The van left as [empty it] rained.", "[The van]1 left as [it]1 rained.", (1, 0, 0)),
         ("The van left, and [event it] hurt.", "[The van]1 left, and [it]1 hurt.", (1, 0, 0)),
         ("The van left, and [unsure it] hurt.", "[The van]1 left, and [it]1 hurt.", (0, 0, 0)),

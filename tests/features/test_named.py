@@ -43,7 +43,9 @@ def test_older_weights_load_after_features_are_added_moved_and_retired(monkeypat
     after = part("RichFeatures")
     assert after.used["arcs"].record()[0] == ["new", 7]
     assert after.arc_rows == before.arc_rows + 7 - 32
-    assert links(pipeline("en")) == [pytest.approx(own, abs=0.002) for own in pinned("en")]
+    assert links(pipeline("en_fast")) == [
+        pytest.approx(own, abs=0.002) for own in pinned("en_fast")
+    ]
 
 
 @pytest.mark.parametrize("changed", [["from_the_future", 32], ["sentence_distance", 33]])

@@ -157,6 +157,7 @@ BY_WORDS = [
 ]
 
 BY_PARSE = [
+    ("We met [Ada]1 and Tom, and thanked [them]1.", "We met Ada and Tom, and thanked them."),
     # Names that the tagger takes for other words, and the reverse
     ("[Anders]1 said [they]1 are late.", "Anders said Anders is late."),
     (

@@ -35,7 +35,7 @@ def resolved(nlp, mode):
         return [group for doc in nlp.pipe(docs) for group in output(doc).values()]
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "fine-tuned"])
+@pytest.mark.parametrize("name", [name for name in ["en", *MODELS] if name != "fine-tuned"])
 def test_plain_and_compiled_loops_give_the_same_clusters(name, monkeypatch):
     monkeypatch.setattr(jit.usage, "plain_seconds", 0)
     nlp = pipeline(name)

@@ -17,7 +17,8 @@ from tests.training import small
 
 PINNED = Path(__file__).parent / "pinned"
 # Each model with the language of its Docs.
-MODELS = {"en": "en", "de": "de", "nl": "nl", "nb": "nb", "xx": "nl", "fine-tuned": "en"}
+MODELS = {"en_fast": "en", "de": "de", "nl": "nl", "nb": "nb", "xx": "nl", "fine-tuned": "en"}
+WITH_ENCODERS = ("en", "en_accurate")
 
 
 def pipeline(name):
@@ -49,10 +50,12 @@ def test_the_links_are_the_pinned_ones(name):
     assert links(pipeline(name)) == [pytest.approx(own, abs=0.002) for own in pinned(name)]
 
 
-def test_the_accurate_model_keeps_nearly_all_its_links():
+@pytest.mark.parametrize("name", WITH_ENCODERS)
+def test_a_model_with_an_encoder_keeps_nearly_all_its_links(name):
     """Its arithmetic depends on the processor, so close decisions may fall the other way."""
-    pytest.importorskip("transformers", reason="needs the extra [accurate]")
-    pairs = list(zip(links(pipeline("en_accurate")), pinned("en_accurate"), strict=True))
+    if name == "en_accurate":
+        pytest.importorskip("transformers", reason="needs the extra [accurate]")
+    pairs = list(zip(links(pipeline(name)), pinned(name), strict=True))
     same = sum(len(found.keys() & expected.keys()) for found, expected in pairs)
     assert same >= 0.95 * sum(max(map(len, pair)) for pair in pairs)
 
@@ -68,6 +71,6 @@ def test_the_saved_pipeline_can_be_fine_tuned_further(parser, tmp_path):
 
 
 if __name__ == "__main__":
-    for model in [*MODELS, "en_accurate"]:
+    for model in [*MODELS, *WITH_ENCODERS]:
         lines = ",\n".join(map(json.dumps, links(pipeline(model))))
         (PINNED / f"{model}.json").write_text(f"[{lines}]\n")

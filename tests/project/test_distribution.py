@@ -13,11 +13,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).resolve().parents[2]
+PARTS = ("resolver", "detector", "lexicon", "encoder")
 PACKAGE = "spacy_latentcoref"
 # The dependencies are this environment's, so what only extras bring is made unimportable.
 RESOLVE = """
 import sys
-extras = "torch tokenizers safetensors huggingface_hub transformers benepar dask pyarrow"
+extras = "torch onnx safetensors transformers benepar dask pyarrow"
 sys.modules.update(dict.fromkeys([*extras.split(), "matplotlib", "udapi", "psutil"]))
 import spacy
 nlp = spacy.load("en_core_web_sm")
@@ -64,24 +65,25 @@ def wheel(repository, tmp_path_factory):
     return path
 
 
-def test_the_wheel_has_every_file_in_under_50_megabytes(repository, wheel):
+def test_the_wheel_has_every_file_in_under_60_megabytes(repository, wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
     files = filter(Path.is_file, (repository / PACKAGE).rglob("*"))
     assert {name for name in names if ".dist-info/" not in name} == {
         file.relative_to(repository).as_posix() for file in files
     }
-    assert {f"{PACKAGE}/weights/en/{n}.npz" for n in ("resolver", "detector", "lexicon")} <= names
+    assert {f"{PACKAGE}/weights/en/{n}.npz" for n in PARTS} <= names
     assert any(name.endswith("/LICENSE") for name in names)
-    assert wheel.stat().st_size < 50_000_000
+    assert wheel.stat().st_size < 60_000_000
 
 
 def test_the_wheel_declares_the_licences_of_the_data_that_it_holds(wheel):
     (record,) = (path for path in zipfile.Path(wheel).iterdir() if path.name.endswith("dist-info"))
     declared = metadata.PathDistribution(record).metadata
-    assert {"MIT", "CC-BY-3.0", "LicenseRef-WordNet"} <= set(
+    assert {"MIT", "Apache-2.0", "CC-BY-3.0", "LicenseRef-WordNet"} <= set(
         declared["License-Expression"].split(" AND ")
     )
-    assert f"{PACKAGE}/weights/en/WORDNET.md" in declared.get_all("License-File")
+    for name in ("WORDNET", "APACHE"):
+        assert f"{PACKAGE}/weights/en/{name}.md" in declared.get_all("License-File")
 
 
 def test_nothing_that_the_wheel_requires_brings_torch(wheel):

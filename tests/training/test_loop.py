@@ -175,7 +175,7 @@ def test_gold_under_the_default_prefix_trains_a_resolver_with_another(parser):
         ({"components.latent_coref.pretrained": "english"}, "neither packaged weights"),
         (
             {"components.latent_coref.pretrained": "en"},
-            "variant is fixed. Remove trees, detector, ",
+            "variant is fixed. Remove trees, ",
         ),
         ({f"{PART}.features.bits": 99}, "bits = 99"),
         ({f"{PART}.features.colour": 1}, "colour"),

@@ -151,8 +151,11 @@ class EnglishGrammar:
             return []
         word, end = stem[0].lower(), pronoun.idx + stem.end()
         plural = word in words.PLURAL_PRONOUNS and nouns.is_plural(name.phrase)
-        if word in words.PLURAL_PRONOUNS and not plural and _needs_plural(pronoun, source):
-            return []
+        if word in words.PLURAL_PRONOUNS and not plural:
+            # After "Ada and Bo", it is not Ada alone.
+            is_half = name.phrase.proper and name.phrase.head.conjuncts
+            if is_half or _needs_plural(pronoun, source):
+                return []
         text, contraction = name.text, _CONTRACTION.match(source.text, end)
         if contraction:
             end = contraction.end()

@@ -12,6 +12,8 @@ import numpy as np
 
 # Each loop, by the function that the package's modules know it as.
 LOOPS: dict[Callable[..., Any], "Loop"] = {}
+# What compiled code calls in place of these. Behind a call, a `range` is not vectorised.
+INLINED: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 @dataclass(eq=False)

@@ -17,7 +17,7 @@ from llvmlite import binding
 from numba.extending import overload
 
 from spacy_latentcoref.util.loops import cache as disk
-from spacy_latentcoref.util.loops.loop import LOOPS, Loop, digest
+from spacy_latentcoref.util.loops.loop import INLINED, LOOPS, Loop, digest
 
 _known: set[Loop] = set()
 
@@ -102,7 +102,11 @@ class Locator:
 def _renamed(loop: Loop) -> FunctionType:
     """Symbols are named after functions, and code from different runs meets in one process."""
     old = loop.function
-    new = FunctionType(old.__code__, old.__globals__, None, old.__defaults__, old.__closure__)
+    names = {
+        name: INLINED.get(value, value) if isinstance(value, FunctionType) else value
+        for name, value in old.__globals__.items()
+    }
+    new = FunctionType(old.__code__, names, None, old.__defaults__, old.__closure__)
     new.__qualname__ = f"{old.__name__}_{loop.key[:8]}"
     return new
 

@@ -1,0 +1,29 @@
+"""The passages of open text that the default model learns from its teacher."""
+
+import re
+from pathlib import Path
+
+import srsly
+
+from scripts.labelling.choose import passages
+from scripts.labelling.corpus import LABELS, is_held_out
+from scripts.labelling.records import PRONOUN
+
+# In a life story nearly every "he" is its subject, and teaches less than an "it" or a "they".
+_HARD = re.compile(r"\b(?:its?|they|them|theirs?)\b", re.IGNORECASE)
+
+
+def richest(assets: Path, count: int) -> list[str]:
+    """Those with the most pronouns for their length. None is labelled, or held out."""
+    labelled = {
+        (own["document"], *own["range"])
+        for file in LABELS.glob("*.jsonl")
+        for own in srsly.read_jsonl(file)
+    }
+    texts = [
+        own["text"]
+        for own in passages(assets)
+        if not is_held_out(own) and (own["document"], *own["range"]) not in labelled
+    ]
+    texts.sort(key=lambda text: -len(PRONOUN.findall(text) + _HARD.findall(text)) / len(text))
+    return texts[:count]

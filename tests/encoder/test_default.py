@@ -1,0 +1,49 @@
+"""The packaged weights en, whose encoder is in the package."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import spacy
+from threadpoolctl import threadpool_limits
+
+from spacy_latentcoref.model import recipe
+from spacy_latentcoref.weights import finder as weights
+from tests.pipeline.plain import output
+from tests.training import small
+
+
+@pytest.fixture(scope="module")
+def component(nlp):
+    return nlp.get_pipe("latent_coref")
+
+
+def test_they_have_the_parts_of_the_projects_last_stage():
+    config = spacy.util.load_config(small.CONFIGS / "stages/portable.cfg", interpolate=True)
+    wanted = recipe.complete(config["initialize"]["components"]["latent_coref"])
+    made = weights.read(weights.find("en", "en")).meta["recipe"]
+    assert all(made[part] == wanted[part] for part in ("detector", *recipe.OPTIONAL))
+
+
+def test_no_result_depends_on_batches_or_threads(component, parser):
+    texts = [own["text"] for own in small.records("dev")]
+    docs = list(parser.pipe([*texts[:10], " ".join(texts)]))
+    alone = [output(component(doc.copy())) for doc in docs]
+    assert [output(doc) for doc in component.pipe(doc.copy() for doc in docs[::-1])] == alone[::-1]
+    with threadpool_limits(4), ThreadPoolExecutor(3) as pool:
+        assert list(map(output, pool.map(component, [doc.copy() for doc in docs]))) == alone
+
+
+def test_the_base_install_resolves_and_fine_tunes_offline(parser, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    corpus = small.write(small.gold(parser)[:8], tmp_path / "train.spacy")
+    code = (
+        "import sys; sys.modules.update(dict.fromkeys(['torch', 'transformers', 'onnx']));"
+        "import spacy; from spacy_latentcoref.cli import app;"
+        "app(['train', *sys.argv[1:], '--pretrained=en', '--epochs=1'], standalone_mode=False);"
+        "print(spacy.load(sys.argv[2])('Mia lost her key.')._.coref.resolve().text)"
+    )
+    command = [sys.executable, "-c", code, corpus, tmp_path / "out"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout == "Mia lost Mia's key.\n", done.stderr
