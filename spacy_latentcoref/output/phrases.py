@@ -94,6 +94,8 @@ def shorten(
     if named and person:
         span = whole_name(span, lexicon)
     tokens = _trim(without_prefix(_without_brackets(span)), lexicon)
+    while tokens and tokens[-1].i > head.i and _awaits_a_noun(tokens[-1], lexicon):
+        tokens = _trim(tokens[:-1], lexicon)
     function_words = lexicon.pronouns | lexicon.coordinators
     if all(is_listed(t, function_words) and not is_acronym(t, source) for t in tokens):
         return None
@@ -203,6 +205,12 @@ def _trim(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     elif inside % 2 and start and tokens[start - 1].text in '"“':
         start -= 1
     return tokens[start:end]
+
+
+def _awaits_a_noun(token: Token, lexicon: Lexicon) -> bool:
+    """As the last word of a mention that was cut short does."""
+    opens = token.text in lexicon.prepositions or token.text in lexicon.definite_articles
+    return opens and token.pos_ in ("ADP", "DET") and not joins_words(token)
 
 
 def _is_debris(token: Token) -> bool:

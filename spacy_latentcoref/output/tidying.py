@@ -66,6 +66,10 @@ def whole_words(span: Span, head: Token, person: bool) -> tuple[Span, Token]:
         end += 1
     while continues(end, end + 1):
         end += 2
+    # A parser that breaks a word up may give its determiner to a piece outside the mention.
+    before = doc[max(start - 1, 0)]
+    if before.i < start <= before.head.i < end and before.pos_ in ("DET", "PRON"):
+        start -= head.pos_ == "NOUN" and before.dep_ in ("det", "poss")
     return doc[start:end], doc[end - 1] if end > span.end and head.i >= span.end - 2 else head
 
 

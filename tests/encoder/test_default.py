@@ -39,11 +39,13 @@ def test_the_base_install_resolves_and_fine_tunes_offline(parser, tmp_path, monk
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     corpus = small.write(small.gold(parser)[:8], tmp_path / "train.spacy")
     code = (
-        "import sys; sys.modules.update(dict.fromkeys(['torch', 'transformers', 'onnx']));"
-        "import spacy; from spacy_latentcoref.cli import app;"
+        # thinc imports torch wherever it can, and SciPy fails on a None in its place.
+        "import sys; sys.modules['torch'] = None; import spacy; del sys.modules['torch'];"
+        "from spacy_latentcoref.cli import app;"
         "app(['train', *sys.argv[1:], '--pretrained=en', '--epochs=1'], standalone_mode=False);"
-        "print(spacy.load(sys.argv[2])('Mia lost her key.')._.coref.resolve().text)"
+        "print(spacy.load(sys.argv[2])('Mia lost her key.')._.coref.resolve().text);"
+        "assert not {'torch', 'transformers', 'onnx'} & set(sys.modules)"
     )
     command = [sys.executable, "-c", code, corpus, tmp_path / "out"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.stdout == "Mia lost Mia's key.\n", done.stderr
+    assert (done.returncode, done.stdout) == (0, "Mia lost Mia's key.\n"), done.stderr

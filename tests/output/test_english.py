@@ -157,6 +157,14 @@ BY_WORDS = [
 ]
 
 BY_PARSE = [
+    (
+        "We took [the road to the]1 coast. [It]1 was icy.",
+        "We took the road to the coast. The road was icy.",
+    ),
+    (
+        "[Ida]2 met [her]2 [ex-partner]1 at noon. [He]1 was late.",
+        "Ida met Ida's ex-partner at noon. Ida's ex-partner was late.",
+    ),
     ("We met [Ada]1 and Tom, and thanked [them]1.", "We met Ada and Tom, and thanked them."),
     # Names that the tagger takes for other words, and the reverse
     ("[Anders]1 said [they]1 are late.", "Anders said Anders is late."),
