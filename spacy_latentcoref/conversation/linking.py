@@ -13,6 +13,8 @@ from spacy_latentcoref.model.annotations import Prediction
 
 # No probability: under a higher threshold than this, topics play no part.
 _TOPIC_CONFIDENCE = 0.9
+# A question may be about anything earlier, so the model must be surer than in prose.
+_LEAST_FOR_A_QUESTION = 0.75
 # A thing stops being the topic after so many turns without a question about it.
 _FRESH_TURNS = 4
 
@@ -95,7 +97,8 @@ class Linker:
         if confidence < self._threshold:
             return
         is_asked = is_inquiry and word.lower_ in topics.PRONOUNS
-        if choice and is_asked and self._is_contested(word, choice, confidence):
+        is_doubtful = not is_local and confidence < _LEAST_FOR_A_QUESTION
+        if choice and is_asked and (is_doubtful or self._is_contested(word, choice)):
             return
         if choice is not None and (choice is not mention or mention.members):
             self._add(mention, self._entity(choice), confidence)
@@ -145,8 +148,8 @@ class Linker:
         is_open = confidence < 0.5 or (is_sole and (confidence < self._threshold or is_collective))
         return trust * (is_personal and topic.entity.is_named and is_open)
 
-    def _is_contested(self, pronoun: Token, choice: _Mention, confidence: float) -> bool:
-        """Whether the model's choice and a named topic are too close to call.
+    def _is_contested(self, pronoun: Token, choice: _Mention) -> bool:
+        """Whether a question may as well be about a named topic as about the model's choice.
 
         So is "their" in "What did critics think of their album?", in a chat about a band.
         """
@@ -156,7 +159,8 @@ class Linker:
             return False
         if choice.head >= self._first:
             return kind == "they" and choice.type == "noun"
-        return kind != "it" and confidence < _TOPIC_CONFIDENCE
+        # The model learnt from prose, where whoever was named last is far likelier than here.
+        return kind != "it"
 
     def _note_topics(self, span: Span, is_inquiry: bool) -> None:
         sentence, _ = self._context.place(span.start)

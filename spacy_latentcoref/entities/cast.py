@@ -303,6 +303,9 @@ class Cast:
         # A woman who is only ever "Mrs. Hale" is not called "Hale", nor "Dr. Hale".
         if self._usage.sex(self._uses[form]) != FEMININE:
             bearers = [p for p in bearers if p.sex != FEMININE or (p.given and not p.is_wife)]
+            # Nor is one who goes by her given name, where a man has the surname too.
+            if any(p.sex == MASCULINE for p in bearers):
+                bearers = [p for p in bearers if p.sex != FEMININE or not self._goes_by_given(p)]
         if form.title:
             bearers = [
                 p for p in bearers if not (self._meets(form, p) or self._lacks_rank(form, p))
@@ -316,6 +319,10 @@ class Cast:
             self._recurs(form) and (form.title or len(self._uses[form]) > _size(bearers))
         ):
             self._found(form, Person(form.last))
+
+    def _goes_by_given(self, person: Person) -> bool:
+        alone = sum(len(self._uses[f]) for f in person.spellings if f.last != person.surname)
+        return alone >= self._recurring and 2 * alone > len(person.mentions)
 
     def _lacks_rank(self, form: Spelling, person: Person) -> bool:
         """The narrator's "Edith" is not "Captain Hale", and if "said Mr. Hale" and "said Dr. Hale"

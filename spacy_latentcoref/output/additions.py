@@ -29,7 +29,10 @@ class Additions:
         if mention.type == "noun":
             return self.nominals and not self._has_rival(mention, naming)
         if grammar.is_speaker_pronoun(mention.head):
-            return self.speakers and grammar.means_participant(mention.head, source)
+            # A speaker is one of "we", which a country or a firm therefore does not replace.
+            is_whole = "Number=Plur" not in mention.head.morph or bool(naming.members)
+            is_whole |= naming.name.phrase.coordinated or mention.head.lower_.startswith("y")
+            return self.speakers and is_whole and grammar.means_participant(mention.head, source)
         return mention.type == "pronoun"
 
     def helps(self, mention: Mention, naming: Naming) -> bool:

@@ -156,3 +156,13 @@ def test_a_speakers_degree_is_no_entity(story):
     chains.antecedent[told.at("MD")] = first
     revise(chains, told.mentions, recurring=4)
     assert chains.antecedent[told.at("MD")] == DUMMY
+
+
+def test_a_bare_surname_is_the_mans_where_the_woman_goes_by_her_given_name(story):
+    told = story(
+        "Mrs. Lund came. Dr. Peter Lund met Karen Lund. Peter Lund bowed to Karen Lund. "
+        + "Karen sighed, and she left. " * 6
+        + "Then Lund lit the lamp. " * 6
+    )
+    assert told.is_one("Then Lund", "Peter Lund")
+    assert not told.is_one("Then Lund", "Karen Lund")

@@ -111,3 +111,7 @@ def test_a_noun_needs_the_confidence_of_a_pronoun(parser):
     view = view_of(parser, "[Veltra]1 grew. [The firm]1 hired.", **attrs)
     assert view.chunk(view.doc[3:]).text == "The firm hired."
     assert view.chunk(view.doc[3:], threshold=0.5).text == "Veltra hired."
+
+
+def test_we_is_not_the_speakers_country(parser):
+    assert not last_chunk(parser, "[Norland]1 is in trouble. [We]1 owe too much.").edits
