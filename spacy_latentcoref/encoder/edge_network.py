@@ -71,7 +71,7 @@ def _forward(model: Model, choices: Choices, is_train: bool) -> tuple[np.ndarray
         vectors *= dropout_mask(model, vectors.shape, _DROPOUT)
     side, ids, sides = choices.side, choices.ids, len(SIDES)
     # A row for each word, role and side.
-    roles = np.zeros((len(vectors), 3, sides * _WIDTH), np.float32)
+    roles: np.ndarray = np.zeros((len(vectors), 3, sides * _WIDTH), np.float32)
     for role, weights in enumerate(np.hsplit(parameter(model, "states"), 3)):
         used = np.flatnonzero(np.bincount(choices.words[:, role]))
         roles[used, role] = product(vectors[used], weights)

@@ -35,7 +35,7 @@ class Passage:
     def of(cls, doc: Doc, first: int = 0, end: int | None = None) -> "Passage":
         """Any run of whitespace reads as one space, so that line ends play no part."""
         columns: Any = [ORTH, SPACY, POS, DEP]
-        part = doc if first == 0 and (end is None or end >= len(doc)) else doc[first:end]
+        part: Any = doc if first == 0 and (end is None or end >= len(doc)) else doc[first:end]
         orth, spaced, pos, dep = part.to_array(columns).reshape(-1, 4).T
         keys, rows = np.unique(orth, return_inverse=True)
         distinct = [_plain(doc.vocab.strings[key]) for key in keys.tolist()]
