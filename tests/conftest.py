@@ -36,9 +36,9 @@ def _quick_span_groups():
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of open corpora beside the checkout."""
+    """The folder of open corpora and test cases beside the checkout."""
     if not (SHARED / "corpora").is_dir():
-        pytest.skip("needs the corpora in ../shared")
+        pytest.skip("needs the corpora and cases in ../shared")
     return SHARED
 
 

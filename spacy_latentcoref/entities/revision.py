@@ -9,7 +9,7 @@ from spacy_latentcoref.entities.plurals import join_lists, link_plurals
 from spacy_latentcoref.entities.posts import heed_posts
 from spacy_latentcoref.entities.speakers import join_speakers
 from spacy_latentcoref.entities.spelling import Page
-from spacy_latentcoref.entities.strays import cut_faded, tie_strays
+from spacy_latentcoref.entities.strays import cut_faded, part_owners, tie_strays
 from spacy_latentcoref.entities.things import cut_false_names
 from spacy_latentcoref.entities.vocabulary import vocabulary_of
 from spacy_latentcoref.mentions.table import Mentions
@@ -32,3 +32,4 @@ def revise(chains: Chains, mentions: Mentions, recurring: int) -> None:
     join_speakers(chains, mentions)
     link_plurals(chains, mentions, vocabulary)
     cut_faded(chains, mentions.table)
+    part_owners(chains, mentions.table)

@@ -117,3 +117,21 @@ def cut_faded(chains: Chains, table: np.ndarray) -> None:
             if is_faded or (is_we[j] and sentence[j] - sentence[i] > _LASTING):
                 chains.antecedent[j], last = DUMMY, None
         said.append(last)
+
+
+def part_owners(chains: Chains, table: np.ndarray) -> None:
+    """One man's "his wife" is not that of another, chapters before."""
+    is_owner = (table["type"] == PRONOUN) & (table["function"] == codes.POSSESSOR)
+    owner_at = dict(zip(table["start"][is_owner].tolist(), np.flatnonzero(is_owner), strict=True))
+    nouns = np.flatnonzero(table["type"] == NOMINAL)
+    starts = zip(nouns.tolist(), table["start"][nouns].tolist(), strict=True)
+    owners = {noun: owner_at[start] for noun, start in starts if start in owner_at}
+    roots, sentence = chains.roots(), table["sentence"]
+    for j, owner in owners.items():
+        i = chains.antecedent[j]
+        if (
+            i in owners
+            and roots[owners[i]] != roots[owner]
+            and sentence[j] - sentence[i] > _LASTING
+        ):
+            chains.antecedent[j] = DUMMY

@@ -1,4 +1,4 @@
-"""The default model's features. A network conjoins them, so few are conjoined here."""
+"""The default variant's features. A network conjoins them, so few are conjoined here."""
 
 from collections.abc import Mapping
 from typing import Any

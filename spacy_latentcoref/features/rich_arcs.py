@@ -1,4 +1,4 @@
-"""The default model's description of an arc. Throughout, `a` is the anaphor and `b` the other."""
+"""The default variant's description of an arc. Throughout, `a` is the anaphor and `b` the other."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The default model's description of a single mention."""
+"""The default variant's description of a single mention."""
 
 import numpy as np
 from spacy import symbols as tags

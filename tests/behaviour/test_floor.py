@@ -1,6 +1,7 @@
-"""Floors a little under the English model's development scores, to notice if it breaks."""
+"""Floors a little under the English models' development scores, to notice if one breaks."""
 
 import pytest
+import spacy
 
 from scripts.project.corpora import ONTOGUM
 from scripts.project.settings import Settings
@@ -26,13 +27,15 @@ def test_the_behaviour_cases_pass(behaviour, check, floor):
     assert tally["passed"] / tally["total"] >= floor, failure_lines(behaviour)
 
 
-def test_conll_f1_on_a_third_of_ontogum_dev(nlp, corpus):
+@pytest.mark.parametrize(("pretrained", "floor"), [("en", 0.63), ("en_fast", 0.575)])
+def test_conll_f1_on_a_third_of_ontogum_dev(parser, corpus, pretrained, floor):
+    resolver = spacy.blank("en").add_pipe("latent_coref", config={"pretrained": pretrained})
     files = ONTOGUM.files(Settings(assets=corpus("gum").parent), "dev")[::3]
     scores = Scores()
     for document in ONTOGUM.read(files, "dev", Report()):
-        doc = to_doc(document, nlp.vocab, annotations=False)
+        doc = to_doc(document, parser.vocab, annotations=False)
         for key in [key for key in doc.spans if key.startswith("coref_")]:
             del doc.spans[key]
         gold = [cluster for cluster in document.clusters if len(cluster) > 1]
-        scores.add(gold, clusters_of(nlp(doc)))
-    assert scores.as_dict()["conll"] >= 0.57
+        scores.add(gold, clusters_of(resolver(parser(doc))))
+    assert scores.as_dict()["conll"] >= floor

@@ -1,5 +1,7 @@
 """The packaged weights en_accurate."""
 
+import subprocess
+
 import pytest
 import spacy
 
@@ -14,8 +16,8 @@ def bundle():
     return weights.read(weights.find("en_accurate", "en"))
 
 
-def component():
-    return spacy.blank("en").add_pipe("latent_coref", config={"pretrained": "en_accurate"})
+def component(pretrained="en_accurate"):
+    return spacy.blank("en").add_pipe("latent_coref", config={"pretrained": pretrained})
 
 
 def test_they_are_small_and_made_by_the_projects_config(bundle):
@@ -37,3 +39,16 @@ def test_they_resolve(folder, parser):
     doc = component()(parser("Mia lost her key. She found it later."))
     found = [[span.text for span in spans] for spans in doc.spans.values()]
     assert found == [["Mia", "her", "She"], ["her key", "it"]]
+
+
+def test_the_first_releases_ensemble_opens_resolves_and_is_saved_again(folder, parser, tmp_path):
+    """Those weights are too large to keep a copy of."""
+    name = "bef02dd:spacy_latentcoref/weights/en_accurate/resolver.npz"
+    shown = subprocess.run(["git", "show", name], cwd=small.CONFIGS, capture_output=True)
+    if shown.returncode:
+        pytest.skip("needs the repository's history")
+    (tmp_path / "resolver.npz").write_bytes(shown.stdout)
+    released = component(str(tmp_path))
+    for resolver in (released, component().from_bytes(released.to_bytes())):
+        doc = resolver(parser("Mia lost her key. She found it later."))
+        assert doc._.coref.resolve().text == "Mia lost Mia's key. Mia found Mia's key later."

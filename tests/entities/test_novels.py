@@ -166,3 +166,13 @@ def test_a_bare_surname_is_the_mans_where_the_woman_goes_by_her_given_name(story
     )
     assert told.is_one("Then Lund", "Peter Lund")
     assert not told.is_one("Then Lund", "Karen Lund")
+
+
+@pytest.mark.parametrize(("owner", "is_kept"), [("Tom Hale", True), ("Bob Lund", False)])
+def test_a_wife_chapters_later_is_the_same_mans(story, owner, is_kept):
+    opening = "Mrs. Cole met Tom Hale and Bob Lund. " * 4 + "Now Tom Hale kissed his wife. "
+    told = story(opening + "Rain fell. " * 30 + f"Later {owner} called his wife.")
+    links = {"kissed his": "Now Tom Hale", "called his": f"Later {owner}"}
+    links |= {"kissed his wife": "Lund. Mrs. Cole"}
+    roots = told.revised(links | {"called his wife": "kissed his wife"}).roots()
+    assert (roots[told.at("called his wife")] == roots[told.at("kissed his wife")]) == is_kept
