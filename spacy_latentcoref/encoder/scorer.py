@@ -1,6 +1,7 @@
 """A scorer over an encoder: the encoder's states and attention join the features' vectors."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,7 @@ from spacy_latentcoref.encoder.windows import Passage
 from spacy_latentcoref.features.base import Features, ScorerInput
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.scorers.instance import Rows, Sizes
-from spacy_latentcoref.scorers.network import roles_of
-from spacy_latentcoref.structures.arcs import ScoredArcs
+from spacy_latentcoref.structures.arcs import Arcs, ScoredArcs
 
 
 def over_encoder(encoder: Model, head: Model) -> Model[ScorerInput, ScoredArcs]:
@@ -45,7 +45,7 @@ def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredA
     else:
         encoding = encoding_of(encoder, source, slice(0, len(source)))
     states = encoding.states[encoding.rows(heads)]
-    encoded = EncodedMentions(source.table, states, encoding, arcs)
+    encoded = EncodedMentions(source.table, states[arcs.involved], encoding, arcs)
     of_mentions = _joined(inputs.mentions, mention_vectors(states))
     of_arcs = _joined(inputs.of_arcs, encoded.for_arcs())
     scored, back_head = head(ScorerInput(of_mentions, arcs, of_arcs), True)
@@ -63,20 +63,24 @@ def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredA
 
 
 def _predict(encoder: Model, head: Model, inputs: ScorerInput, source: Mentions) -> ScoredArcs:
-    """Runs of arcs come in order, so each reads only its own anaphors, and keeps little of them."""
-    arcs, cache, features = inputs.arcs, inputs.cache, inputs.mentions
-    rows = slice(arcs.first, arcs.first + arcs.n_anaphors)
+    """Runs of arcs come in order, so each encodes only its own anaphors, and leaves the states that
+    later runs need. The network sees a run as a document of the mentions that it involves."""
+    arcs, rows = inputs.arcs, slice(inputs.arcs.first, inputs.arcs.first + inputs.arcs.n_anaphors)
     encoding = encoding_of(encoder, source, rows)
+    known = np.arange(rows.start, rows.stop)
     states = encoding.states[encoding.rows(source.table["head"][rows])]
-    own = _joined(Features(features.ids[rows], features.vectors[rows]), mention_vectors(states))
-    roles, _ = roles_of(head, own, is_train=False)
-    for name, values in (("states", states), ("roles", roles)):
-        if name not in cache:
-            cache[name] = np.empty((len(source), *values.shape[1:]), values.dtype)
-        cache[name][rows] = values
-    encoded = EncodedMentions(source.table, cache["states"], encoding, arcs)
+    if earlier := inputs.cache.pop("states", None):
+        known, states = np.append(earlier[0], known), np.concatenate([earlier[1], states])
+    if rows.stop < len(source):
+        is_needed = inputs.last_uses()[known] >= rows.stop
+        inputs.cache["states"] = known[is_needed], states[is_needed]
+    involved = arcs.involved
+    states = states[known.searchsorted(involved)]
+    encoded = EncodedMentions(source.table, states, encoding, arcs)
+    of_mentions = _joined(inputs.mentions.take(involved), mention_vectors(states))
+    renumbered = Arcs(len(involved) - arcs.n_anaphors, arcs.offsets, encoded.antecedent)
     of_arcs = _joined(inputs.of_arcs, encoded.for_arcs())
-    return head.predict(ScorerInput(features, arcs, of_arcs, cache))
+    return replace(head.predict(ScorerInput(of_mentions, renumbered, of_arcs)), arcs=arcs)
 
 
 def _joined(features: Features, vectors: np.ndarray) -> Features:

@@ -34,8 +34,8 @@ class EncodedMentions:
     def __init__(
         self, table: np.ndarray, states: np.ndarray, encoding: Encoding, arcs: Arcs
     ) -> None:
-        """`states` are those of all the mentions' heads. The `encoding` covers the anaphors."""
-        self.used = np.union1d(arcs.anaphor, arcs.antecedent[arcs.antecedent != DUMMY])
+        """`states` are those of the involved mentions' heads. The `encoding` covers the anaphors."""
+        self.used = arcs.involved
         self.anaphor = self.used.searchsorted(arcs.anaphor)
         self.antecedent = np.where(
             arcs.antecedent == DUMMY, DUMMY, self.used.searchsorted(arcs.antecedent)
@@ -46,7 +46,7 @@ class EncodedMentions:
         first = np.where(is_name, np.maximum(start, head - _NAME_WORDS + 1), head)
         # The anchors that stand for each mention; there may be none.
         self.anchors = np.stack([anchors.searchsorted(first), anchors.searchsorted(head + 1)], 1)
-        heads = states[self.used].astype(np.float32)
+        heads = states.astype(np.float32)
         self.lengths = np.linalg.norm(heads, axis=2, keepdims=True) + np.float32(1e-6)
         self.directions = heads / self.lengths
 

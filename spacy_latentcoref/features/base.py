@@ -1,6 +1,6 @@
 """What a feature set gives to a scorer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,9 @@ class Features:
     def of_ids(cls, ids: np.ndarray) -> "Features":
         return cls(ids, np.zeros((len(ids), 0), dtype=np.float32))
 
+    def take(self, rows: np.ndarray) -> "Features":
+        return Features(self.ids[rows], self.vectors[rows])
+
 
 @dataclass
 class ScorerInput:
@@ -32,6 +35,8 @@ class ScorerInput:
     # In prediction, shared by all runs of a document's arcs, for what is computed once per mention.
     cache: dict[str, Any] = field(default_factory=dict)
     source: Mentions | None = None  # for an encoder, which reads the words
+    # Where there are several runs: for each mention, the last anaphor that has an arc to it.
+    last_uses: Callable[[], np.ndarray] = lambda: np.zeros(0, np.int64)
 
 
 class FeatureSet:

@@ -28,8 +28,10 @@ class RichFeatures(FeatureSet):
         self.arc_rows, self.mention_dimensions = self.used["arcs"].rows, self.used["vectors"].rows
 
     def for_mentions(self, mentions: Mentions) -> Features:
-        values = rich_mentions.feature_values(mentions, self.lexical)
-        ids = hash_columns(values.take(self.used["mentions"].columns, axis=1), self.bits)
+        columns = self.used["mentions"].columns
+        ids = hash_columns(
+            rich_mentions.feature_values(mentions, self.lexical).take(columns, axis=1), self.bits
+        )
         if self.mention_dimensions:
             return Features(ids, rich_mentions.word_vectors(mentions, self.used["vectors"]))
         return Features.of_ids(ids)

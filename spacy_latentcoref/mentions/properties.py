@@ -34,7 +34,12 @@ class Properties:
 
 def coordinated(tokens: Tokens, candidates: Candidates) -> np.ndarray:
     """Whether each span takes in a conjunct of its head."""
-    return token_records(tokens)["conjunct"][candidates.head] < candidates.end
+    return tokens.once(_conjuncts)[candidates.head] < candidates.end
+
+
+def _conjuncts(tokens: Tokens) -> np.ndarray:
+    """A copy, since linking needs this column after the records are freed."""
+    return token_records(tokens)["conjunct"].copy()
 
 
 def basic_properties(tokens: Tokens, candidates: Candidates, profile: Profile) -> Properties:

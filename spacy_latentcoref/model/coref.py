@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 
 import numpy as np
 from spacy.tokens import Doc
@@ -30,7 +31,7 @@ from spacy_latentcoref.model.recipe import Blocks, Parts, build, complete
 from spacy_latentcoref.scorers.confidence import Calibration
 from spacy_latentcoref.scorers.parameters import parameters_of, set_parameters
 from spacy_latentcoref.scorers.reliability import Reliability
-from spacy_latentcoref.structures.arcs import Links, ScoredArcs
+from spacy_latentcoref.structures.arcs import Links, ScoredArcs, last_uses
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.storage import Bundle, damaged
@@ -123,10 +124,12 @@ class CorefModel:
         self, mentions: Mentions, as_found: Mentions, clock: Clock
     ) -> Iterator[ScoredArcs]:
         parts, edges = self.parts, self._edges_for(mentions)
-        of_mentions, cache = parts.features.for_mentions(mentions), dict[str, object]()
+        of_mentions, shared = parts.features.for_mentions(mentions), dict[str, object]()
+        mentions.tokens.forget_records()
+        uses = cache(lambda: last_uses(parts.antecedents(mentions.table), len(mentions)))
         for arcs in parts.antecedents(mentions.table):
             of_arcs = parts.features.for_arcs(mentions, arcs)
-            inputs = ScorerInput(of_mentions, arcs, of_arcs, cache, mentions)
+            inputs = ScorerInput(of_mentions, arcs, of_arcs, shared, mentions, uses)
             clock("features")
             scored = parts.scorer.predict(inputs)
             scored.dummy_bias = self.dummy_bias

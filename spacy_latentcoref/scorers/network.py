@@ -74,7 +74,7 @@ def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredA
     _, _, arc, context, entity = model.layers
     cache = {} if is_train else inputs.cache
     if "roles" not in cache:
-        cache["roles"], back_roles = roles_of(model, inputs.mentions, is_train)
+        cache["roles"], back_roles = _roles_of(model, inputs.mentions, is_train)
     roles = cache["roles"]
     hidden, back_hidden = arc((roles, inputs.arcs, inputs.of_arcs), is_train)
     contexts, back_context = context(hidden, is_train)
@@ -96,7 +96,7 @@ def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredA
     return ScoredArcs(inputs.arcs, scores, Hyperedges.of(entity, contexts)), backprop
 
 
-def roles_of(model: Model, mentions: Features, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _roles_of(model: Model, mentions: Features, is_train: bool) -> tuple[np.ndarray, Callable]:
     """(mentions, roles, width)"""
     mention, project = model.layers[:2]
     count, width, backprops = len(mentions.ids), model.get_dim("arc"), []

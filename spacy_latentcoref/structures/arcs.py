@@ -1,5 +1,6 @@
 """The arrays that search spaces, scorers and structures pass to one another."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -38,6 +39,12 @@ class Arcs:
     def anaphor(self) -> np.ndarray:
         return self.owner + self.first
 
+    @cached_property
+    def involved(self) -> np.ndarray:
+        """The mentions at either end of an arc, in order."""
+        earlier = self.antecedent[(self.antecedent != DUMMY) & (self.antecedent < self.first)]
+        return np.append(np.unique(earlier), self.first + np.arange(self.n_anaphors))
+
     @property
     def dummies(self) -> np.ndarray:
         return self.offsets[:-1]
@@ -55,6 +62,14 @@ class Arcs:
         """The flagged arcs, which must include the dummy arcs."""
         offsets = np.concatenate([[0], flags.cumsum()])[self.offsets]
         return Arcs(self.first, offsets, self.antecedent[flags])
+
+
+def last_uses(runs: Iterable[Arcs], n_mentions: int) -> np.ndarray:
+    """For each mention, the last anaphor that has an arc to it; 0 if none has."""
+    last = np.zeros(n_mentions + 1, np.int64)
+    for arcs in runs:
+        np.maximum.at(last, arcs.antecedent, arcs.anaphor)
+    return last[:DUMMY]
 
 
 class HyperedgeScorer(Protocol):

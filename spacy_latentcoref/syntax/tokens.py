@@ -92,6 +92,12 @@ class Tokens:
             self._kept[key] = compute(self, *args)
         return self._kept[key]
 
+    def forget_records(self) -> None:
+        """Free the kept arrays of records, which are large. They are made again on demand."""
+        for key, kept in list(self._kept.items()):
+            if isinstance(kept, np.ndarray) and kept.dtype.names:
+                del self._kept[key]
+
     @cached_property
     def _kept(self) -> dict[Any, Any]:
         return {}
