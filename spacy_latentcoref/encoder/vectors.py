@@ -34,7 +34,7 @@ class EncodedMentions:
     def __init__(
         self, table: np.ndarray, states: np.ndarray, encoding: Encoding, arcs: Arcs
     ) -> None:
-        """`states` are those of the involved mentions' heads. The `encoding` covers the anaphors."""
+        """`states` are those of `arcs.involved`. The `encoding` covers the anaphors."""
         self.used = arcs.involved
         self.anaphor = self.used.searchsorted(arcs.anaphor)
         self.antecedent = np.where(
