@@ -15,6 +15,7 @@ from typer.main import get_command
 
 import spacy_latentcoref
 from spacy_latentcoref import cli, keys
+from tests.encoder import minilm
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -47,11 +48,7 @@ def skip_without_its_models(code):
     ):
         pytest.importorskip(name, reason="needs the extra [recipes]")
     if "en_accurate" in code:
-        pytest.importorskip("torch", reason="needs the extra [accurate]")
-        hub = pytest.importorskip("huggingface_hub", reason="needs the extra [accurate]")
-        encoder = "FacebookAI/roberta-base"
-        if not isinstance(hub.try_to_load_from_cache(encoder, "model.safetensors"), str):
-            pytest.skip(f"needs {encoder} to have been downloaded")
+        minilm.folder()  # skips without the extra or the hub
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ def test_the_model_learns_the_corrections(tmp_path, monkeypatch):
     export = [corrected(tasks[str(i)], name) for i, name in enumerate(wanted)]
     Path("export.json").write_text(json.dumps([*export, tasks["unchecked"]]))
 
-    assert "tasks without an annotation: 1" in run(train)
+    (for_few_words,) = re.findall(r"`(--epochs \d+)`", PAGE.read_text("utf-8"))
+    assert "tasks without an annotation: 1" in run(f"{train} {for_few_words}")
     run(resolve)
     assert linked_to_she("resolved.jsonl") == wanted
 
