@@ -23,7 +23,7 @@ class Features:
     def of_ids(cls, ids: np.ndarray) -> "Features":
         return cls(ids, np.zeros((len(ids), 0), dtype=np.float32))
 
-    def take(self, rows: np.ndarray) -> "Features":
+    def take(self, rows: np.ndarray | slice) -> "Features":
         return Features(self.ids[rows], self.vectors[rows])
 
 

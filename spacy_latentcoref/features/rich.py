@@ -33,7 +33,7 @@ class RichFeatures(FeatureSet):
             rich_mentions.feature_values(mentions, self.lexical).take(columns, axis=1), self.bits
         )
         if self.mention_dimensions:
-            return Features(ids, rich_mentions.word_vectors(mentions, self.used["vectors"]))
+            return rich_mentions.with_word_vectors(ids, mentions, self.used["vectors"])
         return Features.of_ids(ids)
 
     def for_arcs(self, mentions: Mentions, arcs: Arcs) -> Features:

@@ -1,8 +1,11 @@
 """The default variant's description of a single mention."""
 
+from functools import cached_property
+
 import numpy as np
 from spacy import symbols as tags
 
+from spacy_latentcoref.features.base import Features
 from spacy_latentcoref.features.named import HASHED, Catalogue, Feature, Selection
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.languages.profile import GENDER, MASCULINE, get_profile
@@ -266,11 +269,26 @@ def _lexicalised(
         own.closed_governor = pair(EVEN_FORM[m.form], m.governor_lemma) * is_governed
 
 
-def word_vectors(mentions: Mentions, used: Selection) -> np.ndarray:
+def with_word_vectors(ids: np.ndarray, mentions: Mentions, used: Selection) -> Features:
     words, (records, rows) = mentions.lexicon, VECTORS.blank(len(mentions))
     _vector_rows(mentions.table, mentions.token_rows, words.entries, records)
-    chosen = words.vectors.take(rows.take(used.columns, axis=1), axis=0)
-    return chosen.reshape(len(mentions), used.rows) * _VECTOR_SCALE
+    return _LookedUp(ids, rows.take(used.columns, axis=1), words.vectors)
+
+
+class _LookedUp(Features):
+    """A book's word vectors are large, so they stay in the lexicon until they are asked for."""
+
+    def __init__(self, ids: np.ndarray, words: np.ndarray, table: np.ndarray) -> None:
+        self.ids, self._words, self._table = ids, words, table
+
+    @cached_property
+    def vectors(self) -> np.ndarray:  # type: ignore[override]
+        return self.take(slice(None)).vectors
+
+    def take(self, rows: np.ndarray | slice) -> Features:
+        chosen = self._table.take(self._words[rows], axis=0)
+        count, n_words, width = chosen.shape
+        return Features(self.ids[rows], chosen.reshape(count, n_words * width) * _VECTOR_SCALE)
 
 
 @jit

@@ -103,9 +103,7 @@ def _roles_of(model: Model, mentions: Features, is_train: bool) -> tuple[np.ndar
     roles = np.empty((count, kernels.N_ROLES * width), dtype=np.float32)
     for first in range(0, count, _BLOCK):
         rows = slice(first, first + _BLOCK)
-        hidden, back_hidden = mention(
-            Features(mentions.ids[rows], mentions.vectors[rows]), is_train
-        )
+        hidden, back_hidden = mention(mentions.take(rows), is_train)
         roles[rows], back_roles = project(hidden, is_train)
         if is_train:
             backprops.append((rows, back_roles, back_hidden))
