@@ -33,6 +33,7 @@ class Lexicon:
     past_tenses: Words = frozenset()  # irregular ones, which taggers take for nouns
     greetings: Words = frozenset()  # never part of a name
     epithets: Words = frozenset()  # part of a person's name only with a capital in mid-sentence
+    floating: Words = frozenset()  # after a noun they belong to its clause: "the twins both"
     title_genders: Mapping[str, str] = field(default_factory=dict)
     weekdays: Words = frozenset()
     # Nouns whose first sense in the dictionary gives the wrong type of entity.

@@ -94,7 +94,7 @@ def shorten(
     if named and person:
         span = whole_name(span, lexicon)
     tokens = _trim(without_prefix(_without_brackets(span)), lexicon)
-    while tokens and tokens[-1].i > head.i and _awaits_a_noun(tokens[-1], lexicon):
+    while tokens and tokens[-1].i > head.i and _cannot_end(tokens[-1], lexicon):
         tokens = _trim(tokens[:-1], lexicon)
     function_words = lexicon.pronouns | lexicon.coordinators
     if all(is_listed(t, function_words) and not is_acronym(t, source) for t in tokens):
@@ -207,10 +207,11 @@ def _trim(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     return tokens[start:end]
 
 
-def _awaits_a_noun(token: Token, lexicon: Lexicon) -> bool:
-    """As the last word of a mention that was cut short does."""
+def _cannot_end(token: Token, lexicon: Lexicon) -> bool:
+    """The last word of a mention that was cut short, or that ran on into its clause."""
     opens = token.text in lexicon.prepositions or token.text in lexicon.definite_articles
-    return opens and token.pos_ in ("ADP", "DET") and not joins_words(token)
+    floats = token.text in lexicon.floating and token.nbor(-1).pos_ in ("NOUN", "PROPN")
+    return (floats or (opens and token.pos_ in ("ADP", "DET"))) and not joins_words(token)
 
 
 def _is_debris(token: Token) -> bool:

@@ -158,6 +158,13 @@ BY_WORDS = [
 
 BY_PARSE = [
     (
+        "[Ruth and Ada both]1 laughed. [They]1 left.",
+        "Ruth and Ada both laughed. Ruth and Ada left.",
+    ),
+    ("[The cooks all]1 sang. [They]1 left.", "The cooks all sang. The cooks left."),
+    ("[The mayor himself]1 came. [He]1 smiled.", "The mayor himself came. The mayor smiled."),
+    ("[The best of all]1 came. [It]1 was red.", "The best of all came. The best of all was red."),
+    (
         "We took [the road to the]1 coast. [It]1 was icy.",
         "We took the road to the coast. The road was icy.",
     ),

@@ -181,6 +181,7 @@ LEXICON = Lexicon(
     epithets=_words("old young little good sweet happy silly lucky beloved late"),
     title_genders=dict.fromkeys(_words("mr sir monsieur"), "masculine")
     | dict.fromkeys(_words("mrs ms miss madame"), "feminine"),
+    floating=_words("both all each alone too also himself herself itself themselves"),
     weekdays=_words("monday tuesday wednesday thursday friday saturday sunday"),
     head_types=HEAD_TYPES,
     name_links=_words("of for"),
