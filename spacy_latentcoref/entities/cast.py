@@ -17,7 +17,7 @@ from spacy_latentcoref.entities.usage import Usage
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.mentions.properties import NAME
+from spacy_latentcoref.mentions.properties import NAME, NOMINAL
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.syntax import roles
 
@@ -109,7 +109,7 @@ class Cast:
 
     def _read(self, page: Page, false: set[int]) -> None:
         table = self._table
-        plain = (table["type"] == NAME) & (table["coordinated"] == 0)
+        plain = ((table["type"] == NAME) | self._mistagged(page)) & (table["coordinated"] == 0)
         plain &= (table["definiteness"] != INDEFINITE) & (table["role"] != roles.COMPOUND)
         named = np.flatnonzero(plain)
         # Most names are those of a place or a firm that comes up once or twice.
@@ -133,6 +133,16 @@ class Cast:
                     self._ages[mention] = before
                 is_located = is_plain and before in self._vocabulary.locatives
                 (self._located if is_located else self._uses)[form].append(mention)
+
+    def _mistagged(self, page: Page) -> np.ndarray:
+        """Lone uses of a recurring name that were tagged as a noun, as one in capitals often is."""
+        table = self._table
+        words, counts = np.unique(table["head_word"][table["type"] == NAME], return_counts=True)
+        found = (table["type"] == NOMINAL) & (table["start"] == table["head"])
+        found &= np.isin(table["head_word"], words[counts >= self._recurring])
+        heads = table["head"][found].tolist()
+        found[found] = [page[i][0].isupper() and not self._speller.is_common(i) for i in heads]
+        return found
 
     def _drop_epithets(self) -> None:
         """In a rare "Yorkshire Edith", the much-used given name is no surname."""
@@ -162,7 +172,8 @@ class Cast:
                 return True
         elif 2 * classes.count(codes.PERSON) >= len(classes) and not self._is_place(form):
             return True
-        if self._usage.speeches(uses) >= self._recurring and self._usage.leaning(uses):
+        speeches = self._usage.speeches(uses) + self._usage.labels(uses)
+        if speeches >= self._recurring and self._usage.leaning(uses):
             return True
         return self._acts(form) and bool(self._usage.sex(uses))
 

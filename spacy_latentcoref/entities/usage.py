@@ -42,6 +42,10 @@ class Usage:
         """How many of the mentions stand in the narration as a quotation's speaker."""
         return sum(mention in self._speakers for mention in mentions)
 
+    def labels(self, mentions: list[int]) -> int:
+        """How many of the mentions are a speaker's label, as in a play."""
+        return int(self._turns.is_label[self._table["head"][mentions]].sum())
+
     def answerers(self, mentions: list[int]) -> Iterator[int]:
         """The mentions that speak just before or after someone is called by one of these."""
         turns = self._turns

@@ -57,6 +57,21 @@ def test_a_word_before_a_given_name_makes_it_no_surname(story, called):
     assert told.is_one("Emily Holt", called, "said Emily")
 
 
+def test_a_saint_in_a_surname_is_no_given_name(story):
+    told = story("We met Nora St. John. Mrs. St. John cooked. Miss St. John sang.")
+    assert not told.is_one("Mrs. St. John", "Miss St. John")
+    assert not told.is_one("Mrs. St. John", "Nora St. John")
+
+
+def test_a_speaker_in_capitals_is_the_character_of_the_story(story):
+    prose = "Rosalind shook her head. We liked Rosalind. Rosalind took her coat.\n\n" * 4
+    play = "ROSALIND: Is it late?\n\nTOM: Come in.\n\nROSALIND: I won't.\n\nTOM: Why?\n\n" * 6
+    told = story(prose + play)
+    heads = [told.mentions.doc[head].lower_ for head in told.table["head"].tolist()]
+    (alias,) = {a for a, head in zip(told.table["alias"], heads, strict=True) if head == "rosalind"}
+    assert alias and told.is_one("ROSALIND", "Rosalind")
+
+
 def test_a_girl_is_not_the_captain_of_her_name(story):
     told = story(f"We met Emily Holt. We met Miss Emily. Captain Holt died.\n\n{EMILY}")
     assert told.is_one("Emily Holt", "said Emily")
