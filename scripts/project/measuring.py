@@ -12,7 +12,9 @@ _CHARACTERS = ("Carol", "Kennicott", "Vida", "Erik", "Bea", "Hugh")
 def quotations(settings: Settings) -> None:
     assets.require(settings.assets, corpora.LITBANK.assets)
     prepare.pipeline_files(settings.pipeline)
-    evaluate_quotations.main(settings.assets, settings.split, settings.pipeline)
+    evaluate_quotations.main(
+        settings.assets, settings.split, settings.pipeline, settings.pretrained
+    )
 
 
 def benchmark(settings: Settings) -> None:

@@ -1,6 +1,8 @@
 from spacy.tokens import Doc
 
 from scripts.evaluate_quotations import count, read_excerpt
+from scripts.project import measuring
+from scripts.project.settings import Settings
 from spacy_latentcoref.output.view import CorefView
 
 FILES = {
@@ -13,11 +15,22 @@ FILES = {
 }
 
 
-def test_right_wrong_and_missed_quotations(parser, tmp_path):
-    for name, text in FILES.items():
-        path = tmp_path / name
+def write(folder, files):
+    for name, text in files.items():
+        path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text.replace(" ", "\t") if name.endswith("ann") else text, "utf-8")
+
+
+def test_the_projects_step_reports(parser, tmp_path, capsys):
+    write(tmp_path / "litbank", FILES)
+    write(tmp_path / "litbank-splits/data/litbank_tenfold_splits/0", {"test.ids": "tale.tsv\n"})
+    measuring.quotations(Settings(assets=tmp_path))
+    assert "Gold quotations found: 75.0% (3 of 4)" in capsys.readouterr().out
+
+
+def test_right_wrong_and_missed_quotations(parser, tmp_path):
+    write(tmp_path, FILES)
     excerpt = read_excerpt(tmp_path, "tale")
     doc = parser(Doc(parser.vocab, words=excerpt.words))
     found = {"gold": 4, "found": 3, "matched": 3, "predicted": 3}
