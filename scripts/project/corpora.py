@@ -164,6 +164,7 @@ GAP = Corpus("gap", _gap, ("gap",))
 PRONOUNS = Corpus("pronouns", _pronouns, read=_read_pronouns)
 OWN_LABELS = Corpus("labels", _labels, read=_read_labels)
 WRITTEN_TEXTS = Corpus("written", lambda *_: sorted(WRITTEN.glob("*.txt")), read=_read_written)
+ROLES = Corpus("roles", lambda *_: sorted(WRITTEN.glob("roles/*.txt")), read=_read_written)
 
 _ENGLISH = {
     "ontogum": ONTOGUM,

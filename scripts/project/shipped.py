@@ -1,7 +1,9 @@
 """Rebuilding the weights that the package carries."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from spacy.util import load_config
@@ -34,6 +36,7 @@ _COMMERCIAL = (
     corpora.PRONOUNS,
     corpora.OWN_LABELS,
     corpora.WRITTEN_TEXTS,
+    corpora.ROLES,
 )
 
 
@@ -51,11 +54,13 @@ class Plan:
 PLANS = {
     "en": Plan(("stages/small", "stages/distilled", "stages/portable"), 0.935, start="en_fast"),
     "en_fast": Plan(("shipped",), 0.91),
-    "en_accurate": Plan(("accurate", "stages/adapters"), 0.96),
+    "en_accurate": Plan(("accurate", "stages/adapters", "stages/roles"), 0.96),
 }
 # Made from the parsed corpora whose pronouns are labelled.
-_SWAPPED = CORPORA / "swapped" / "train"
-_TO_SWAP = (corpora.PRONOUNS, corpora.OWN_LABELS, corpora.WRITTEN_TEXTS)
+_SWAPPED = {
+    CORPORA / "swapped" / "train": (corpora.PRONOUNS, corpora.OWN_LABELS, corpora.WRITTEN_TEXTS),
+    CORPORA / "roles" / "swapped": (corpora.ROLES,),
+}
 # Passages of the open text, as en_accurate reads them.
 _TAUGHT, _TAUGHT_PASSAGES = CORPORA / "taught" / "train", 4_500
 
@@ -159,11 +164,11 @@ def _rebuild(settings: Settings, name: str) -> None:
     ship_weights.main(output, name)
 
 
-def _swap(settings: Settings) -> Path:
-    parsed = [corpus.parsed("train") for corpus in _TO_SWAP]
+def _swap(output: Path, settings: Settings) -> Path:
+    parsed = prepare.prepare(settings, [(corpus, "train") for corpus in _SWAPPED[output]])
     inputs = [*parsed, Path(swap_genders.__file__)]
-    update(_SWAPPED, lambda: swap_genders.main(_SWAPPED, parsed), inputs, force=settings.force)
-    return _SWAPPED
+    update(output, lambda: swap_genders.main(output, parsed), inputs, force=settings.force)
+    return output
 
 
 def _teach(settings: Settings) -> Path:
@@ -171,7 +176,10 @@ def _teach(settings: Settings) -> Path:
     return distilling.label(passages, parser, "en_accurate", _TAUGHT.parent)
 
 
-_MADE = {_SWAPPED: _swap, _TAUGHT: _teach}
+_MADE: dict[Path, Callable[[Settings], Path]] = {
+    **{path: partial(_swap, path) for path in _SWAPPED},
+    _TAUGHT: _teach,
+}
 
 
 def _rebuild_language(settings: Settings) -> None:

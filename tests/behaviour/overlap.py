@@ -21,7 +21,7 @@ def training_texts():
     """Each English training text of our own, by its id. Two copies have both genders."""
     splits = expand_sample.build(expand_sample.SAMPLE, copies=2)
     records = [record for split in splits.values() for record in split]
-    records += [record for path in sorted(WRITTEN.glob("*.txt")) for record in read_written(path)]
+    records += [record for path in sorted(WRITTEN.rglob("*.txt")) for record in read_written(path)]
     return {record["id"]: record["text"] for record in records}
 
 

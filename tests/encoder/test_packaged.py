@@ -23,7 +23,7 @@ def component(pretrained="en_accurate"):
 def test_they_are_small_and_made_by_the_projects_config(bundle):
     files = (weights.PACKAGED / "en_accurate").iterdir()
     assert sum(file.stat().st_size for file in files) < 15e6
-    config = spacy.util.load_config(small.CONFIGS / "stages/adapters.cfg", interpolate=True)
+    config = spacy.util.load_config(small.CONFIGS / "stages/roles.cfg", interpolate=True)
     wanted = recipe.complete(config["initialize"]["components"]["latent_coref"])
     wanted["encoder"]["learn"] = False
     assert all(bundle.meta["recipe"][part] == wanted[part] for part in ("detector", "encoder"))
