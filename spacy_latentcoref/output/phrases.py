@@ -389,4 +389,11 @@ def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexi
         )
     ):
         end -= 1
-    return _trim(tokens[:end], lexicon)
+    return _without_open_quote(_trim(tokens[:end], lexicon))
+
+
+def _without_open_quote(tokens: list[Token]) -> list[Token]:
+    """A phrase that was cut inside a quotation has lost the closing mark. That of inches stays."""
+    marks = [token for token in tokens if token.text in ('"', "“", "”")]
+    is_open = len(marks) % 2 and marks[-1].i and marks[-1].nbor(-1).whitespace_
+    return [token for token in tokens if not (is_open and token == marks[-1])]

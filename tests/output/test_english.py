@@ -158,6 +158,11 @@ BY_WORDS = [
 
 BY_PARSE = [
     (
+        'We read [a "small device that sends a signal"]1. [It]1 was red.',
+        'We read a "small device that sends a signal". The small device was red.',
+    ),
+    ('We sold [the 5" screen]1. [It]1 was red.', 'We sold the 5" screen. The 5" screen was red.'),
+    (
         "[Ruth and Ada both]1 laughed. [They]1 left.",
         "Ruth and Ada both laughed. Ruth and Ada left.",
     ),
