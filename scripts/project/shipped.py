@@ -165,7 +165,7 @@ def _rebuild(settings: Settings, name: str) -> None:
 
 
 def _swap(output: Path, settings: Settings) -> Path:
-    parsed = prepare.prepare(settings, [(corpus, "train") for corpus in _SWAPPED[output]])
+    parsed = [corpus.parsed("train") for corpus in _SWAPPED[output]]
     inputs = [*parsed, Path(swap_genders.__file__)]
     update(output, lambda: swap_genders.main(output, parsed), inputs, force=settings.force)
     return output

@@ -65,7 +65,7 @@ def _forward(model: Model, inputs: ScorerInput, is_train: bool) -> tuple[ScoredA
 def _predict(encoder: Model, head: Model, inputs: ScorerInput, source: Mentions) -> ScoredArcs:
     """Runs of arcs come in order, so each encodes only its own anaphors, and leaves the states that
     later runs need. The network sees a run as a document of the mentions that it involves."""
-    arcs, rows = inputs.arcs, slice(inputs.arcs.first, inputs.arcs.first + inputs.arcs.n_anaphors)
+    arcs, rows = inputs.arcs, inputs.arcs.rows
     encoding = encoding_of(encoder, source, rows)
     known = np.arange(rows.start, rows.stop)
     states = encoding.states[encoding.rows(source.table["head"][rows])]

@@ -11,7 +11,7 @@ from spacy_latentcoref.util.jit import Record, jit
 
 def apply_constraints(mentions: np.ndarray, scored: ScoredArcs) -> None:
     arcs = scored.arcs
-    run = mentions[arcs.first : arcs.first + arcs.n_anaphors]
+    run = mentions[arcs.rows]
     alias, hinted = mentions["alias"], mentions["hinted_gender"]
     if not any(
         map(np.count_nonzero, (run["alias"], run["hinted_gender"], hinted[arcs.antecedent]))

@@ -29,6 +29,7 @@ class RichFeatures(FeatureSet):
 
     def for_mentions(self, mentions: Mentions) -> Features:
         columns = self.used["mentions"].columns
+        # Unnamed, a book's table of all values is freed before the hashing.
         ids = hash_columns(
             rich_mentions.feature_values(mentions, self.lexical).take(columns, axis=1), self.bits
         )

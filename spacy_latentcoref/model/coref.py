@@ -135,7 +135,7 @@ class CorefModel:
             scored.dummy_bias = self.dummy_bias
             apply_constraints(mentions.table, scored)
             if edges:
-                edges.choose(as_found, slice(arcs.first, arcs.first + arcs.n_anaphors))
+                edges.choose(as_found, arcs.rows)
             clock("scores")
             yield scored
             clock("decoding")

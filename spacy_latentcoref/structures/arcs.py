@@ -39,6 +39,11 @@ class Arcs:
     def anaphor(self) -> np.ndarray:
         return self.owner + self.first
 
+    @property
+    def rows(self) -> slice:
+        """Those of the anaphors, in the table of mentions."""
+        return slice(self.first, self.first + self.n_anaphors)
+
     @cached_property
     def involved(self) -> np.ndarray:
         """The mentions at either end of an arc, in order."""

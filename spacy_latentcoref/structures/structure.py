@@ -72,7 +72,7 @@ class Structure:
         links = Links.empty(len(mentions))
         for run in runs:
             arcs = run.arcs
-            rows = slice(arcs.first, arcs.first + arcs.n_anaphors)
+            rows = arcs.rows
             biased = run.scores.copy()
             biased[arcs.dummies] += run.dummy_bias
             chosen = _one_each(self.clustering(arcs, biased), arcs.n_anaphors, int, "clustering")
