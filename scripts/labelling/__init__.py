@@ -1,1 +1,1 @@
-"""Making and reading the project's own model-labelled English data."""
+"""Making and reading the project's own model-labelled data."""

@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from scripts.labelling.records import PRONOUN, Range, record_of
+from scripts.labelling.records import PRONOUN, Entity, Labels, Range
 
 _KINDS = ("EMPTY", "EVENT", "UNSURE")
 
@@ -55,7 +55,7 @@ def labels_of(text: str, lines: list[str]) -> dict[str, Any]:
         for own, spans in entities
     ]
     kept = [own for own in clusters if len(own) > 1 or (own and own[0] in pronouns)]
-    return record_of(kept, split, *kinds.values())
+    return Labels([Entity(pronouns=own) for own in kept], *kinds.values(), split).as_clusters()
 
 
 def _closest(spans: list[Range], pronoun: Range) -> Range:
