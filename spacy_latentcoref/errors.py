@@ -1,5 +1,7 @@
 """The errors that the package raises for bad input. Each names the cause, the place and the fix."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -25,6 +27,27 @@ class InputError(LatentCorefError):
 
 class LatentCorefWarning(UserWarning):
     """The result is usable, but not all that was asked for."""
+
+
+def library_failure(error: Exception, *libraries: str) -> LatentCorefError:
+    from importlib.metadata import distributions
+
+    found = [f"{name} {own.version}" for name in libraries for own in distributions(name=name)]
+    return LatentCorefError(
+        f"The library {' or '.join(found or libraries)} failed ({error!r}). The weights are not at "
+        "fault. Upgrade spacy-latentcoref, or install another release of that library."
+    )
+
+
+@contextmanager
+def blaming(*libraries: str) -> Iterator[None]:
+    """Surrounds work on data that was checked, so that what fails there is one of these."""
+    try:
+        yield
+    except (LatentCorefError, MemoryError):
+        raise
+    except Exception as error:
+        raise library_failure(error, *libraries) from error
 
 
 def how_to_install(extra: str) -> str:

@@ -24,7 +24,7 @@ from spacy_latentcoref.syntax.heads import noun_heads
 from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.sources import config_of
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.util.storage import Bundle, damaged
+from spacy_latentcoref.util.storage import Bundle, unpacking
 
 # Of the example trees, vectors and stored arrays. Raise it when any of them changes.
 VERSION = 1
@@ -164,7 +164,7 @@ class KernelDetector:
                 f"The mention detector in {source} has version {meta['version']}, and this release "
                 f"reads version {VERSION}. Upgrade spacy-latentcoref, or train the detector again."
             )
-        try:
+        with unpacking(source):
             settings = {name: meta[name] for name in _STORED_SETTINGS}
             detector = cls(Pruning(tuple(meta["depths"])), Kernel(**meta["kernel"]), **settings)
             vars(detector).update({name: meta[name] for name in _STORED_STATE})
@@ -173,8 +173,6 @@ class KernelDetector:
                 raise ValueError("the vector weights have the wrong shape")
             # Faults of these would otherwise show only on first use.
             _ = detector._profile, list(detector.labels or ())
-        except (KeyError, IndexError, TypeError, ValueError) as error:
-            raise damaged(source, f"in the mention detector: {error!r}") from error
         return detector
 
     def _trained_machine(self) -> Machine:

@@ -45,14 +45,7 @@ class Cache:
         return [found[path] or made[path] for path in paths]
 
     def path(self, encoder: str, passage: Passage) -> Path:
-        contents = (
-            _FORMAT,
-            encoder,
-            passage.text,
-            passage.bounds.tolist(),
-            passage.anchors.tolist(),
-            passage.first,
-        )
+        contents = _FORMAT, encoder, passage.words, passage.anchors.tolist(), passage.first
         name = hashlib.blake2b(ascii(contents).encode(), digest_size=16).hexdigest()
         return self.folder / "encodings" / f"{name}.npz"
 

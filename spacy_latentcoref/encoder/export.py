@@ -43,7 +43,7 @@ def exported(source: Source, settings: Settings, adapters: Arrays) -> Bundle:
         arrays[f"{name}.weight"] = arrays[f"{name}.weight"] + change
     columns, heads = _columns(reader, adapters), config.num_attention_heads
     graph = build_graph(Weights(arrays, columns, heads, config.layer_norm_eps), settings.selection)
-    files = {"graph": graph, "tokenizer": source.tokenizer.to_str().encode()}
+    files = {"graph": graph, "tokenizer": source.definition.encode()}
     stored = {name: np.frombuffer(data, np.uint8) for name, data in files.items()}
     return Bundle({"size": reader.size}, stored)
 

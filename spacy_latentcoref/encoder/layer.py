@@ -26,13 +26,12 @@ from spacy_latentcoref.encoder.source import (
     SIZES,
     Source,
     check_extra,
-    damaged_encoder,
 )
 from spacy_latentcoref.encoder.windows import Passage
-from spacy_latentcoref.errors import WeightsError
+from spacy_latentcoref.errors import WeightsError, blaming
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.scorers.parameters import Declared, declare, gradient, parameter
-from spacy_latentcoref.util.storage import Bundle, damaged
+from spacy_latentcoref.util.storage import Bundle
 
 # The layers above start at random, and their first gradients would only harm the encoder.
 _WARM_UP = 50
@@ -128,10 +127,8 @@ class Encoder:
     def _open(self, learning: bool) -> Any:
         from spacy_latentcoref.encoder.reader import Reader
 
-        try:
+        with blaming("transformers", "torch"):
             return Reader(self.source, self.settings, *self.arithmetic, learning)
-        except (KeyError, RuntimeError, OSError) as error:
-            raise damaged_encoder(self.source.place, error) from error
 
     @cached_property
     def source(self) -> Source:
@@ -184,12 +181,7 @@ class PortableEncoder(Encoder):
     def _open(self, learning: bool) -> Any:
         from spacy_latentcoref.encoder.portable import PortableReader
 
-        try:
-            return PortableReader(self.files, self.settings)
-        except ImportError:
-            raise
-        except Exception as error:  # ONNX Runtime and tokenizers each raise their own
-            raise damaged(self.place, error) from error
+        return PortableReader(self.files, self.settings, self.place)
 
     @property
     def files(self) -> Bundle:

@@ -4,38 +4,61 @@ It reads one window at a time, on the caller's thread. So no text affects anothe
 forked process misses no pool of threads.
 """
 
+import json
+import os
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
 from spacy_latentcoref.encoder.encoding import FLOOR, MOST, Encoding
 from spacy_latentcoref.encoder.settings import Settings
+from spacy_latentcoref.encoder.subwords import Subwords
 from spacy_latentcoref.encoder.windows import Passage, Window, windows
+from spacy_latentcoref.errors import blaming
 from spacy_latentcoref.util.jit import jit_vectorised, lanes
-from spacy_latentcoref.util.storage import Bundle
+from spacy_latentcoref.util.storage import Bundle, damaged
 
 _ERRORS_ONLY = 3
 
 
+def _session(graph: bytes, place: str) -> Any:
+    """The one place that imports the runtime. Its telemetry starts with the import, writes a
+    device id and hangs a forked process, and only this variable stops it."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    if os.environ["ORT_DISABLE_TELEMETRY"] == "1":
+        onnxruntime.disable_telemetry_events()  # for its older tracing on Windows
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = _ERRORS_ONLY
+    # It would keep a plan for every length of window.
+    options.enable_mem_pattern = False
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except Exception as error:  # the runtime's own classes are not public
+        if "INVALID_PROTOBUF" in str(error):
+            raise damaged(place, error) from error
+        raise
+
+
 class PortableReader:
-    def __init__(self, stored: Bundle, settings: Settings) -> None:
+    def __init__(self, stored: Bundle, settings: Settings, place: str) -> None:
         self.settings, self.size = settings, min(settings.window, stored.meta["size"])
-        self.tokenizer = Tokenizer.from_buffer(stored.arrays["tokenizer"].tobytes())
-        # "[SEP]" in a user's text is text.
-        self.tokenizer.encode_special_tokens = True
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = _ERRORS_ONLY
-        # It would keep a plan for every length of window.
-        options.enable_mem_pattern = False
-        onnxruntime.disable_telemetry_events()
+        try:
+            definition = stored.arrays["tokenizer"].tobytes().decode()
+            json.loads(definition)
+        except ValueError as error:
+            raise damaged(place, error) from error
+        with blaming("tokenizers"):
+            self.subwords = Subwords(definition)
         graph = stored.arrays["graph"].tobytes()
-        stored.arrays["graph"] = np.frombuffer(
-            graph, np.uint8
-        )  # The session keeps these bytes too.
-        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        # The session keeps these bytes too.
+        stored.arrays["graph"] = np.frombuffer(graph, np.uint8)
+        with blaming("onnxruntime"):
+            self.session = _session(graph, place)
         selection = settings.selection
         self.outputs = [f"states.{layer}" for layer in selection.layers]
         self.outputs += dict.fromkeys(f"attention.{layer}" for layer, _ in selection.heads)
@@ -44,7 +67,7 @@ class PortableReader:
         own, encodings = self.settings, []
         for passage in passages:
             encoding = passage.blank(own.selection, own.width)
-            for window in windows(passage, self.tokenizer, self.size, own.overlap):
+            for window in windows(passage, self.subwords, self.size, own.overlap):
                 self._read(window, *window.parts_of(encoding))
             encodings.append(encoding)
         return encodings

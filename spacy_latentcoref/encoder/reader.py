@@ -13,7 +13,7 @@ from transformers import AutoModel
 from spacy_latentcoref.encoder.encoding import FLOOR, MOST, REACH, Encoding
 from spacy_latentcoref.encoder.projections import Projection
 from spacy_latentcoref.encoder.settings import PROJECTIONS, Settings
-from spacy_latentcoref.encoder.source import Source, quietly
+from spacy_latentcoref.encoder.source import Source, damaged_encoder, quietly
 from spacy_latentcoref.encoder.windows import Passage, Window, windows
 
 Arrays = dict[str, np.ndarray]
@@ -31,7 +31,7 @@ class Reader:
     def __init__(
         self, source: Source, settings: Settings, device: str, int8: bool, learning: bool
     ) -> None:
-        self.tokenizer, self.selection, self.device = source.tokenizer, settings.selection, device
+        self.subwords, self.selection, self.device = source.subwords, settings.selection, device
         self.batch, self.width = _CPU_BATCH if device == "cpu" else _GPU_BATCH, settings.width
         self.model, self.current = _load(source, self.selection.depth, device), threading.local()
         self.observed = {
@@ -65,7 +65,7 @@ class Reader:
         """Each layer's states for a fixed text."""
         self.current.adapters = self._tensors(adapters)
         with torch.no_grad():
-            return self._run([self.tokenizer.encode(_PROBE).ids[: self.size]])
+            return self._run([self.subwords.marked(_PROBE)[: self.size]])
 
     def __call__(self, passages: Sequence[Passage], adapters: Arrays) -> list[Encoding]:
         encodings = self._empty(passages)
@@ -123,7 +123,7 @@ class Reader:
 
     def _batches(self, passages: Sequence[Passage]) -> Iterator[list[tuple[int, Window]]]:
         """Windows of like length go together, so that little is padding."""
-        cutting = self.tokenizer, self.size, self.overlap
+        cutting = self.subwords, self.size, self.overlap
         cut = [(n, window) for n, own in enumerate(passages) for window in windows(own, *cutting)]
         batch: list[tuple[int, Window]] = []
         for item in sorted(cut, key=lambda item: len(item[1].ids)):
@@ -193,7 +193,7 @@ def _load(source: Source, depth: int, device: str) -> Any:
             output_loading_info=True,
         )
     if report["missing_keys"]:
-        raise KeyError(min(report["missing_keys"]))
+        raise damaged_encoder(source.place, KeyError(min(report["missing_keys"])))
     return model.requires_grad_(False).eval().to(device, torch.float32)
 
 

@@ -4,13 +4,14 @@ import hashlib
 import importlib.util
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from spacy_latentcoref.errors import LatentCorefError, WeightsError, how_to_install
+from spacy_latentcoref.errors import LatentCorefError, WeightsError, blaming, how_to_install
 
 FOLDER_VARIABLE = "LATENTCOREF_ENCODER"
 _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -25,7 +26,8 @@ class Source:
     place: str
     folder: Path
     config: dict[str, Any]
-    tokenizer: Any
+    definition: str  # of the tokenizer
+    subwords: Any
     file: Any
     names: dict[str, str]  # each tensor's name in the file, by its plain name
 
@@ -33,8 +35,9 @@ class Source:
     def open(cls, name: str, revision: str | None = None) -> "Source":
         """`name` is a hub model or a folder. The user's variable goes before it."""
         check_extra()
-        from safetensors import safe_open
-        from tokenizers import Tokenizer
+        from safetensors import SafetensorError, safe_open
+
+        from spacy_latentcoref.encoder.subwords import Subwords
 
         given = os.environ.get(FOLDER_VARIABLE)
         folder = Path(given or name).expanduser()
@@ -43,12 +46,16 @@ class Source:
         paths = _in_folder(folder, name) if is_local else _from_hub(name, revision)
         try:
             config = json.loads(paths[_CONFIG].read_text(encoding="utf-8-sig"))
-            tokenizer = Tokenizer.from_str(paths[_TOKENIZER].read_text(encoding="utf-8-sig"))
-            file = safe_open(str(paths[_WEIGHTS]), "pt")
+            definition = paths[_TOKENIZER].read_text(encoding="utf-8-sig")
+            _ = json.loads(definition)["model"]
             family = config["model_type"]
             if family in _FAMILIES:
                 config |= {key: int(config[key]) for key in SIZES}
-        except Exception as error:  # tokenizers raises a bare Exception
+        except (LookupError, TypeError, ValueError) as error:
+            raise damaged_encoder(place, error) from error
+        try:
+            file = safe_open(str(paths[_WEIGHTS]), "pt")
+        except SafetensorError as error:
             raise damaged_encoder(place, error) from error
         positions = config.get("position_embedding_type") or "absolute"
         if family not in _FAMILIES or positions != "absolute":
@@ -56,17 +63,15 @@ class Source:
                 f'The encoder {place} is a "{family}" model that this package cannot run. Give one '
                 f"of these types: {', '.join(_FAMILIES)}."
             )
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        # "<s>" in a user's text is text.
-        tokenizer.encode_special_tokens = True
+        with blaming("tokenizers"):
+            subwords = Subwords(definition)
         names = {_plain(stored): stored for stored in file.keys()}  # noqa: SIM118
-        return cls(place, paths[_CONFIG].parent, config, tokenizer, file, names)
+        return cls(place, paths[_CONFIG].parent, config, definition, subwords, file, names)
 
     def fingerprint(self) -> str:
         """Of the vocabulary and a row of every matrix, however the files were saved."""
         digest = hashlib.blake2b(digest_size=8)
-        digest.update(json.dumps(sorted(self.tokenizer.get_vocab().items())).encode())
+        digest.update(json.dumps(sorted(self.subwords.vocabulary().items())).encode())
         for name in sorted(self.names):
             if name == _WORDS or (name.startswith("encoder.") and name.endswith("dense.weight")):
                 row = self.file.get_slice(self.names[name])[-1:]
@@ -114,8 +119,9 @@ def _from_hub(name: str, revision: str | None) -> dict[str, Path]:
         try:
             found = try_to_load_from_cache(name, file, revision=revision)
             if not isinstance(found, str):
-                with quietly():
-                    found = hf_hub_download(name, file, revision=revision)
+                # The client shows its progress, but not why it runs.
+                print(f"Downloading {file} of {name} from huggingface.co.", file=sys.stderr)
+                found = hf_hub_download(name, file, revision=revision)
         # The hub's client raises its own errors, its HTTP library's and OSError.
         except Exception as error:
             raise WeightsError(
@@ -129,7 +135,7 @@ def _from_hub(name: str, revision: str | None) -> dict[str, Path]:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Without the progress bars and reports of transformers and of the hub's client."""
+    """Without the progress bars and reports of transformers."""
     from transformers.utils import logging
 
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()

@@ -3,13 +3,16 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from spacy.symbols import DEP, DET, NOUN, NUM, ORTH, POS, PRON, PROPN, SPACY, det
 from spacy.tokens import Doc
 
 from spacy_latentcoref.encoder.encoding import REACH, Encoding, Selection
+
+if TYPE_CHECKING:
+    from spacy_latentcoref.encoder.subwords import Subwords
 
 # Antecedents come before, so a word needs more of the text on its left than on its right.
 _LEFT_TO_RIGHT = 4
@@ -21,8 +24,7 @@ _BEFORE, _AFTER = 96, 48
 class Passage:
     """What the encoder's output for a Doc depends on."""
 
-    text: str
-    bounds: np.ndarray  # (tokens, 2), in characters; empty for whitespace
+    words: list[str]  # each with the space before it; empty for whitespace
     anchors: np.ndarray  # the tokens between which attention is kept
     first: int  # where it starts in its Doc; the other fields count from there
 
@@ -43,15 +45,13 @@ class Passage:
         lengths = np.array(list(map(len, distinct)), np.int64)[rows]
         gaps = np.append(True, (spaced > 0) | (lengths == 0))[:-1] & (lengths > 0)
         words[gaps] = " " + words[gaps]
-        ends = (lengths + gaps).cumsum()
         # Nearly every mention has an anchor for its head.
         is_anchor = np.isin(pos, (NOUN, PROPN, PRON, NUM)) | ((pos == DET) & (dep != det))
-        bounds = np.stack([ends - lengths, ends], axis=1)
-        return cls("".join(words), bounds, np.flatnonzero(is_anchor), first)
+        return cls(words.tolist(), np.flatnonzero(is_anchor), first)
 
     def blank(self, selection: Selection, width: int) -> Encoding:
         return Encoding(
-            np.zeros((len(self.bounds), len(selection.layers), width), np.float16),
+            np.zeros((len(self.words), len(selection.layers), width), np.float16),
             self.anchors + self.first,
             np.zeros((len(self.anchors), REACH, len(selection.heads), 2), np.uint8),
             self.first,
@@ -77,19 +77,13 @@ class Window:
         return encoding.states[self.tokens], encoding.attention[own]
 
 
-def windows(passage: Passage, tokenizer: Any, size: int, overlap: int) -> Iterator[Window]:
+def windows(passage: Passage, subwords: "Subwords", size: int, overlap: int) -> Iterator[Window]:
     """Each token belongs to exactly one window, of at most `size` subwords. It has `overlap` of
     them before its own."""
-    encoding = tokenizer.encode(passage.text, add_special_tokens=False)
-    ids = np.array(encoding.ids, dtype=np.int64)
+    ids, ranges = subwords.cut(passage.words)
     if not len(ids):
         return
-    opening, closing = tokenizer.encode("").ids
-    starts, ends = np.array(encoding.offsets).T
-    # A token without subwords, as whitespace is, takes a neighbour's.
-    first = np.minimum(ends.searchsorted(passage.bounds[:, 0], "right"), len(ids) - 1)
-    last = np.maximum(starts.searchsorted(passage.bounds[:, 1]), first + 1)
-    ranges = np.stack([first, last], axis=1)
+    first = ranges[:, 0]
     for low, own_low, own_high, high in _cuts(len(ids), size, overlap):
         own = slice(*first.searchsorted([own_low, own_high]).tolist())
         if own.start == own.stop:
@@ -98,7 +92,7 @@ def windows(passage: Passage, tokenizer: Any, size: int, overlap: int) -> Iterat
             [first.searchsorted(low), own.start, own.stop]
         ).tolist()
         yield Window(
-            np.concatenate([[opening], ids[low:high], [closing]]),
+            np.concatenate([[subwords.opening], ids[low:high], [subwords.closing]]),
             own,
             np.minimum(ranges[own], high) - low + 1,
             slice(seen, end),

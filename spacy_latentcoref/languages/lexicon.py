@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from spacy_latentcoref.errors import WeightsError
-from spacy_latentcoref.util.storage import Bundle, damaged
+from spacy_latentcoref.util.storage import Bundle, unpacking
 
 FORMAT = 1
 DIMENSIONS = 48
@@ -126,11 +126,9 @@ class Lexicon:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source: str = "the lexicon") -> "Lexicon":
-        try:
+        with unpacking(source):
             if bundle.meta["format"] <= FORMAT:
                 return cls._unpack(bundle.arrays)
-        except (KeyError, IndexError, TypeError, ValueError) as error:
-            raise damaged(source, repr(error)) from error
         raise WeightsError(
             f"The words in {source} have format {bundle.meta['format']}, and this release reads "
             f"up to format {FORMAT}. Upgrade spacy-latentcoref."

@@ -17,7 +17,7 @@ from spacy_latentcoref.entities.constraints import apply_constraints
 from spacy_latentcoref.entities.former import needed_heads
 from spacy_latentcoref.entities.identities import with_identities
 from spacy_latentcoref.entities.structure import EntityMention
-from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
@@ -34,7 +34,7 @@ from spacy_latentcoref.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import Links, ScoredArcs, last_uses
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.util.storage import Bundle, damaged
+from spacy_latentcoref.util.storage import Bundle, unpacking
 
 # Of the stored form. `migration` reads the earlier ones.
 VERSION = 2
@@ -171,7 +171,7 @@ class CorefModel:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source: str) -> "CorefModel":
-        try:
+        with unpacking(source):
             bundle = from_version_1(bundle) if bundle.meta["version"] == 1 else bundle
             meta = bundle.meta
             _check_version("resolver", meta["version"], VERSION, source)
@@ -195,10 +195,6 @@ class CorefModel:
                 Reliability(**meta.get("reliability", {})),
             )
             set_parameters(parts.scorer, bundle.parts["scorer"].arrays)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            if isinstance(error, LatentCorefError):
-                raise
-            raise damaged(source, repr(error)) from error
         return model
 
 

@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import sys
+import traceback
 import uuid
 import zipfile
 from collections.abc import Iterator
@@ -14,7 +16,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib.format import read_array
 
-from spacy_latentcoref.errors import WeightsError
+from spacy_latentcoref.errors import LatentCorefError, WeightsError, library_failure
 
 FORMAT = 1
 _INDEX = "index.json"
@@ -69,13 +71,10 @@ class Bundle:
 
     @classmethod
     def from_bytes(cls, data: bytes, source: str = "the given bytes") -> "Bundle":
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                index = json.loads(archive.read(_INDEX))
-                if index["format"] <= FORMAT:
-                    return cls._read_arrays(archive, index, "")
-        except Exception as error:  # zipfile, its codecs, json and NumPy each raise their own
-            raise damaged(source, error) from error
+        with unpacking(source), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            index = json.loads(archive.read(_INDEX))
+            if index["format"] <= FORMAT:
+                return cls._read_arrays(archive, index, "")
         raise WeightsError(
             f"The weights in {source} have format {index['format']}, and this release reads up to "
             f"format {FORMAT}. Upgrade spacy-latentcoref."
@@ -114,6 +113,33 @@ class Bundle:
             for name, part in index["parts"].items()
         }
         return cls({**index["meta"]}, arrays, parts)
+
+
+@contextmanager
+def unpacking(source: str) -> Iterator[None]:
+    """Surrounds the reading of stored values: what fails there is damage, or else a library."""
+    try:
+        yield
+    except (LatentCorefError, MemoryError):
+        raise
+    except Exception as error:  # zipfile, its codecs, json and NumPy each raise their own
+        if library := _library_behind(error):
+            raise library_failure(error, library) from error
+        raise damaged(source, repr(error)) from error
+
+
+def _library_behind(error: Exception) -> str | None:
+    """The one in which the error arose, or that lacks the name that was asked of it."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    module = frame.f_globals["__name__"]
+    if isinstance(error, ImportError):
+        module = error.name or module
+    elif isinstance(error, AttributeError):
+        module = getattr(error.obj, "__package__", None) or type(error.obj).__module__
+    library = module.partition(".")[0]
+    # These only ever fail here on the values that they were given.
+    readers = {*sys.stdlib_module_names, "numpy", "spacy_latentcoref"}
+    return None if library in readers else library
 
 
 def damaged(source: str, cause: object) -> WeightsError:

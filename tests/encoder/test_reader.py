@@ -30,7 +30,7 @@ def test_attention_is_that_of_transformers_both_ways_between_anchors(folder, par
 
     doc = parser("She lost her key.")
     (encoding,) = minilm.encode(minilm.encoder(int8=False), doc)
-    ids = torch.tensor([Source.open(minilm.NAME).tokenizer.encode(doc.text).ids])
+    ids = torch.tensor([Source.open(minilm.NAME).subwords.marked(doc.text)])
     with torch.inference_mode():
         whole = AutoModel.from_pretrained(folder, attn_implementation="eager")
         seen = [layer[0].numpy() for layer in whole(ids, output_attentions=True).attentions[:2]]
@@ -87,10 +87,10 @@ def test_windows_fit_and_own_each_subword_once(length, size):
 
 
 def test_each_token_gets_its_own_subwords(folder, parser):
-    tokenizer, doc = Source.open(minilm.NAME).tokenizer, parser(" ".join([TEXT] * 4))
+    subwords, doc = Source.open(minilm.NAME).subwords, parser(" ".join([TEXT] * 4))
     read = [
-        tokenizer.decode(window.ids[low:high].tolist())
-        for window in windows(Passage.of(doc), tokenizer, 32, 8)
+        "".join(map(subwords.spelling, window.ids[low:high].tolist())).replace("##", "")
+        for window in windows(Passage.of(doc), subwords, 32, 8)
         for low, high in window.ranges
     ]
     assert read == [token.lower_ for token in doc]

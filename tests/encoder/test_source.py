@@ -99,7 +99,7 @@ def test_unfit_arguments_are_refused(change):
         minilm.encoder(**change)
 
 
-def test_the_hub_is_asked_for_the_pinned_revision(folder, monkeypatch):
+def test_the_hub_is_asked_for_the_pinned_revision_and_the_user_is_told(folder, monkeypatch, capsys):
     asked = []
 
     def download(name, file, revision):
@@ -109,6 +109,7 @@ def test_the_hub_is_asked_for_the_pinned_revision(folder, monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     opened(revision="0" * 40)
     assert asked == ["0" * 40] * 3
+    assert f"Downloading model.safetensors of {minilm.NAME}" in capsys.readouterr().err
 
 
 def test_loading_prints_nothing(folder, parser, capfd):
