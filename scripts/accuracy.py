@@ -24,8 +24,8 @@ from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.keys import CLUSTER_PREFIX, DOCUMENT
 from spacy_latentcoref.model import recipe
-from spacy_latentcoref.training.corpus import Corpus
-from spacy_latentcoref.training.tuning import Development
+from spacy_latentcoref.model.training.corpus import Corpus
+from spacy_latentcoref.model.training.tuning import Development
 
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
 _BINS = 10

@@ -10,8 +10,8 @@ import spacy
 import typer
 
 from spacy_latentcoref.cli.training import calibrate
-from spacy_latentcoref.training.corpus import Corpus
-from spacy_latentcoref.training.tuning import Development
+from spacy_latentcoref.model.training.corpus import Corpus
+from spacy_latentcoref.model.training.tuning import Development
 from spacy_latentcoref.util.storage import Bundle
 from spacy_latentcoref.weights import finder
 

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from spacy_latentcoref.conversation.conversation import Conversation
-    from spacy_latentcoref.dialogue.chat import doc_from_turns
-    from spacy_latentcoref.documents.long import resolve_long
     from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
+    from spacy_latentcoref.pipeline.conversation.conversation import Conversation
+    from spacy_latentcoref.text.dialogue.chat import doc_from_turns
+    from spacy_latentcoref.text.documents.long import resolve_long
 
 __all__ = [
     "Conversation",
@@ -22,11 +22,11 @@ __all__ = [
 
 # Every spaCy pipeline imports this package, so its names load on first use.
 _MODULES = {
-    "Conversation": "conversation.conversation",
+    "Conversation": "pipeline.conversation.conversation",
     "LatentCorefError": "errors",
     "LatentCorefWarning": "errors",
-    "doc_from_turns": "dialogue.chat",
-    "resolve_long": "documents.long",
+    "doc_from_turns": "text.dialogue.chat",
+    "resolve_long": "text.documents.long",
 }
 
 

@@ -7,15 +7,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_latentcoref.detector import registered as _detectors  # noqa: F401
-from spacy_latentcoref.encoder import registered as _encoders  # noqa: F401
 from spacy_latentcoref.entities import registered as _entities  # noqa: F401
 from spacy_latentcoref.evaluation import registered as _scorers  # noqa: F401
 from spacy_latentcoref.features import registered as _features  # noqa: F401
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.scorers import registered as _architectures  # noqa: F401
+from spacy_latentcoref.model.encoder import registered as _encoders  # noqa: F401
+from spacy_latentcoref.model.scorers import registered as _architectures  # noqa: F401
+from spacy_latentcoref.model.training import registered as _readers  # noqa: F401
 from spacy_latentcoref.structures import registered as _structures  # noqa: F401
 from spacy_latentcoref.syntax import registered as _tree_sources  # noqa: F401
-from spacy_latentcoref.training import registered as _readers  # noqa: F401
 
 __all__ = ["make_kernel_mentions", "make_latent_coref"]
 

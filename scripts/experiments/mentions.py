@@ -16,7 +16,7 @@ from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import Rivals, SpanChooser
 from spacy_latentcoref.mentions.table import Mentions, describe
-from spacy_latentcoref.training.labels import gold_entities
+from spacy_latentcoref.model.training.labels import gold_entities
 from spacy_latentcoref.weights.finder import lexicon_for
 
 # The mentions of each Doc of each split.

@@ -10,13 +10,13 @@ from scripts.experiments.corpus import Corpus, KeptTrees, has_trees
 from scripts.experiments.end_to_end import against, marked
 from scripts.experiments.report import Report
 from scripts.experiments.resolvers import config_named
-from spacy_latentcoref.benchmark.tools import peak_megabytes
 from spacy_latentcoref.cli import training as loop
+from spacy_latentcoref.cli.benchmark.tools import peak_megabytes
 from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.evaluation.tables import Table
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.model.coref import CorefModel
-from spacy_latentcoref.training.tuning import Development
+from spacy_latentcoref.model.training.tuning import Development
 
 
 @dataclass

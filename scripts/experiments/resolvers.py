@@ -23,10 +23,10 @@ from spacy_latentcoref.features.base import ScorerInput
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.coref import CorefModel
-from spacy_latentcoref.scorers.instance import Instance
-from spacy_latentcoref.scorers.parameters import set_parameters
+from spacy_latentcoref.model.scorers.instance import Instance
+from spacy_latentcoref.model.scorers.parameters import set_parameters
+from spacy_latentcoref.model.training.labels import labels_of
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.training.labels import labels_of
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 # Features beyond this are computed again in each epoch.

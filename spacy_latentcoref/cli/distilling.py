@@ -12,19 +12,19 @@ from spacy.util import load_config, minibatch
 from thinc.api import Config
 from tqdm import tqdm
 
-from spacy_latentcoref.batch.job import Job, Pipeline
-from spacy_latentcoref.batch.reading import read_records
-from spacy_latentcoref.batch.records import Rejected
-from spacy_latentcoref.batch.sources import find_sources
 from spacy_latentcoref.cli import training
+from spacy_latentcoref.cli.batch.job import Job, Pipeline
+from spacy_latentcoref.cli.batch.reading import read_records
+from spacy_latentcoref.cli.batch.records import Rejected
+from spacy_latentcoref.cli.batch.sources import find_sources
 from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.cli.train import DEFAULT_CONFIG, with_progress
 from spacy_latentcoref.corpora.docbin import write_docs
-from spacy_latentcoref.documents.long import cut, tokenize, whole_text_components
-from spacy_latentcoref.documents.reading import for_pipeline, read_prose
-from spacy_latentcoref.encoder.source import check_extra
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.training.teaching import teach
+from spacy_latentcoref.model.encoder.source import check_extra
+from spacy_latentcoref.model.training.teaching import teach
+from spacy_latentcoref.text.documents.long import cut, tokenize, whole_text_components
+from spacy_latentcoref.text.documents.reading import for_pipeline, read_prose
 
 # About as many characters as an encoder reads at once.
 PASSAGE_LENGTH = 2_000

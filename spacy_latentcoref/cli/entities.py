@@ -49,13 +49,13 @@ def entities(
       latentcoref entities novel.txt --type person --top 15
       latentcoref entities notes/ -o entities.csv
     """
-    from spacy_latentcoref.batch import entity_table
-    from spacy_latentcoref.batch.job import Job, Pipeline
-    from spacy_latentcoref.batch.reading import read_records
-    from spacy_latentcoref.batch.records import Rejected, in_chunks
-    from spacy_latentcoref.batch.sources import find_sources
-    from spacy_latentcoref.batch.targets import protect_inputs, writing
-    from spacy_latentcoref.batch.worker import resolve_chunk
+    from spacy_latentcoref.cli.batch import entity_table
+    from spacy_latentcoref.cli.batch.job import Job, Pipeline
+    from spacy_latentcoref.cli.batch.reading import read_records
+    from spacy_latentcoref.cli.batch.records import Rejected, in_chunks
+    from spacy_latentcoref.cli.batch.sources import find_sources
+    from spacy_latentcoref.cli.batch.targets import protect_inputs, writing
+    from spacy_latentcoref.cli.batch.worker import resolve_chunk
     from spacy_latentcoref.output.terminal import neutralise
 
     hints = resolving.hints_of(alias, gender)

@@ -141,9 +141,9 @@ def _evaluate_gap(
 
 
 def _evaluate_cases(nlp: "Language", path: Path, encoding: str | None, as_json: bool) -> None:
-    from spacy_latentcoref.documents.long import resolve_long
     from spacy_latentcoref.evaluation.behaviour import read_cases, score_cases
     from spacy_latentcoref.evaluation.tables import behaviour_table, failure_lines
+    from spacy_latentcoref.text.documents.long import resolve_long
 
     cases = read_cases(path, encoding)
     docs = _progress((resolve_long(nlp, case.text) for case in cases), len(cases))

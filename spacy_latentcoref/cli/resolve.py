@@ -12,8 +12,8 @@ from spacy_latentcoref.cli.messages import EXIT_FAILED, EXIT_INCOMPLETE, tell
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 if TYPE_CHECKING:
-    from spacy_latentcoref.batch.progress import Progress
-    from spacy_latentcoref.batch.sources import Source
+    from spacy_latentcoref.cli.batch.progress import Progress
+    from spacy_latentcoref.cli.batch.sources import Source
 
 _GENDERS = ("feminine", "masculine", "neuter", "plural")
 _GENDER_LIST = ", ".join(_GENDERS)
@@ -140,13 +140,13 @@ def resolve(
 
     Exit codes: 0 all resolved; 1 failed; 2 wrong usage; 3 done, but bad records were set aside.
     """
-    from spacy_latentcoref.batch.formats import FORMATS
-    from spacy_latentcoref.batch.job import Job, Pipeline
-    from spacy_latentcoref.batch.opening import with_copies
-    from spacy_latentcoref.batch.progress import Progress
-    from spacy_latentcoref.batch.run import Effort, run_to_files, run_to_stream
-    from spacy_latentcoref.batch.sources import TABLES, find_sources
-    from spacy_latentcoref.batch.targets import Destination, is_device, is_terminal, writing
+    from spacy_latentcoref.cli.batch.formats import FORMATS
+    from spacy_latentcoref.cli.batch.job import Job, Pipeline
+    from spacy_latentcoref.cli.batch.opening import with_copies
+    from spacy_latentcoref.cli.batch.progress import Progress
+    from spacy_latentcoref.cli.batch.run import Effort, run_to_files, run_to_stream
+    from spacy_latentcoref.cli.batch.sources import TABLES, find_sources
+    from spacy_latentcoref.cli.batch.targets import Destination, is_device, is_terminal, writing
 
     hints = hints_of(alias, gender)
     check_encoding(encoding)
@@ -221,7 +221,7 @@ def resolve(
             destination = Destination(path, is_folder, suffix, rejected, name == "text")
             rejected = destination.rejected
             if on_cluster:
-                from spacy_latentcoref.batch.cluster import connect, run_on_cluster
+                from spacy_latentcoref.cli.batch.cluster import connect, run_on_cluster
 
                 cluster = connect(scheduler, processes)
                 run_on_cluster(job, sources, destination, effort, progress, cluster, restart)
@@ -233,7 +233,7 @@ def resolve(
 def _choose_format(
     path: Path | None, is_folder: bool, is_stream: bool, sources: list["Source"]
 ) -> str:
-    from spacy_latentcoref.batch.formats import FORMATS
+    from spacy_latentcoref.cli.batch.formats import FORMATS
 
     if path is None or is_stream:
         return "terminal" if path is None and sys.stdout.isatty() else "jsonl"

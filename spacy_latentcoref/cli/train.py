@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
     from thinc.api import Config
 
-DEFAULT_CONFIG = Path(__file__).parents[1] / "training" / "default.cfg"
+DEFAULT_CONFIG = Path(__file__).parents[1] / "model" / "training" / "default.cfg"
 
 
 def train(

@@ -18,13 +18,13 @@ from spacy_latentcoref.corpora.docs import from_doc
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.pronouns import has_pronoun_labels
 from spacy_latentcoref.model.annotations import write_clusters
+from spacy_latentcoref.model.training.checkpoint import Checkpoint
+from spacy_latentcoref.model.training.corpus import Corpus
+from spacy_latentcoref.model.training.examples import docs_of, has_gold
+from spacy_latentcoref.model.training.labels import meta_of
+from spacy_latentcoref.model.training.tuning import Development
 from spacy_latentcoref.output.audit import threshold_for
 from spacy_latentcoref.pipeline.resolver import LatentCoref
-from spacy_latentcoref.training.checkpoint import Checkpoint
-from spacy_latentcoref.training.corpus import Corpus
-from spacy_latentcoref.training.examples import docs_of, has_gold
-from spacy_latentcoref.training.labels import meta_of
-from spacy_latentcoref.training.tuning import Development
 from spacy_latentcoref.weights import finder as weights
 
 NAME = "latent_coref"

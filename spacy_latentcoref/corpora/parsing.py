@@ -12,8 +12,8 @@ from spacy_latentcoref.corpora.alignment import align
 from spacy_latentcoref.corpora.docs import add_gold, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report, reporting
-from spacy_latentcoref.documents.long import parse_in_pieces, whole_text_components
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.text.documents.long import parse_in_pieces, whole_text_components
 
 Mode = Literal["tokens", "retokenize", "keep_annotations"]
 

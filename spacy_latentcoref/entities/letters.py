@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.dialogue.turn import QUOTED
 from spacy_latentcoref.entities.spelling import Page
 from spacy_latentcoref.entities.vocabulary import Vocabulary
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.text.dialogue.turn import QUOTED
 
 Range = tuple[int, int]
 _LONGEST_NAME = 5

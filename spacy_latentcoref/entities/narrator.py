@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turn import NARRATION
 from spacy_latentcoref.entities.cast import Person
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.spelling import Page
@@ -14,6 +13,7 @@ from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.text.dialogue.turn import NARRATION
 
 # A lost quotation mark also puts an "I" into the narration, but not this many, nor this share.
 _LEAST, _SHARE = 20, 1 / 20

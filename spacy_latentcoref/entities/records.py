@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turn import GIVEN
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
 from spacy_latentcoref.mentions.codes import (
     LIKELY,
@@ -12,6 +11,7 @@ from spacy_latentcoref.mentions.codes import (
 )
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.wording import word_bits
+from spacy_latentcoref.text.dialogue.turn import GIVEN
 from spacy_latentcoref.util.jit import Record, jit
 
 ENTITY = np.dtype(

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turns import QUOTED, Turns
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.usage import turns_of
 from spacy_latentcoref.languages.profile import DEFINITE, FEMININE, MASCULINE, PLURAL
@@ -19,6 +18,7 @@ from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.text.dialogue.turns import QUOTED, Turns
 
 # Good enough to list a speaker's quotations together, but not to write a name by.
 _JOINED = 0.5

@@ -6,12 +6,12 @@ one wrong link, starts a chain that runs on for pages beside the character whom 
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turn import NARRATION, QUOTED
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.text.dialogue.turn import NARRATION, QUOTED
 
 # In sentences: how long a description such as "the girl" or a passing name goes on meaning one
 # person, how long a description outweighs a character's name, and how far back that name is found.

@@ -5,7 +5,6 @@ from collections import Counter
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turn import LABELLED, QUOTED
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.spelling import Page, Speller, Spelling
 from spacy_latentcoref.entities.usage import turns_of
@@ -14,6 +13,7 @@ from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.text.dialogue.turn import LABELLED, QUOTED
 
 _LONGEST_FIRM = 7
 _APOSTROPHE = re.compile("['’]")

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from spacy_latentcoref.dialogue.turns import QUOTED, Turns, find_turns
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.text.dialogue.turns import QUOTED, Turns, find_turns
 
 _LEAST_PRONOUNS = 4
 _CLEAR = 0.7

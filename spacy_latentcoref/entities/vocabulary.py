@@ -1,13 +1,12 @@
-"""The words by which a language says who is who: the lists in words/LANG.json."""
+"""The words by which a language says who is who: the lists in languages/LANG/entities.json."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 
+from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, get_profile
 from spacy_latentcoref.util.symbols import SymbolTable
 
@@ -80,10 +79,9 @@ def _table_of(words: Words) -> SymbolTable:
 
 @cache
 def vocabulary_of(lang: str) -> Vocabulary | None:
-    path = Path(__file__).with_name("words") / f"{lang}.json"
-    if not path.is_file():
+    data = data_of(lang, "entities")
+    if not data:
         return None
-    data = json.loads(path.read_text("utf-8"))
     titles = {
         word: _GENDERS[gender]
         for listed in (data.pop("titles"), get_profile(lang).data.get("titles", {}))

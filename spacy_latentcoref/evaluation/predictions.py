@@ -13,11 +13,11 @@ from spacy_latentcoref.corpora.docs import clusters_of, members_of, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.links import links_of_doc, set_links
 from spacy_latentcoref.corpora.parsing import parse_documents
-from spacy_latentcoref.documents.long import parse_in_pieces, whole_text_components
 from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
 from spacy_latentcoref.evaluation.metrics import scored_clusters
 from spacy_latentcoref.evaluation.settings import Given
 from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.text.documents.long import parse_in_pieces, whole_text_components
 
 _BATCH_DOCUMENTS = 16
 

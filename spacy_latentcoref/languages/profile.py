@@ -4,10 +4,8 @@ What a profile leaves out is read from Universal Dependencies tags and morpholog
 with no profile of its own gets the general one.
 """
 
-import json
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import catalogue
@@ -15,6 +13,7 @@ import numpy as np
 from spacy.util import registry
 
 from spacy_latentcoref.languages.checks import PRONOUN_KINDS, check_profile
+from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.util.symbols import SymbolTable
 
 # Property values. 0 is always "unknown".
@@ -149,5 +148,4 @@ def _registered(make_data: Any, name: str) -> Profile:
 
 @cache
 def _packaged(lang: str) -> Profile:
-    path = Path(__file__).with_name(f"{lang}.json")
-    return Profile(json.loads(path.read_text("utf-8")) if path.is_file() else {})
+    return Profile(data_of(lang, "profile"))

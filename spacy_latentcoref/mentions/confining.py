@@ -7,12 +7,12 @@ import numpy as np
 from spacy.symbols import ADJ, DET, NOUN, PROPN
 from spacy.tokens import Doc
 
-from spacy_latentcoref.documents.layout import FOOTNOTE
-from spacy_latentcoref.documents.lines import LABEL, read_lines
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.tokens import ENTITY_INSIDE, Tokens
+from spacy_latentcoref.text.documents.layout import FOOTNOTE
+from spacy_latentcoref.text.documents.lines import LABEL, read_lines
 from spacy_latentcoref.util.symbols import Remembered
 from spacy_latentcoref.weights.finder import dictionary
 

@@ -8,7 +8,6 @@ import numpy as np
 from spacy.symbols import ADP, AUX, DET
 from spacy.tokens import Doc
 
-from spacy_latentcoref.dialogue import turns as dialogue
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages.lexicon import GROUP, Lexicon
 from spacy_latentcoref.languages.profile import Profile
@@ -37,6 +36,7 @@ from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.words import word_records
+from spacy_latentcoref.text.dialogue import turns as dialogue
 from spacy_latentcoref.util.jit import Record, jit
 from spacy_latentcoref.util.symbols import SymbolTable
 

@@ -13,8 +13,8 @@ from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.keys import ATTRS_FORMAT
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import TYPE_NAMES
-from spacy_latentcoref.scorers.confidence import Calibration
-from spacy_latentcoref.scorers.reliability import Reliability
+from spacy_latentcoref.model.scorers.confidence import Calibration
+from spacy_latentcoref.model.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import DUMMY, Links
 
 # A runner-up below this is not worth storing.

@@ -11,8 +11,6 @@ from thinc.api import Model
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
-from spacy_latentcoref.encoder.bounds import EncoderEdges
-from spacy_latentcoref.encoder.layer import prepared
 from spacy_latentcoref.entities.constraints import apply_constraints
 from spacy_latentcoref.entities.former import needed_heads
 from spacy_latentcoref.entities.identities import with_identities
@@ -25,12 +23,14 @@ from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import SpanChooser
 from spacy_latentcoref.mentions.table import Mentions, describe
+from spacy_latentcoref.model.encoder.bounds import EncoderEdges
+from spacy_latentcoref.model.encoder.layer import prepared
 from spacy_latentcoref.model.inheritance import inherit
 from spacy_latentcoref.model.migration import from_version_1
 from spacy_latentcoref.model.recipe import Blocks, Parts, build, complete
-from spacy_latentcoref.scorers.confidence import Calibration
-from spacy_latentcoref.scorers.parameters import parameters_of, set_parameters
-from spacy_latentcoref.scorers.reliability import Reliability
+from spacy_latentcoref.model.scorers.confidence import Calibration
+from spacy_latentcoref.model.scorers.parameters import parameters_of, set_parameters
+from spacy_latentcoref.model.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import Links, ScoredArcs, last_uses
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens

@@ -3,10 +3,10 @@
 import numpy as np
 from thinc.api import Model
 
-from spacy_latentcoref.encoder.layer import PortableEncoder
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.model.encoder.layer import PortableEncoder
 from spacy_latentcoref.model.recipe import Parts
-from spacy_latentcoref.scorers.parameters import (
+from spacy_latentcoref.model.scorers.parameters import (
     declared,
     fill_parameters,
     parameter,

@@ -8,16 +8,16 @@ from typing import Any
 from spacy.util import registry
 from thinc.api import Model
 
-from spacy_latentcoref.encoder.bounds import EncoderEdges
-from spacy_latentcoref.encoder.layer import PortableEncoder
-from spacy_latentcoref.encoder.scorer import over_encoder
 from spacy_latentcoref.entities import hyperedges
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.features.base import FeatureSet
+from spacy_latentcoref.model.encoder.bounds import EncoderEdges
+from spacy_latentcoref.model.encoder.layer import PortableEncoder
+from spacy_latentcoref.model.encoder.scorer import over_encoder
 from spacy_latentcoref.model.migration import current_blocks
-from spacy_latentcoref.scorers import entity_layer, network
-from spacy_latentcoref.scorers.instance import Sizes
-from spacy_latentcoref.scorers.parameters import layer_named
+from spacy_latentcoref.model.scorers import entity_layer, network
+from spacy_latentcoref.model.scorers.instance import Sizes
+from spacy_latentcoref.model.scorers.parameters import layer_named
 from spacy_latentcoref.structures.arcs import Arcs
 from spacy_latentcoref.structures.structure import Structure
 

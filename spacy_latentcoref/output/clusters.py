@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from spacy_latentcoref.documents.retokenized import exact_text
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX
 from spacy_latentcoref.output.grammar import Lexicon, Phrase
 from spacy_latentcoref.output.phrases import around_head, find_head, find_type
 from spacy_latentcoref.output.source import Source
+from spacy_latentcoref.text.documents.retokenized import exact_text
 
 _KEY = re.compile(r"(.*)_([0-9]+)", re.DOTALL)
 _COLUMNS = ("heads", "types", "antecedents", "probabilities", "alternatives", "confidences")

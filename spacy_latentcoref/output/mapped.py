@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_latentcoref.documents.escaping import Escaper
-from spacy_latentcoref.documents.mapping import is_mapped, to_prose
-from spacy_latentcoref.documents.retokenized import span_at
 from spacy_latentcoref.output.clusters import Alternative, Cluster, Mention
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, apply_changes, check_range
 from spacy_latentcoref.output.grammar import Change
 from spacy_latentcoref.output.quotations import Quotation
 from spacy_latentcoref.output.source import Source
 from spacy_latentcoref.output.view import CorefView
+from spacy_latentcoref.text.documents.escaping import Escaper
+from spacy_latentcoref.text.documents.mapping import is_mapped, to_prose
+from spacy_latentcoref.text.documents.retokenized import span_at
 
 Resolved = TypeVar("Resolved", bound=ResolvedText)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span
 
-from spacy_latentcoref.dialogue.turns import QUOTED
 from spacy_latentcoref.languages.profile import NUMBER, PERSON, PLURAL, get_profile
 from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.grammar import Lexicon
 from spacy_latentcoref.output.phrases import find_type
 from spacy_latentcoref.output.source import Source, is_word
+from spacy_latentcoref.text.dialogue.turns import QUOTED
 from spacy_latentcoref.util.symbols import symbols
 
 # The id of a cluster that is not in `Doc.spans`.

@@ -10,11 +10,11 @@ from itertools import islice
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
-from spacy_latentcoref.dialogue.turns import Turns, find_turns
-from spacy_latentcoref.documents.layout import Spelling
-from spacy_latentcoref.documents.prose import Prose
 from spacy_latentcoref.syntax.roles import role_of
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.text.dialogue.turns import Turns, find_turns
+from spacy_latentcoref.text.documents.layout import Spelling
+from spacy_latentcoref.text.documents.prose import Prose
 
 # A speaker or, where that is unknown, a turn.
 Voice = tuple[int, int]

@@ -30,7 +30,7 @@ from spacy_latentcoref.util.storage import Bundle
 from spacy_latentcoref.weights import finder as weights
 
 if TYPE_CHECKING:
-    from spacy_latentcoref.training.trainer import Trainer
+    from spacy_latentcoref.model.training.trainer import Trainer
 
 
 class LatentCoref(Pipe):
@@ -77,7 +77,7 @@ class LatentCoref(Pipe):
 
     @property
     def trainer(self) -> "Trainer":
-        from spacy_latentcoref.training.trainer import Trainer
+        from spacy_latentcoref.model.training.trainer import Trainer
 
         if self._trainer is None:
             self._trainer = Trainer(self.resolver, self.prefix)
@@ -166,8 +166,8 @@ class LatentCoref(Pipe):
         The parts come from `[initialize.components.NAME]`. Weights must record how to rebuild
         them, so it is their blocks in the config that count.
         """
-        from spacy_latentcoref.training import examples
-        from spacy_latentcoref.training.trainer import Trainer
+        from spacy_latentcoref.model.training import examples
+        from spacy_latentcoref.model.training.trainer import Trainer
 
         arguments = locals()
         given = [
@@ -233,7 +233,7 @@ class LatentCoref(Pipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """The scorer's own learner makes the update, so `drop` and `sgd` play no part."""
-        from spacy_latentcoref.training.examples import docs_of
+        from spacy_latentcoref.model.training.examples import docs_of
 
         losses = {} if losses is None else losses
         loss = self.trainer.update(docs_of(examples, self.prefix, self._earlier))

@@ -14,7 +14,7 @@ pq = pytest.importorskip("pyarrow.parquet")
 import dask  # noqa: E402
 import psutil  # noqa: E402
 
-from spacy_latentcoref.batch.cluster import connect  # noqa: E402
+from spacy_latentcoref.cli.batch.cluster import connect  # noqa: E402
 
 
 @pytest.fixture(scope="module")

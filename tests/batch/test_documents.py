@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_latentcoref import resolve_long
-from spacy_latentcoref.batch.passages import cut_chunks
+from spacy_latentcoref.cli.batch.passages import cut_chunks
 from spacy_latentcoref.corpora.formats import read
 
 TEXT, RESOLVED = "Mia lost her key.", "Mia lost Mia's key."

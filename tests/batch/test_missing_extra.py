@@ -11,4 +11,4 @@ from spacy_latentcoref import LatentCorefError
 def test_the_error_gives_a_command_that_needs_no_index(module, needed, monkeypatch):
     monkeypatch.setitem(sys.modules, needed, None)
     with pytest.raises(LatentCorefError, match=r'pip install "\.\[dask\]"` in a checkout'):
-        runpy.run_module(f"spacy_latentcoref.batch.{module}")
+        runpy.run_module(f"spacy_latentcoref.cli.batch.{module}")

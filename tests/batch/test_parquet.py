@@ -27,7 +27,7 @@ def table(resolve):
 
 
 def test_columns_keep_their_types_and_stay_beside_their_results(resolve, table, monkeypatch):
-    monkeypatch.setattr("spacy_latentcoref.batch.parquet._BATCH_ROWS", 2)
+    monkeypatch.setattr("spacy_latentcoref.cli.batch.parquet._BATCH_ROWS", 2)
     result = resolve("in.parquet", "-o", "out.parquet", code=3)
     assert "in.parquet, row 2: The field 'text' is null" in result.stderr
     out = pq.read_table("out.parquet")

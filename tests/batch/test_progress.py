@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from spacy_latentcoref.batch import progress
-from spacy_latentcoref.batch.sources import find_sources
-from spacy_latentcoref.documents.long import resolve_long
+from spacy_latentcoref.cli.batch import progress
+from spacy_latentcoref.cli.batch.sources import find_sources
+from spacy_latentcoref.text.documents.long import resolve_long
 
 
 @pytest.fixture

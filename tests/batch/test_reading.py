@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.batch import reading
-from spacy_latentcoref.batch.job import Job, Pipeline
-from spacy_latentcoref.batch.records import Record, Rejected, in_chunks
-from spacy_latentcoref.batch.sources import find_sources
+from spacy_latentcoref.cli.batch import reading
+from spacy_latentcoref.cli.batch.job import Job, Pipeline
+from spacy_latentcoref.cli.batch.records import Record, Rejected, in_chunks
+from spacy_latentcoref.cli.batch.sources import find_sources
 from spacy_latentcoref.errors import InputError, LatentCorefWarning
 
 PIPELINE = Pipeline.describe("en_core_web_sm")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from spacy_latentcoref.batch import pool, run, worker
-from spacy_latentcoref.batch.job import Job, Pipeline
-from spacy_latentcoref.batch.journal import Journal, locked
-from spacy_latentcoref.batch.records import Rejected
+from spacy_latentcoref.cli.batch import pool, run, worker
+from spacy_latentcoref.cli.batch.job import Job, Pipeline
+from spacy_latentcoref.cli.batch.journal import Journal, locked
+from spacy_latentcoref.cli.batch.records import Rejected
 
 COMMAND = [sys.executable, "-m", "spacy_latentcoref", "resolve"]
 FORK = ("-j", 2, "--start-method", "fork")

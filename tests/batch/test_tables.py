@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.batch import run
-from spacy_latentcoref.batch.job import Job, Pipeline
-from spacy_latentcoref.batch.reading import read_records
-from spacy_latentcoref.batch.records import Result
-from spacy_latentcoref.batch.sources import find_sources
-from spacy_latentcoref.batch.table_output import write_table
+from spacy_latentcoref.cli.batch import run
+from spacy_latentcoref.cli.batch.job import Job, Pipeline
+from spacy_latentcoref.cli.batch.reading import read_records
+from spacy_latentcoref.cli.batch.records import Result
+from spacy_latentcoref.cli.batch.sources import find_sources
+from spacy_latentcoref.cli.batch.table_output import write_table
 
 TEXT, RESOLVED = "Mia lost her key.", "Mia lost Mia's key."
 PIPELINE = Pipeline.describe("en_core_web_sm")

@@ -7,9 +7,9 @@ import pytest
 from spacy.tokens import Doc, SpanGroup
 from spacy.vocab import Vocab
 
-from spacy_latentcoref.benchmark import parts, processes, speed, tools
-from spacy_latentcoref.benchmark.characters import judge_characters
-from spacy_latentcoref.benchmark.report import describe
+from spacy_latentcoref.cli.benchmark import parts, processes, speed, tools
+from spacy_latentcoref.cli.benchmark.characters import judge_characters
+from spacy_latentcoref.cli.benchmark.report import describe
 
 STORY = "Anna Berg met Tom at the mill. Anna sold him her horse. Tom thanked Anna.\n\n"
 RUNS = ("warmed", "fresh", "read_only")

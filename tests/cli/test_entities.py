@@ -2,7 +2,7 @@ import csv
 import json
 from pathlib import Path
 
-from spacy_latentcoref.batch.entity_table import as_csv, as_json, as_table
+from spacy_latentcoref.cli.batch.entity_table import as_csv, as_json, as_table
 
 TALE = "Laura Finch lost the key. “Help me,” she said. Miss Finch was cross. The key was gone."
 

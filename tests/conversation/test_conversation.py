@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_latentcoref import Conversation, LatentCorefError
-from spacy_latentcoref.conversation.history import WINDOW_TOKENS
-from spacy_latentcoref.conversation.topics import may_be_empty
-from spacy_latentcoref.encoder.increments import LEFT_CONTEXT
+from spacy_latentcoref.model.encoder.increments import LEFT_CONTEXT
+from spacy_latentcoref.pipeline.conversation.history import WINDOW_TOKENS
+from spacy_latentcoref.pipeline.conversation.topics import may_be_empty
 
 GOUT = ["What is gout?", "Is it painful?", "Tell me about asthma.", "What are its symptoms?"]
 FILLER = "Well, I really do not know, and I would rather not guess at all today, thank you."

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.dialogue.chat import doc_from_turns
-from spacy_latentcoref.dialogue.turns import find_turns
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.text.dialogue.chat import doc_from_turns
+from spacy_latentcoref.text.dialogue.turns import find_turns
 
 
 def spoken(doc):

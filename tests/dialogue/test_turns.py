@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
-from spacy_latentcoref.dialogue.turns import GIVEN, LABELLED, NARRATION, QUOTED, find_turns
 from spacy_latentcoref.syntax.tokens import Tokens
+from spacy_latentcoref.text.dialogue.turns import GIVEN, LABELLED, NARRATION, QUOTED, find_turns
 from spacy_latentcoref.util.symbols import symbol
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_latentcoref import resolve_long
-from spacy_latentcoref.documents.reading import read_prose
+from spacy_latentcoref.text.documents.reading import read_prose
 
 STORY = (
     "Helena Varga, a well-known sculptor, moved to Porto in 1998. She rented a barn from Tom "

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from spacy.language import Language
 from spacy.tokens import Span
 
-from spacy_latentcoref.documents.long import cut, resolve_long
-from spacy_latentcoref.documents.mapping import to_source
-from spacy_latentcoref.documents.reading import read_prose
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.text.documents.long import cut, resolve_long
+from spacy_latentcoref.text.documents.mapping import to_source
+from spacy_latentcoref.text.documents.reading import read_prose
 
 PARAGRAPH = "Astrid Vennberg opened the shop at nine.  She sold her\r\nlast lamp by noon.\r\n\r\n"
 BITS = ["word", "Mr.", ". ", " ", "\n", "\r\n\r\n", "\t", "。", "”", "😀", "\0", "\u00a0", "It"]

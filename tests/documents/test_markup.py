@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from spacy.tokens import DocBin
 
 from spacy_latentcoref import LatentCorefError, resolve_long
-from spacy_latentcoref.documents.escaping import Escaper
-from spacy_latentcoref.documents.reading import for_people, read_prose
+from spacy_latentcoref.text.documents.escaping import Escaper
+from spacy_latentcoref.text.documents.reading import for_people, read_prose
 
 
 def prose(text, markup):

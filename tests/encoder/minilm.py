@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from spacy.util import registry
 
-from spacy_latentcoref.encoder.windows import Passage
+from spacy_latentcoref.model.encoder.windows import Passage
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 BLOCK = {
@@ -26,7 +26,7 @@ def folder():
         pytest.importorskip(module, reason="needs the extra [accurate]")
     hub = pytest.importorskip("huggingface_hub", reason="needs the extra [accurate]")
     from spacy_latentcoref import LatentCorefError
-    from spacy_latentcoref.encoder.source import Source
+    from spacy_latentcoref.model.encoder.source import Source
 
     try:
         Source.open(NAME)

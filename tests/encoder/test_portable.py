@@ -11,7 +11,7 @@ from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model.coref import CorefModel
-from spacy_latentcoref.scorers.parameters import parameters_of, set_parameters
+from spacy_latentcoref.model.scorers.parameters import parameters_of, set_parameters
 from tests.encoder import minilm
 from tests.training import small
 
@@ -77,7 +77,7 @@ def trained(plain, parser):
 
 def test_a_copy_needs_neither_the_hub_nor_torch(trained, parser, monkeypatch):
     data, docs = pickle.dumps(trained), small.gold(parser)
-    monkeypatch.setattr("spacy_latentcoref.encoder.source.Source.open", None)
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.source.Source.open", None)
     assert small.conll(pickle.loads(data), docs) == small.conll(trained, docs) > 0.65
 
 
@@ -117,7 +117,7 @@ def test_a_long_doc_is_read_once_and_in_sections(trained, parser, monkeypatch):
     monkeypatch.setattr(encoder, "encode", lambda passages, _: list(map(by_words_alone, passages)))
     doc = Doc.from_docs(small.gold(parser) * 3)
     whole = clusters_of(trained(doc.copy()))
-    monkeypatch.setattr("spacy_latentcoref.encoder.layer.GROUP_TOKENS", 100)
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.layer.GROUP_TOKENS", 100)
     monkeypatch.setattr("spacy_latentcoref.features.antecedents._RUN", 16000)
     assert len(whole) > 20
     assert clusters_of(trained(doc.copy())) == whole

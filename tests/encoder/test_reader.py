@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_latentcoref.encoder.encoding import FLOOR
-from spacy_latentcoref.encoder.source import Source
-from spacy_latentcoref.encoder.windows import Passage, _cuts, windows
+from spacy_latentcoref.model.encoder.encoding import FLOOR
+from spacy_latentcoref.model.encoder.source import Source
+from spacy_latentcoref.model.encoder.windows import Passage, _cuts, windows
 from tests.encoder import minilm
 
 TEXT = "Mia Olsen lost her key, and the neighbours found it in their unmown garden."

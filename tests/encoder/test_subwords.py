@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_latentcoref import LatentCorefError
-from spacy_latentcoref.encoder import portable
 from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.model.encoder import portable
 
 
 @pytest.fixture(scope="module")

@@ -11,14 +11,14 @@ from spacy_latentcoref import LatentCorefError, keys
 from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.detector.gold import detection_scores, gold_mentions
-from spacy_latentcoref.encoder.layer import Encoder
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.coref import CorefModel
-from spacy_latentcoref.scorers import descent
-from spacy_latentcoref.scorers.parameters import parameters_of
-from spacy_latentcoref.training.trainer import Trainer
+from spacy_latentcoref.model.encoder.layer import Encoder
+from spacy_latentcoref.model.scorers import descent
+from spacy_latentcoref.model.scorers.parameters import parameters_of
+from spacy_latentcoref.model.training.trainer import Trainer
 from tests.encoder import minilm
 from tests.training import small
 
@@ -94,7 +94,7 @@ def test_a_copy_and_a_batch_give_the_same_clusters(trained, loaded, parser, enco
 
 
 def test_long_docs_are_not_encoded_all_at_once(loaded, parser, encoded, monkeypatch):
-    monkeypatch.setattr("spacy_latentcoref.encoder.batches.GROUP_TOKENS", 10)
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.batches.GROUP_TOKENS", 10)
     list(loaded.pipe(parser("Mia lost her key.") for _ in range(5)))
     assert encoded == [2, 2, 1]
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from spacy_latentcoref.features.base import Features, FeatureSet, ScorerInput
-from spacy_latentcoref.scorers.instance import Instance
+from spacy_latentcoref.model.scorers.instance import Instance
 from spacy_latentcoref.structures.arcs import label_arcs
 from tests.structures.cases import all_arcs, random_records
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from spacy_latentcoref.mentions.table import RECORD
-from spacy_latentcoref.scorers.confidence import Calibration
+from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.structures.arcs import Links
 
 

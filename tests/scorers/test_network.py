@@ -5,9 +5,9 @@ import pytest
 from spacy.util import registry
 
 from spacy_latentcoref.features.base import Features
-from spacy_latentcoref.scorers import descent
-from spacy_latentcoref.scorers.instance import Sizes
-from spacy_latentcoref.scorers.parameters import (
+from spacy_latentcoref.model.scorers import descent
+from spacy_latentcoref.model.scorers.instance import Sizes
+from spacy_latentcoref.model.scorers.parameters import (
     declared,
     layer_named,
     parameters_of,

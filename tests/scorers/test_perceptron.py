@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.util import registry
 
-from spacy_latentcoref.scorers.instance import Sizes
-from spacy_latentcoref.scorers.linear import score_arcs
-from spacy_latentcoref.scorers.perceptron import Perceptron
+from spacy_latentcoref.model.scorers.instance import Sizes
+from spacy_latentcoref.model.scorers.linear import score_arcs
+from spacy_latentcoref.model.scorers.perceptron import Perceptron
 from spacy_latentcoref.structures.arcs import DUMMY, UNKNOWN
 from tests.scorers.instances import FewFeatures, random_instance
 from tests.structures.cases import generators, part

@@ -11,7 +11,7 @@ from spacy_latentcoref.entities.hyperedges import CATALOGUE
 from spacy_latentcoref.features.antecedents import AllPairs
 from spacy_latentcoref.mentions.codes import N_FORMS
 from spacy_latentcoref.mentions.table import RECORD
-from spacy_latentcoref.scorers.entity_layer import Hyperedges
+from spacy_latentcoref.model.scorers.entity_layer import Hyperedges
 from spacy_latentcoref.structures.arcs import Arcs, ScoredArcs
 
 generators = st.integers(0, 10_000).map(np.random.default_rng)

@@ -12,9 +12,9 @@ from spacy_latentcoref.features.base import Features, ScorerInput
 from spacy_latentcoref.mentions.codes import THEY
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.table import RECORD
-from spacy_latentcoref.scorers.instance import Instance, Sizes
-from spacy_latentcoref.scorers.parameters import set_parameters
-from spacy_latentcoref.scorers.perceptron import Perceptron
+from spacy_latentcoref.model.scorers.instance import Instance, Sizes
+from spacy_latentcoref.model.scorers.parameters import set_parameters
+from spacy_latentcoref.model.scorers.perceptron import Perceptron
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, label_arcs
 from tests.structures.cases import (
     all_arcs,

@@ -12,8 +12,8 @@ def trained(corpus, variant="default", epochs=3, **options):
 
 
 def test_a_run_that_is_stopped_goes_on_to_the_same_weights(parser, tmp_path, monkeypatch):
-    monkeypatch.setattr("spacy_latentcoref.training.checkpoint._SECONDS_BETWEEN", -1)
-    monkeypatch.setattr("spacy_latentcoref.training.corpus.BATCH_TOKENS", 300)
+    monkeypatch.setattr("spacy_latentcoref.model.training.checkpoint._SECONDS_BETWEEN", -1)
+    monkeypatch.setattr("spacy_latentcoref.model.training.corpus.BATCH_TOKENS", 300)
     corpus, file, epochs = small.corpus(parser), tmp_path / "run.npz", []
 
     def stopping(batches, epoch):

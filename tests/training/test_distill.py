@@ -12,11 +12,11 @@ from spacy_latentcoref.cli import app, distilling
 from spacy_latentcoref.corpora.docbin import read_docs
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
-from spacy_latentcoref.scorers.descent import add_gradients
-from spacy_latentcoref.scorers.instance import Labelling
+from spacy_latentcoref.model.scorers.descent import add_gradients
+from spacy_latentcoref.model.scorers.instance import Labelling
+from spacy_latentcoref.model.training.teaching import teach
+from spacy_latentcoref.model.training.trainer import Trainer
 from spacy_latentcoref.structures.arcs import RIGHT
-from spacy_latentcoref.training.teaching import teach
-from spacy_latentcoref.training.trainer import Trainer
 from tests.training import small
 
 

@@ -8,7 +8,7 @@ from spacy.training import Example
 
 from spacy_latentcoref import LatentCorefError, LatentCorefWarning
 from spacy_latentcoref.cli import training as loop
-from spacy_latentcoref.scorers.parameters import parameters_of
+from spacy_latentcoref.model.scorers.parameters import parameters_of
 from tests.pipeline.plain import TEXT, alone, output, words
 from tests.training import small
 from tests.training.small import PART

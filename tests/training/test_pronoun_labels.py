@@ -12,9 +12,9 @@ from scripts.labelling.written import WRITTEN, read_written
 from spacy_latentcoref import keys
 from spacy_latentcoref.corpora.formats import read
 from spacy_latentcoref.corpora.parsing import parse_documents
+from spacy_latentcoref.model.training.labels import gold_entities, labels_of
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN
 from spacy_latentcoref.syntax.sources import DependencyTrees
-from spacy_latentcoref.training.labels import gold_entities, labels_of
 from tests.features.described import described, texts
 from tests.structures.cases import all_arcs
 

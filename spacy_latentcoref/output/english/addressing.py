@@ -8,10 +8,10 @@ from itertools import islice
 
 from spacy.tokens import Token
 
-from spacy_latentcoref.dialogue.turn import GIVEN, LABELLED
 from spacy_latentcoref.output.english.verbs import SUBJECT_ROLES
 from spacy_latentcoref.output.source import Source, role
 from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.text.dialogue.turn import GIVEN, LABELLED
 
 SECOND_PERSON = frozenset("you your yours yourself yourselves".split())
 _SPEAKER = frozenset("i me my".split())

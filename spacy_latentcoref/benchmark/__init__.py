@@ -1,1 +1,0 @@
-"""What `latentcoref benchmark` measures: time and memory."""

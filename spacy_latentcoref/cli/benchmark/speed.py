@@ -1,0 +1,82 @@
+"""The resolver's CPU time beside that of the rest of the pipeline, on the same texts."""
+
+from collections import deque
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from spacy_latentcoref.cli.benchmark.tools import WARM_UP, Figures, Stopwatch, peak_megabytes
+from spacy_latentcoref.pipeline.loading import RESOLVER, load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+_PIPELINE = "pipeline"
+
+
+def warm_pipeline(model: str, pretrained: str | None) -> "Language":
+    """Loaded and compiled, but it has seen none of the texts that it will be timed on."""
+    nlp = load_pipeline(model, pretrained)
+    nlp(WARM_UP)
+    return nlp
+
+
+def resolve_in_stages(nlp: "Language", names: list[str], doc: "Doc", watch: Stopwatch) -> None:
+    """Call the named components, with the resolver's stages timed apart."""
+    for name in names:
+        component: Any = nlp.get_pipe(name)
+        if nlp.get_pipe_meta(name).factory != RESOLVER:
+            component(doc)
+            watch(name)
+            continue
+        # The stopwatch is slipped into the ordinary call, so that none of that call goes untimed.
+        component.predict_doc = partial(component.predict_doc, clock=watch)
+        try:
+            component(doc)
+        finally:
+            del component.predict_doc
+        watch("writing spans")
+
+
+def summarise(tokens: int, pipeline_seconds: float, stages: dict[str, float]) -> Figures:
+    seconds = sum(stages.values())
+    return {
+        "tokens": tokens,
+        "pipeline_cpu_seconds": pipeline_seconds,
+        "resolver_cpu_seconds": seconds,
+        "ratio": seconds / pipeline_seconds,
+        "resolver_tokens_per_second": tokens / seconds,
+        "stage_cpu_seconds": dict(stages),
+        "peak_megabytes": peak_megabytes(),
+    }
+
+
+def one_at_a_time(model: str, pretrained: str | None, texts: Sequence[str]) -> Figures:
+    """Parser and resolver take turns, as in `nlp(text)`, so each cools the other's cache."""
+    from spacy_latentcoref.text.documents.long import whole_text_components
+
+    nlp = warm_pipeline(model, pretrained)
+    ours, tokens, watch = whole_text_components(nlp), 0, Stopwatch()
+    for text in texts:
+        doc = nlp(text, disable=ours)
+        tokens += len(doc)
+        watch(_PIPELINE)
+        resolve_in_stages(nlp, ours, doc, watch)
+    return summarise(tokens, watch.seconds.pop(_PIPELINE), watch.seconds)
+
+
+def batched(model: str, pretrained: str | None, texts: Sequence[str]) -> Figures:
+    """As in `nlp.pipe(texts)`, with the pipeline's own batch size."""
+    from spacy_latentcoref.text.documents.long import whole_text_components
+
+    nlp = warm_pipeline(model, pretrained)
+    ours, tokens, watch = whole_text_components(nlp), 0, Stopwatch()
+    others = [name for name in nlp.pipe_names if name not in ours]
+    for start in range(0, len(texts), nlp.batch_size):
+        docs = list(nlp.pipe(texts[start : start + nlp.batch_size], disable=ours))
+        tokens += sum(map(len, docs))
+        watch(_PIPELINE)
+        deque(nlp.pipe(docs, disable=others), maxlen=0)
+        watch("resolver")
+    return summarise(tokens, watch.seconds.pop(_PIPELINE), watch.seconds)

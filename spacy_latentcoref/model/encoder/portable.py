@@ -1,0 +1,119 @@
+"""Runs an encoder that the weights carry, by ONNX Runtime.
+
+It reads one window at a time, on the caller's thread. So no text affects another's result, and a
+forked process misses no pool of threads.
+"""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from spacy_latentcoref.errors import blaming
+from spacy_latentcoref.model.encoder.encoding import FLOOR, MOST, Encoding
+from spacy_latentcoref.model.encoder.settings import Settings
+from spacy_latentcoref.model.encoder.subwords import Subwords
+from spacy_latentcoref.model.encoder.windows import Passage, Window, windows
+from spacy_latentcoref.util.jit import jit_vectorised, lanes
+from spacy_latentcoref.util.storage import Bundle, damaged
+
+_ERRORS_ONLY = 3
+
+
+def _session(graph: bytes, place: str) -> Any:
+    """The one place that imports the runtime. Its telemetry starts with the import, writes a
+    device id and hangs a forked process, and only this variable stops it."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    if os.environ["ORT_DISABLE_TELEMETRY"] == "1":
+        onnxruntime.disable_telemetry_events()  # for its older tracing on Windows
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = _ERRORS_ONLY
+    # It would keep a plan for every length of window.
+    options.enable_mem_pattern = False
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except Exception as error:  # the runtime's own classes are not public
+        if "INVALID_PROTOBUF" in str(error):
+            raise damaged(place, error) from error
+        raise
+
+
+class PortableReader:
+    def __init__(self, stored: Bundle, settings: Settings, place: str) -> None:
+        self.settings, self.size = settings, min(settings.window, stored.meta["size"])
+        try:
+            definition = stored.arrays["tokenizer"].tobytes().decode()
+            json.loads(definition)
+        except ValueError as error:
+            raise damaged(place, error) from error
+        with blaming("tokenizers"):
+            self.subwords = Subwords(definition)
+        graph = stored.arrays["graph"].tobytes()
+        # The session keeps these bytes too.
+        stored.arrays["graph"] = np.frombuffer(graph, np.uint8)
+        with blaming("onnxruntime"):
+            self.session = _session(graph, place)
+        selection = settings.selection
+        self.outputs = [f"states.{layer}" for layer in selection.layers]
+        self.outputs += dict.fromkeys(f"attention.{layer}" for layer, _ in selection.heads)
+
+    def __call__(self, passages: Sequence[Passage], adapters: Mapping) -> list[Encoding]:
+        own, encodings = self.settings, []
+        for passage in passages:
+            encoding = passage.blank(own.selection, own.width)
+            for window in windows(passage, self.subwords, self.size, own.overlap):
+                self._read(window, *window.parts_of(encoding))
+            encodings.append(encoding)
+        return encodings
+
+    def _read(self, window: Window, states: np.ndarray, levels: np.ndarray) -> None:
+        ranges = window.anchor_ranges
+        sizes = ranges[:, 1] - ranges[:, 0]
+        firsts = np.append(0, sizes.cumsum())
+        rows = np.arange(firsts[-1]) + np.repeat(ranges[:, 0] - firsts[:-1], sizes)
+        # The runtime's products need at least one row.
+        inputs = {"ids": window.ids, "rows": rows if len(rows) else np.zeros(1, np.int64)}
+        outputs = self.session.run(self.outputs, inputs)
+        n_layers = states.shape[1]
+        for layer, subwords in enumerate(outputs[:n_layers]):
+            states[:, layer] = _means(subwords, window.ranges).clip(-MOST, MOST)
+        if not levels.size:
+            return
+        pooled = np.zeros(levels.shape, np.float32)
+        for number, attention in enumerate(outputs[n_layers:]):
+            _pool(attention, rows, firsts, number * len(attention), pooled)
+        np.log(np.maximum(pooled, np.exp(np.float32(-FLOOR)), out=pooled), out=pooled)
+        pooled *= np.float32(255 / FLOOR)
+        np.add(pooled, np.float32(255.5), out=levels, casting="unsafe")
+
+
+def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
+    means = subwords[ranges[:, 0]]
+    for token in np.flatnonzero(ranges[:, 1] - ranges[:, 0] > 1).tolist():
+        means[token] = subwords[slice(*ranges[token])].mean(axis=0)
+    return means
+
+
+@jit_vectorised
+def _pool(
+    attention: np.ndarray, rows: np.ndarray, firsts: np.ndarray, first_head: int, out: np.ndarray
+) -> None:
+    """One anchor's attention to another: the mean over its subwords of the sum over theirs."""
+    n_heads, n_earlier = len(attention), len(firsts) - 1 - len(out)
+    for later in range(n_earlier, len(firsts) - 1):
+        for back in range(min(later, out.shape[1])):
+            earlier = later - back - 1
+            cell = out[later - n_earlier, back, first_head : first_head + n_heads]
+            own_share = np.float32(1 / (firsts[later + 1] - firsts[later]))
+            other_share = np.float32(1 / (firsts[earlier + 1] - firsts[earlier]))
+            for own in range(firsts[later], firsts[later + 1]):
+                for other in range(firsts[earlier], firsts[earlier + 1]):
+                    for head in lanes(n_heads):
+                        cell[head, 0] += own_share * attention[head, own, rows[other]]
+                        cell[head, 1] += other_share * attention[head, other, rows[own]]

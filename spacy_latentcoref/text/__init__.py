@@ -1,0 +1,1 @@
+"""Texts as they come: their markup and layout, and who speaks in them."""
