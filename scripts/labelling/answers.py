@@ -1,101 +1,52 @@
-"""From the answers to a sheet to labels: `python -m scripts.labelling.answers SHEET.jsonl OUTPUT`.
+"""From the answers to sheets to labels: `python -m scripts.labelling.answers FOLDER/N.jsonl...`.
 
-The answers are in `SHEET.answers`, in the notation that assets/labels/README.md describes.
+The answers are in `N.answers*`, and the labels go to the subfolder of assets/labels that has
+the name of FOLDER.
 """
 
-import json
-import re
 import sys
 import zlib
 from pathlib import Path
-from typing import Any
 
-from scripts.labelling.records import PRONOUN, Entity, Labels, Range
+from scripts.labelling.notation import read_answer
+from scripts.labelling.records import LABELS, PRONOUN, SETS, Faults, Record
+from scripts.labelling.sheets import read_answers, read_sheet, write_records
 
-_KINDS = ("EMPTY", "EVENT", "UNSURE")
-
-
-def occurrences(text: str, wording: str) -> list[Range]:
-    phrase, _, chosen = (part.strip() for part in wording.partition(" @"))
-    pattern = r"\s+".join(map(re.escape, phrase.split()))
-    pattern = re.sub("['’]", "['’]", pattern)
-    found = [m.span() for m in re.finditer(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE)]
-    if not found or not phrase or PRONOUN.fullmatch(phrase):
-        raise ValueError(f"{phrase!r} is no noun phrase of the passage")
-    numbers = [int(number) for number in chosen.split(",")] if chosen else []
-    if not all(1 <= number <= len(found) for number in numbers):
-        raise ValueError(f"{phrase!r} occurs {len(found)} times, so not as {chosen}")
-    return [found[number - 1] for number in numbers] or found
+_KEPT = ("document", "genre", "range", "chosen")
 
 
-def labels_of(text: str, lines: list[str]) -> dict[str, Any]:
-    pronouns = [match.span() for match in PRONOUN.finditer(text)]
-    kinds: dict[str, list[Range]] = {kind: [] for kind in _KINDS}
-    entities, split, used = [], [], []
-    for line in lines:
-        left, _, right = (part.strip() for part in line.rpartition(":"))
-        numbers = [] if right == "-" else [int(number) for number in right.split()]
-        if not all(1 <= number <= len(pronouns) for number in numbers):
-            raise ValueError(f"there are {len(pronouns)} pronouns, but a line is {line!r}")
-        own = [pronouns[number - 1] for number in numbers]
-        used += numbers
-        if left in kinds:
-            kinds[left] += own
-        elif " + " in left and own:
-            members = [_closest(occurrences(text, part), own[0]) for part in left.split(" + ")]
-            split.append((own, members))
-        else:
-            wordings = [] if left == "OUTSIDE" else left.split(" | ")
-            entities.append((own, {span for each in wordings for span in occurrences(text, each)}))
-    if wrong := [n for n in range(1, len(pronouns) + 1) if used.count(n) != 1]:
-        raise ValueError(f"these numbers do not stand on exactly one line: {wrong}")
-    nouns = [span for _, own in entities for span in own]
-    clusters = [
-        own + [span for span in spans if _stands_alone(text, span, nouns)]
-        for own, spans in entities
-    ]
-    kept = [own for own in clusters if len(own) > 1 or (own and own[0] in pronouns)]
-    return Labels([Entity(pronouns=own) for own in kept], *kinds.values(), split).as_clusters()
+def labels_of(text: str, lines: list[str]) -> Record:
+    """In the format of the corpus `pronouns`, which numbers only the personal pronouns."""
+    passage = {"text": text, "anaphors": [m.span() for m in PRONOUN.finditer(text)], "verbs": []}
+    return read_answer(passage, lines, "en").as_clusters()
 
 
-def _closest(spans: list[Range], pronoun: Range) -> Range:
-    return max((span for span in spans if span < pronoun), default=spans[0])
-
-
-def _stands_alone(text: str, span: Range, nouns: list[Range]) -> bool:
-    """Not the end of a longer wording, nor the start of a longer name, nor claimed twice."""
-    start, end = span
-    for low, high in nouns:
-        is_around = low <= start and end <= high and (low, high) != span
-        if (
-            is_around
-            and (high == end or text[end:high].istitle())
-            and " and " not in text[low:high]
-        ):
-            return False
-    return nouns.count(span) == 1
-
-
-def main(sheet: Path, output: Path) -> None:
-    passages = [json.loads(line) for line in sheet.read_text("utf-8").rstrip("\n").split("\n")]
-    pieces = re.split(r"^#(\d+)\s*$", sheet.with_suffix(".answers").read_text("utf-8"), flags=re.M)
-    # A later answer to a passage replaces an earlier one.
-    answers = dict(zip(map(int, pieces[1::2]), pieces[2::2], strict=True))
-    records, faults = [], []
-    for number, answer in sorted(answers.items()):
-        passage = passages[number - 1]
-        text = passage.pop("text")
+def convert(sheet: Path, labels: Path = LABELS) -> bool:
+    """Writes the passages whose answers have no fault, and tells whether all were such."""
+    name = sheet.resolve().parent.name
+    if name not in SETS or not sheet.is_file():
+        raise SystemExit(f"{sheet} is no sheet in a folder named {' or '.join(SETS)}.")
+    passages, answers = dict(enumerate(read_sheet(sheet), 1)), read_answers(sheet)
+    faults = [f"#{number}: there is no such passage" for number in answers.keys() - passages]
+    records = []
+    for number, passage in passages.items():
+        if number not in answers or answers[number] == ["SKIP"]:
+            continue
         try:
-            labels = labels_of(text, list(filter(str.strip, answer.splitlines())))
-        except ValueError as error:
-            faults.append(f"#{number}: {error}")
+            own = read_answer(passage, answers[number], SETS[name]).as_entities(SETS[name])
+        except Faults as error:
+            faults += [f"#{number}: {fault}" for fault in error.faults]
         else:
-            records.append({**passage, "checksum": zlib.crc32(text.encode()), **labels})
-    lines = (json.dumps(record, separators=(",", ":")) + "\n" for record in records)
-    output.write_text("".join(lines), "utf-8")
-    print(*faults, f"{len(records)} of {len(passages)} passages are labelled.", sep="\n")
-    sys.exit(bool(faults))
+            place = {key: passage[key] for key in _KEPT}
+            records.append({**place, "checksum": zlib.crc32(passage["text"].encode()), **own})
+    if answers:
+        write_records(labels / name / sheet.name, records)
+    print(*faults, f"{sheet}: {len(records)} of {len(passages)} passages are labelled.", sep="\n")
+    if missing := sorted(passages.keys() - answers):
+        print("Not answered:", *missing)
+    return not faults
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    results = [convert(Path(file).with_suffix(".jsonl")) for file in sys.argv[1:]]
+    sys.exit(not all(results))

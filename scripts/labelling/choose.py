@@ -1,126 +1,134 @@
-"""Choose passages of unlabelled text where the models are unsure or disagree, as sheets to label.
+"""Choose unlabelled passages, as sheets: `python -m scripts.labelling.choose ASSETS FOLDER`.
 
-python -m scripts.labelling.choose ASSETS OUTPUT
-
-A run that was stopped goes on with the next sheet.
+The folder's name is that of the set: work, zh, ar, es, fr or de. A run adds to its sheets.
 """
 
 import random
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from itertools import count
 from pathlib import Path
-from typing import Any
 
-import spacy
-import srsly
 import typer
+from spacy import load
 from spacy.tokens import Doc
 
-from scripts.labelling.records import PRONOUN
+from scripts.labelling.anaphors import load_tagger, pronouns, subjectless_verbs
+from scripts.labelling.passages import LENGTHS, LONG, free_passages
+from scripts.labelling.records import LABELS, SETS, Record
+from scripts.labelling.sheets import write_sheet
+from scripts.labelling.words import WORDS
 
-Passage = dict[str, Any]
-Readings = dict[int, tuple[set[int], float]]
-_KEPT = ("document", "genre", "range", "text")
-_BREAK = re.compile(r"\n+|(?<=[a-z]{3}[.?!]) (?=[A-Z])")
-_LEAST_WORDS, _MOST_WORDS, _LEAST_PRONOUNS = 170, 330, 6
-# For each sheet: the passages that the slow model reads, and those that are chosen.
-_SHORTLIST, _SHEET = 300, 220
-_MOST_OF_A_GENRE = 0.16
-
-
-def passages(assets: Path) -> Iterator[Passage]:
-    """None is of a development document, or overlaps a passage that is labelled already."""
-    held_out = {own["document"] for own in srsly.read_jsonl(assets / "pronouns/dev.jsonl")}
-    labelled = defaultdict(list)
-    for record in srsly.read_jsonl(assets / "pronouns/train.jsonl"):
-        labelled[record["document"]].append(record["text"])
-    for file in sorted((assets / "open-text").glob("*.jsonl")):
-        for document in srsly.read_jsonl(file):
-            name, text = document["id"], document["text"]
-            taken = [(text.index(own), text.index(own) + len(own)) for own in labelled[name]]
-            for start, end in () if name in held_out else _cuts(text):
-                is_free = all(end <= low or high <= start for low, high in taken)
-                if is_free and len(PRONOUN.findall(text, start, end)) >= _LEAST_PRONOUNS:
-                    place = {"document": name, "genre": document["genre"], "range": [start, end]}
-                    yield {**place, "text": text[start:end]}
+Scored = tuple[float, Record]
+_SHEET, _LONG_SHEET, _FIRST_LONG_SHEET = 100, 20, 100
+_OPEN_GENRES = ("science", "meeting", "wikipedia-org", "interview", "news", "court")
+# Old books and children's stories are rich in anaphors, but are not what users bring.
+_OLD_GENRES = ("fiction", "memoir", "history", "travel", "essay", "story", "children-story")
+_OLD_SHARE = 0.3
+# What a word adds to a passage's worth, if not 1. These are often easy, or no anaphors.
+_WORTH = {
+    "en": dict.fromkeys(["he", "him", "his", "she", "her"], 0.4) | {"that": 0.1},
+    "zh": {"伊": 0.1, "其": 0.7},
+    "es": dict.fromkeys(["la", "los", "las"], 0.03) | {"lo": 0.3, "este": 0.1, "esta": 0.1},
+    "fr": dict.fromkeys(["le", "la", "les", "l'", "l’", "y", "en"], 0.0),
+    "de": dict.fromkeys(["der", "die", "das", "dem", "den"], 0.0)
+    | dict.fromkeys(["es", "sie", "ihnen", "sein", "diese", "dieser", "diesem", "diesen"], 0.3),
+}
+_DESCRIPTION, _DESCRIPTION_WORTH = re.compile(r"\b[Tt]he [a-z]"), 0.15
+# Spanish has its dropped subjects besides, which no cheap count finds.
+_LEAST_WORTH = {"en": 2.5, "zh": 2.5, "ar": 6, "es": 0.5, "fr": 4, "de": 3}
+_DOUBT_OF_UNLINKED = 0.25
 
 
-def _cuts(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for match in _BREAK.finditer(text + "\n"):
-        words = len(text[start : match.start()].split())
-        enough = _LEAST_WORDS if "\n" in match[0] else _MOST_WORDS - 60
-        if words >= enough or match.end() > len(text):
-            if _LEAST_WORDS // 2 <= words <= _MOST_WORDS:
-                yield start, match.start()
-            start = match.end()
+def worth(text: str, lang: str) -> float:
+    """A cheap count of the anaphors, which needs no tagger."""
+    words, weights = WORDS[lang], _WORTH.get(lang, {})
+    found = {
+        m.start(): m[0].lower() for own in (words.pronoun, words.host) for m in own.finditer(text)
+    }
+    descriptions = len(_DESCRIPTION.findall(text)) if lang == "en" else 0
+    return sum(weights.get(word, 1) for word in found.values()) + _DESCRIPTION_WORTH * descriptions
 
 
-def _readings(doc: Doc) -> Readings:
-    """For each pronoun: the heads of its entity's nouns, and how unsure its link is."""
-    coref, readings = doc._.coref, {}
-    for token in doc:
-        if PRONOUN.fullmatch(token.text):
-            mention = coref.mention_of(doc[token.i : token.i + 1])
-            nouns = {m.head.i for m in mention.cluster if m.type != "pronoun"} if mention else set()
-            probability = mention.probability if mention and mention.probability else 0.75
-            readings[token.i] = nouns, 1 - probability
-    return readings
+def doubt(doc: Doc, anaphors: list[list[int]]) -> float:
+    """How unsure the links of the anaphors and nouns are, for their number."""
+    links = {
+        mention.head.idx: 1 - mention.probability
+        for cluster in doc._.coref.clusters
+        for mention in cluster
+        if mention.type != "name" and mention.probability
+    }
+    unlinked = sum(not any(start <= at < end for at in links) for start, end in anaphors)
+    return (sum(links.values()) + _DOUBT_OF_UNLINKED * unlinked) / (len(links) + unlinked + 5)
 
 
-def _disagreement(first: Readings, second: Readings) -> float:
-    """With the second model's own doubt."""
-    doubt = sum(
-        unsure + (nouns != first[i][0] and not nouns & first[i][0])
-        for i, (nouns, unsure) in second.items()
-    )
-    return doubt / (len(second) + 3)
+def best(scored: list[Scored], wanted: int) -> list[Record]:
+    """Each genre's best. A genre's share grows with the root of its size."""
+    sizes, ranks, turns = Counter(own["genre"] for _, own in scored), Counter[str](), []
+    for _, passage in sorted(scored, key=lambda pair: -pair[0]):
+        genre = passage["genre"]
+        ranks[genre] += 1
+        share = sizes[genre] ** 0.5 * (_OLD_SHARE if genre in _OLD_GENRES else 1)
+        turns.append((ranks[genre] / share, passage))
+    return [passage for _, passage in sorted(turns, key=lambda pair: pair[0])[:wanted]]
 
 
-def _best(ranked: list[tuple[float, Passage]], count: int) -> list[Passage]:
-    chosen, genres = [], Counter[str]()
-    for _, passage in sorted(ranked, key=lambda pair: -pair[0]):
-        genres[passage["genre"]] += 1
-        if genres[passage["genre"]] <= _MOST_OF_A_GENRE * count:
-            chosen.append(passage)
-    return chosen[:count]
+def _pool(assets: Path, folder: Path, open_text: bool, long: bool) -> list[Scored]:
+    name, lang = folder.name, SETS[folder.name]
+    labels = [*LABELS.rglob("*.jsonl"), *folder.glob("*.jsonl")]
+    length = LONG if long else LENGTHS[name]
+    free = free_passages(assets, "open-text" if open_text else name, length, labels)
+    kept = (own for own in free if not open_text or own["genre"] in _OPEN_GENRES)
+    scored = ((worth(own["text"], lang), own) for own in kept)
+    return [pair for pair in scored if pair[0] >= _LEAST_WORTH[lang]]
 
 
-def numbered(text: str) -> str:
-    numbers = iter(range(1, len(text)))
-    return PRONOUN.sub(lambda match: f"{match[0]}[{next(numbers)}]", text)
+def _next_sheet(folder: Path, first: int) -> Path:
+    names = (f"{number}.jsonl" for number in count(first))
+    places = folder, LABELS / folder.name
+    return folder / next(own for own in names if not any((at / own).exists() for at in places))
+
+
+def _with_anaphors(passage: Record, doc: Doc) -> Record:
+    own = pronouns(doc)
+    verbs = [verb for verb in subjectless_verbs(doc) if verb not in own]
+    return passage | {"anaphors": sorted(own + verbs), "verbs": verbs}
 
 
 def main(
-    assets: Path, output: Path, sheets: int = 10, compare: bool = True, among: int = 1_000
+    assets: Path,
+    folder: Path,
+    passages: int = typer.Option(600, help="How many to choose, if so many are free."),
+    pretrained: str = typer.Option("", help="Choose where these weights are unsure."),
+    pipeline: str = typer.Option("", help="The spaCy pipeline, if not the language's usual one."),
+    among: float = typer.Option(1.5, help="The weights read this many passages to choose one."),
+    open_text: bool = typer.Option(False, help="For work: take the passages from open-text."),
+    long: bool = typer.Option(False, help="For work: passages of 900 to 1,500 words."),
 ) -> None:
-    """The quick model reads `among` passages for a sheet. `--no-compare` goes by it alone."""
-    nlp = spacy.load("en_core_web_sm")
-    quick = nlp.create_pipe("latent_coref")
-    slow = nlp.create_pipe("latent_coref", config={"pretrained": "en_accurate"})
-    pool = list(passages(assets))
-    random.Random(0).shuffle(pool)
-    output.mkdir(parents=True, exist_ok=True)
-    for sheet in range(sheets):
-        if (output / f"{sheet}.txt").exists():
-            continue
-        taken = {own["text"] for file in output.glob("*.jsonl") for own in srsly.read_jsonl(file)}
-        ranked, free = [], [passage for passage in pool if passage["text"] not in taken]
-        for passage in random.Random(sheet).sample(free, min(among, len(free))):
-            doc = quick(nlp(passage["text"]))
-            readings = _readings(doc)
-            doubt = sum(unsure for _, unsure in readings.values()) / (len(readings) + 3)
-            ranked.append((doubt, passage | {"doc": doc, "readings": readings}))
-        if compare:
-            ranked = [
-                (_disagreement(own["readings"], _readings(slow(own["doc"]))), own)
-                for own in _best(ranked, _SHORTLIST)
-            ]
-        chosen = [{key: own[key] for key in _KEPT} for own in _best(ranked, _SHEET)]
-        srsly.write_jsonl(output / f"{sheet}.jsonl", chosen)
-        pages = (f"#{k}\n{numbered(own['text'])}\n" for k, own in enumerate(chosen, 1))
-        (output / f"{sheet}.txt").write_text("\n".join(pages), "utf-8")
+    """Without weights, the passages with the most anaphors are chosen."""
+    if folder.name not in SETS or ((open_text or long) and folder.name != "work"):
+        raise typer.BadParameter(f"Name the folder {' or '.join(SETS)}, and for English work.")
+    pool = _pool(assets, folder, open_text, long)
+    chosen = "all" if len(pool) <= passages else "unsure" if pretrained else "anaphors"
+    nlp = load(pipeline) if pipeline else load_tagger(SETS[folder.name])
+    if chosen == "unsure":
+        nlp.add_pipe("latent_coref", config={"pretrained": pretrained})
+    else:
+        nlp.select_pipes(disable=[own for own in ("ner", "lemmatizer") if own in nlp.pipe_names])
+    shortlist = best(pool, round(passages * among) if chosen == "unsure" else passages)
+    random.Random(0).shuffle(shortlist)
+    size, first = (_LONG_SHEET, _FIRST_LONG_SHEET) if long else (_SHEET, 0)
+    read = max(size, round(size * len(shortlist) / passages))
+    print(f"{len(pool)} passages are free.", flush=True)
+    for done, start in zip(range(0, passages, size), range(0, len(shortlist), read), strict=False):
+        batch, scored = shortlist[start : start + read], []
+        docs = nlp.pipe((own["text"] for own in batch), batch_size=16)
+        for passage, doc in zip(batch, docs, strict=True):
+            own = _with_anaphors(passage | {"chosen": chosen}, doc)
+            scored.append((doubt(doc, own["anaphors"]) if chosen == "unsure" else 0, own))
+        path, sheet = _next_sheet(folder, first), best(scored, min(size, passages - done))
+        write_sheet(path, sheet)
+        print(f"{path}: {len(sheet)} passages", flush=True)
 
 
 if __name__ == "__main__":

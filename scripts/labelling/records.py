@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 Range = tuple[int, int]
 Record = dict[str, Any]
 PRONOUN = re.compile(r"\b(?:he|him|his|she|hers?|its?|they|them|theirs?)\b", re.IGNORECASE)
+LABELS = Path(__file__).resolve().parents[2] / "assets" / "labels"
 # The subfolders of assets/labels and assets/written, and the language of each.
 SETS = {"work": "en", "zh": "zh", "ar": "ar", "es": "es", "fr": "fr", "de": "de"}
 

@@ -41,11 +41,15 @@ def _arabic(pattern: str) -> re.Pattern[str]:
     return _words(marked.replace("ا", "[اأإآ]"))
 
 
-_ZH = "(?<![其吉排利维維犹猶马馬无無])[他它](?![人国國乡鄉杀殺者])[们們俩倆]?|[她牠祂][们們俩倆]?"
-_ZH_OTHER = (
-    "(?<![尤极極与與何土])其(?![他它她中实實余餘馀次间間后後])|(?<=[与與])其(?![他它她中余餘])"
-    # The pronoun of early modern prose, and far more often a syllable of a foreign name.
-    "|(?<![·霍洛路易罗羅沃普鲁魯诺諾])伊(?![朗拉斯丽麗莎利犁万萬凡藤达達比始甸恩尔爾本夫娃戈波普索特萨薩莉豆势勢姆德布什兹茲凯凱莱萊])[们們]?"
+_ZH_PLURAL = "[们們俩倆]?"
+_ZH = (
+    f"(?:(?<![其吉])[他它]|[她牠祂]){_ZH_PLURAL}|(?<![尤极極耳])其(?![他它她中实實余餘馀次后後间間])"
+    # The pronoun of early modern prose is far more often a syllable of a foreign name.
+    "|(?<![·霍洛路易罗羅沃普鲁魯诺諾])"
+    f"伊(?![朗拉斯丽麗莎利犁万萬凡藤达達比始甸恩尔爾本夫娃戈波普索特萨薩莉豆势勢姆德布什兹茲凯凱莱萊]){_ZH_PLURAL}"
+)
+_ZH_CERTAIN = (
+    f"(?:(?<![其吉排利维維犹猶马馬无無])[他它](?![人国國乡鄉杀殺者])|[她牠祂]){_ZH_PLURAL}"
 )
 _AR_SUFFIX = "ه(?:ا|ما?|ن)?"
 _AR_PARTICLE = "ل|ب|في|من|عن|علي|الي|لدي|مع|عند|بين|(?:ل|ب|ك)?ان|لكن"
@@ -56,8 +60,8 @@ _DE = "er es ihn ihm seine[mnrs]?"
 WORDS = {
     "en": Words(_words(f"{PRONOUN.pattern} this that these those"), PRONOUN),
     "zh": Words(
-        re.compile(f"{_ZH}|{_ZH_OTHER}"),
         re.compile(_ZH),
+        re.compile(_ZH_CERTAIN),
         speaker=re.compile("[我你妳您咱][们們]?"),
     ),
     "ar": Words(
