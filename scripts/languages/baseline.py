@@ -14,13 +14,13 @@ from spacy.tokens import Doc
 from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.features import relations
 from spacy_latentcoref.languages import profile as values
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.mentions.candidates import PHRASE, Candidates, find_candidates
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import describe
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.tokens import Tokens
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from spacy_latentcoref.detector.kernel import mix
 from spacy_latentcoref.languages import profile as values
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.mentions import candidates as kinds
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN, Properties
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.jit import Record, jit
 from spacy_latentcoref.util.repeats import repeats

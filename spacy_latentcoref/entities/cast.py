@@ -15,11 +15,11 @@ from spacy_latentcoref.entities.spelling import Page, Speller, Spelling
 from spacy_latentcoref.entities.things import false_names, houses, names_firm
 from spacy_latentcoref.entities.usage import Usage
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL
 from spacy_latentcoref.mentions.table import Mentions
-from spacy_latentcoref.syntax import roles
 
 _SEXES = (MASCULINE, FEMININE)
 # The share of all bearers' mentions by which one of them takes a recurring short form.

@@ -6,12 +6,12 @@ from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.former import before
 from spacy_latentcoref.entities.spelling import Page
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import PLURAL
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.syntax import roles
 
 # For the one candidate that is left, and for the nearest of several.
 _ONLY, _NEAREST = 0.8, 0.5

@@ -8,11 +8,11 @@ from spacy.symbols import NOUN, PROPN
 
 from spacy_latentcoref.entities.chains import Choice
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among, vocabulary_of
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import DEFINITE, RELATIVE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
 
 # In mentions, so that a sentence without an end costs no more than another.

@@ -9,6 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from spacy_latentcoref.features import relations
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE, PLURAL
 from spacy_latentcoref.mentions.codes import (
     ANIMATE,
@@ -21,7 +22,6 @@ from spacy_latentcoref.mentions.codes import (
     SHE,
 )
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.jit import Record, jit
 
 # The entity classes of organisations and places. Dates, numbers and nationalities repeat without

@@ -8,12 +8,12 @@ from spacy.symbols import PROPN
 from spacy_latentcoref.entities.chains import Chains, Choice
 from spacy_latentcoref.entities.former import before
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import INDEFINITE, PLURAL, QUANTIFIED
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.syntax import roles
 
 # What binds two people: a verb such as "marry" or a noun such as "wife", the word "with", any
 # other verb, or only that they are near.

@@ -13,13 +13,12 @@ from spacy.tokens import Token
 from spacy_latentcoref.entities.chains import Chains
 from spacy_latentcoref.entities.usage import Usage
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
-from spacy_latentcoref.languages import lexicon
+from spacy_latentcoref.languages import lexicon, roles
 from spacy_latentcoref.languages.profile import DEFINITE, FEMININE, MASCULINE, NEUTER, PLURAL
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NOMINAL
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.syntax import roles
 
 # In sentences: how far back a description finds its holder, or its own last use.
 _NEAR = 25

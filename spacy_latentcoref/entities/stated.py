@@ -10,11 +10,11 @@ from spacy.symbols import ADJ, NOUN, NUM, PROPN
 
 from spacy_latentcoref.entities.spelling import Page
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import DEFINITE, INDEFINITE, QUANTIFIED, Profile
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.symbols import symbol
 
 Words = tuple[str, ...]

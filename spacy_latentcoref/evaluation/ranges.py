@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
 
 
 def corefer(doc: Doc, range_a: Range, range_b: Range, *, prefix: str = CLUSTER_PREFIX) -> bool:

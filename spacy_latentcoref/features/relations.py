@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, NEUTER
 from spacy_latentcoref.mentions.codes import PREDICATE, SUBJECT
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.mentions.wording import word_bits
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.jit import Record, jit
 
 # Of two values, where 0 is an unknown one.

@@ -7,12 +7,11 @@ from spacy import symbols as tags
 
 from spacy_latentcoref.features.base import Features
 from spacy_latentcoref.features.named import HASHED, Catalogue, Feature, Selection
-from spacy_latentcoref.languages import lexicon
+from spacy_latentcoref.languages import lexicon, roles
 from spacy_latentcoref.languages.profile import GENDER, MASCULINE, get_profile
 from spacy_latentcoref.mentions.codes import EVEN_FORM, EVEN_GENDER, IT, PERSON, THEY
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.words import word_records
 from spacy_latentcoref.util.hashing import bucket, pair

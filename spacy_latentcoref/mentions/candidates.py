@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from spacy.symbols import DET, NUM, PERSON, PRON, PROPN
 
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import DEFINITE, Profile
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import ENTITY_BEGIN, ENTITY_INSIDE, Tokens

@@ -4,12 +4,12 @@ import numpy as np
 
 from spacy_latentcoref.languages import lexicon as words
 from spacy_latentcoref.languages import profile as values
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import COMMON, FEMININE, MASCULINE, Profile
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.codes import ANIMATE, CERTAIN, INANIMATE, LIKELY
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.jit import Record, jit

@@ -6,9 +6,9 @@ import numpy as np
 from spacy.symbols import AUX, DET, NOUN, PERSON, PRON, PROPN, VERB
 
 from spacy_latentcoref.languages import profile as values
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import Profile
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.words import word_records

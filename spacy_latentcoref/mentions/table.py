@@ -9,6 +9,7 @@ from spacy.symbols import ADP, AUX, DET
 from spacy.tokens import Doc
 
 from spacy_latentcoref.languages import profile as values
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.lexicon import GROUP, Lexicon
 from spacy_latentcoref.languages.profile import Profile
 from spacy_latentcoref.mentions import codes
@@ -32,7 +33,6 @@ from spacy_latentcoref.mentions.gender import add_gender
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN, basic_properties
 from spacy_latentcoref.mentions.wording import COLUMNS, add_wording
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.syntax.words import word_records

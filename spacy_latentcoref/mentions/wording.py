@@ -6,7 +6,7 @@ A word set is a 64-bit Bloom filter, so "is a subset of" and "overlaps" are sing
 import numpy as np
 from spacy.symbols import ADJ, ADP, DET, NOUN, NUM, PART, PRON, PROPN, VERB, X
 
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.hashing import mix

@@ -5,10 +5,10 @@ Their links pass the same threshold as a pronoun's. These rules take out what it
 
 from dataclasses import dataclass
 
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import role
 from spacy_latentcoref.output.clusters import Mention
 from spacy_latentcoref.output.names import Namer, Naming, is_predicate
-from spacy_latentcoref.output.source import role
-from spacy_latentcoref.syntax import roles
 
 # How many tokens back a rival for a noun is looked for.
 _RIVALS_WITHIN = 120
@@ -31,7 +31,9 @@ class Additions:
         if grammar.is_speaker_pronoun(mention.head):
             # A speaker is one of "we", which a country or a firm therefore does not replace.
             is_whole = "Number=Plur" not in mention.head.morph or bool(naming.members)
-            is_whole |= naming.name.phrase.coordinated or mention.head.lower_.startswith("y")
+            is_whole |= naming.name.phrase.coordinated
+            if grammar.is_second_person(mention.head):
+                is_whole = not source.has_several_listeners(mention.head)
             return self.speakers and is_whole and grammar.means_participant(mention.head, source)
         return mention.type == "pronoun"
 

@@ -9,10 +9,10 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX
-from spacy_latentcoref.output.grammar import Lexicon, Phrase
+from spacy_latentcoref.languages.grammar import Phrase, WordLists
 from spacy_latentcoref.output.phrases import around_head, find_head, find_type
-from spacy_latentcoref.output.source import Source
 from spacy_latentcoref.text.documents.retokenized import exact_text
+from spacy_latentcoref.text.facts import DocFacts
 
 _KEY = re.compile(r"(.*)_([0-9]+)", re.DOTALL)
 _COLUMNS = ("heads", "types", "antecedents", "probabilities", "alternatives", "confidences")
@@ -99,7 +99,7 @@ def find_prefix(doc: Doc) -> str:
     return written.pop() if written else CLUSTER_PREFIX
 
 
-def read_clusters(source: Source, prefix: str, lexicon: Lexicon) -> list[Cluster]:
+def read_clusters(source: DocFacts, prefix: str, lexicon: WordLists) -> list[Cluster]:
     clusters = {}
     for key, group in source.doc.spans.items():
         match = _KEY.fullmatch(key)
@@ -118,7 +118,7 @@ def read_clusters(source: Source, prefix: str, lexicon: Lexicon) -> list[Cluster
 
 
 def _read_cluster(
-    number: int, key: str, group: SpanGroup, source: Source, lexicon: Lexicon
+    number: int, key: str, group: SpanGroup, source: DocFacts, lexicon: WordLists
 ) -> Cluster:
     columns = _read_columns(key, group)
     cluster = Cluster(number)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.output.grammar import Change
+from spacy_latentcoref.languages.grammar import Change
 
 _SOURCE = attrgetter("start", "end")
 _RESOLVED = attrgetter("resolved_start", "resolved_end")

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from spacy.tokens import Token
 
+from spacy_latentcoref.languages.context import is_word
+from spacy_latentcoref.languages.grammar import Grammar, Phrase, WordLists
 from spacy_latentcoref.output.clusters import Mention
-from spacy_latentcoref.output.grammar import Grammar, Lexicon, Phrase
-from spacy_latentcoref.output.source import Source, is_word
 from spacy_latentcoref.output.tidying import NAME_PARTICLES, bare
+from spacy_latentcoref.text.facts import DocFacts
 
 # A full name that does not introduce the entity yields to a short one this many times as frequent.
 _RARER = 5
@@ -28,7 +29,7 @@ class Form:
     is_fragment: bool = True  # it stands only inside longer names
 
 
-def words_of(phrase: Phrase, lexicon: Lexicon, titles: bool = False) -> tuple[str, ...]:
+def words_of(phrase: Phrase, lexicon: WordLists, titles: bool = False) -> tuple[str, ...]:
     """What two phrases must share to count as the same name."""
     words = [bare(token.lower_) for token in phrase.tokens if is_word(token)]
     words = words or [phrase.head.lower_]
@@ -40,7 +41,7 @@ def words_of(phrase: Phrase, lexicon: Lexicon, titles: bool = False) -> tuple[st
     return tuple(kept or words)
 
 
-def count_forms(phrases: Iterable[tuple[Mention, Phrase]], lexicon: Lexicon) -> list[Form]:
+def count_forms(phrases: Iterable[tuple[Mention, Phrase]], lexicon: WordLists) -> list[Form]:
     """In order of first use."""
     forms: dict[tuple[str, ...], Form] = {}
     # Of a name's uses with an article: the first, and their number.
@@ -73,7 +74,7 @@ def _is_fragment(phrase: Phrase) -> bool:
 
 
 class Chooser:
-    def __init__(self, source: Source, grammar: Grammar, person: bool) -> None:
+    def __init__(self, source: DocFacts, grammar: Grammar, person: bool) -> None:
         self._source, self._grammar, self._person = source, grammar, person
 
     def name(self, forms: list[Form]) -> Form:

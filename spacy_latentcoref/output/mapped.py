@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
+from spacy_latentcoref.languages.grammar import Change
 from spacy_latentcoref.output.clusters import Alternative, Cluster, Mention
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, apply_changes, check_range
-from spacy_latentcoref.output.grammar import Change
 from spacy_latentcoref.output.quotations import Quotation
-from spacy_latentcoref.output.source import Source
 from spacy_latentcoref.output.view import CorefView
 from spacy_latentcoref.text.documents.escaping import Escaper
 from spacy_latentcoref.text.documents.mapping import is_mapped, to_prose
 from spacy_latentcoref.text.documents.retokenized import span_at
+from spacy_latentcoref.text.facts import DocFacts
 
 Resolved = TypeVar("Resolved", bound=ResolvedText)
 
@@ -32,7 +32,7 @@ class MappedView(CorefView):
         super().__init__(doc, prefix)
         seen, self._prose = to_prose(doc)
         self._inner = CorefView(seen, prefix)
-        self._inner._source = Source(seen, self._prose)
+        self._inner._source = DocFacts(seen, self._prose)
         self._clusters: dict[Cluster, Cluster] = {}
         self._mentions: dict[Mention, Mention] = {}
 

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from spacy.tokens import Token
 
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import has_child, is_listed, role
+from spacy_latentcoref.languages.grammar import Grammar, Name, Phrase
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.output.forms import Chooser, Form, count_forms, words_of
-from spacy_latentcoref.output.grammar import Grammar, Name, Phrase
-from spacy_latentcoref.output.phrases import around_head, is_listed, shorten
-from spacy_latentcoref.output.source import Source, Voice, has_child, role
+from spacy_latentcoref.output.phrases import around_head, shorten
 from spacy_latentcoref.output.tidying import bare
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.text.facts import DocFacts, Voice
 
 # These bound the work for an entity, however many mentions it has.
 _DEEPEST_NESTING = 3
@@ -45,7 +46,7 @@ class Naming:
 
 class Namer:
     def __init__(
-        self, source: Source, grammar: Grammar, clusters: list[Cluster], threshold: float
+        self, source: DocFacts, grammar: Grammar, clusters: list[Cluster], threshold: float
     ) -> None:
         self.source, self.grammar, self._threshold = source, grammar, threshold
         self.entities: dict[Mention, Entity] = {}

@@ -8,8 +8,9 @@ from itertools import takewhile
 
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.output.grammar import Lexicon, Phrase
-from spacy_latentcoref.output.source import Source, has_child, is_word, role
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import has_child, is_listed, is_word, role
+from spacy_latentcoref.languages.grammar import Phrase, WordLists
 from spacy_latentcoref.output.tidying import (
     NAME_PARTICLES,
     is_no_name,
@@ -20,7 +21,7 @@ from spacy_latentcoref.output.tidying import (
     whole_words,
     without_prefix,
 )
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.text.facts import DocFacts
 
 # A phrase keeps its prepositional phrases up to this many tokens.
 _SHORT = 8
@@ -41,7 +42,7 @@ def around_head(span: Span, head: Token) -> Span:
     return span.doc[max(span.start, head.i - _REACH) : min(span.end, head.i + _REACH)]
 
 
-def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
+def find_head(span: Span, source: DocFacts, lexicon: WordLists) -> Token:
     span = span[: 2 * _REACH]
     tokens = _without_brackets(span) or [span[0]]
     root = span.root if source.parsed and len(span) > 1 else None
@@ -61,7 +62,7 @@ def find_head(span: Span, source: Source, lexicon: Lexicon) -> Token:
     return head
 
 
-def find_type(span: Span, head: Token, source: Source, lexicon: Lexicon) -> str:
+def find_type(span: Span, head: Token, source: DocFacts, lexicon: WordLists) -> str:
     alone = sum(map(is_word, span[:_REACH])) == 1
     listed = is_listed(head, lexicon.pronouns) and not is_acronym(head, source)
     if alone and (head.pos_ in ("PRON", "DET") or listed):
@@ -76,18 +77,13 @@ def find_type(span: Span, head: Token, source: Source, lexicon: Lexicon) -> str:
     return "name" if not head.pos_ and _is_capitalised(head) else "noun"
 
 
-def is_acronym(token: Token, source: Source) -> bool:
+def is_acronym(token: Token, source: DocFacts) -> bool:
     """Tells the "US" from "us", and "IT" from "it"."""
     return token.is_upper and token.pos_ in ("PROPN", "NOUN") and not source.shouts(token)
 
 
-def is_listed(token: Token, words: frozenset[str]) -> bool:
-    """Also finds a pronoun whose contraction the tokenizer left on it, as in "THEY'RE"."""
-    return token.lower_ in words or token.lower_.replace("’", "'").partition("'")[0] in words
-
-
 def shorten(
-    span: Span, head: Token, named: bool, person: bool, source: Source, lexicon: Lexicon
+    span: Span, head: Token, named: bool, person: bool, source: DocFacts, lexicon: WordLists
 ) -> Phrase | None:
     """`named`: the mention's type is "name". `person`: "he" or "she" refers to it."""
     span, head = whole_words(own_paragraph(around_head(span, head), head), head, person)
@@ -134,7 +130,7 @@ def shorten(
     return Phrase(kept, head, proper=False)
 
 
-def _ends_in_verb(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool:
+def _ends_in_verb(tokens: list[Token], source: DocFacts, lexicon: WordLists) -> bool:
     """As in "Tom rang", which a tagger may take for one noun phrase."""
     *name, last = tokens
     is_past = last.lower_ in lexicon.past_tenses or (
@@ -152,7 +148,7 @@ def _ends_in_verb(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool
 
 
 def _tidied(
-    name: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
+    name: list[Token], head: Token, person: bool, source: DocFacts, lexicon: WordLists
 ) -> Phrase | None:
     if person:  # "Lund et al." is the name of a group, and of no one in it
         name = name[:1] + list(takewhile(lambda token: token.text != "et", name[1:]))
@@ -160,7 +156,7 @@ def _tidied(
     return Phrase(name, head if head in name else name[-1], proper=True) if name else None
 
 
-def _is_title(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool:
+def _is_title(tokens: list[Token], source: DocFacts, lexicon: WordLists) -> bool:
     """As in "I read A Room with a View", whose article is part of the name."""
     first = tokens[0]
     if first.lower_ not in lexicon.determiners or not first.is_title or len(tokens) > _SHORT:
@@ -171,7 +167,7 @@ def _is_title(tokens: list[Token], source: Source, lexicon: Lexicon) -> bool:
 
 
 def _needs_its_clause(
-    kept: list[Token], tokens: list[Token], head: Token, lexicon: Lexicon
+    kept: list[Token], tokens: list[Token], head: Token, lexicon: WordLists
 ) -> bool:
     """Whether the cut would turn "people who smoke" into all people."""
     bare = head.tag_ == "NNS" and all(t.pos_ in ("NOUN", "ADJ") for t in kept)
@@ -191,7 +187,7 @@ def _without_brackets(span: Span) -> list[Token]:
     return tokens
 
 
-def _trim(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+def _trim(tokens: list[Token], lexicon: WordLists) -> list[Token]:
     """Drop punctuation, emoji and a possessive ending from the edges."""
     start, end = 0, len(tokens)
     while start < end and _is_debris(tokens[start]):
@@ -207,7 +203,7 @@ def _trim(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     return tokens[start:end]
 
 
-def _cannot_end(token: Token, lexicon: Lexicon) -> bool:
+def _cannot_end(token: Token, lexicon: WordLists) -> bool:
     """The last word of a mention that was cut short, or that ran on into its clause."""
     opens = token.text in lexicon.prepositions or token.text in lexicon.definite_articles
     floats = token.text in lexicon.floating and token.nbor(-1).pos_ in ("NOUN", "PROPN")
@@ -218,7 +214,7 @@ def _is_debris(token: Token) -> bool:
     return not (is_word(token) or token.is_currency or token.text in "%#+")
 
 
-def _marks_owner(token: Token, lexicon: Lexicon) -> bool:
+def _marks_owner(token: Token, lexicon: WordLists) -> bool:
     """False for the ending of "Macy's" in "She works at Macy's"."""
     if token.lower_ not in lexicon.possessive_markers:
         return False
@@ -234,7 +230,7 @@ def _is_capitalised(token: Token) -> bool:
 
 
 def _coordination(
-    tokens: list[Token], head: Token, source: Source, lexicon: Lexicon
+    tokens: list[Token], head: Token, source: DocFacts, lexicon: WordLists
 ) -> list[Token]:
     """All conjuncts of "Ines, Pavel and their son", or nothing if the mention is not a list."""
     start = 1 if head == tokens[-1] else tokens.index(head) + 1
@@ -269,7 +265,7 @@ def _without_age(tokens: list[Token]) -> list[Token]:
 
 
 def _looks_named(
-    tokens: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
+    tokens: list[Token], head: Token, person: bool, source: DocFacts, lexicon: WordLists
 ) -> bool:
     """Whether a head that was not tagged as a name is one all the same."""
     if not lexicon.determiners or tokens[0].lower_ in lexicon.determiners | lexicon.pronouns:
@@ -293,7 +289,7 @@ def _apposed_name(tokens: list[Token], head: Token, person: bool) -> Token | Non
 
 
 def _proper_name(
-    tokens: list[Token], head: Token, person: bool, source: Source, lexicon: Lexicon
+    tokens: list[Token], head: Token, person: bool, source: DocFacts, lexicon: WordLists
 ) -> list[Token]:
     """The name around the head; nothing for "a Toyota" or "his Toyota", which are not names."""
     entity = source.entity(head)
@@ -358,7 +354,9 @@ def _proper_name(
     return name
 
 
-def _noun_phrase(tokens: list[Token], head: Token, source: Source, lexicon: Lexicon) -> list[Token]:
+def _noun_phrase(
+    tokens: list[Token], head: Token, source: DocFacts, lexicon: WordLists
+) -> list[Token]:
     """Up to the first clause or break after the head, and shorter still if that is long."""
     first = tokens.index(head) + 1
     clause_starts = {

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span
 
+from spacy_latentcoref.languages.context import is_word
+from spacy_latentcoref.languages.grammar import WordLists
 from spacy_latentcoref.languages.profile import NUMBER, PERSON, PLURAL, get_profile
 from spacy_latentcoref.output.clusters import Cluster, Mention
-from spacy_latentcoref.output.grammar import Lexicon
 from spacy_latentcoref.output.phrases import find_type
-from spacy_latentcoref.output.source import Source, is_word
 from spacy_latentcoref.text.dialogue.turns import QUOTED
+from spacy_latentcoref.text.facts import DocFacts
 from spacy_latentcoref.util.symbols import symbols
 
 # The id of a cluster that is not in `Doc.spans`.
@@ -34,7 +35,9 @@ class Quotation:
         return f"Quotation({self.text!r}, speaker={speaker!r}, addressee={addressee!r})"
 
 
-def read_quotations(source: Source, mentions: list[Mention], lexicon: Lexicon) -> list[Quotation]:
+def read_quotations(
+    source: DocFacts, mentions: list[Mention], lexicon: WordLists
+) -> list[Quotation]:
     """In order of starts. A person who is in no cluster gets an UNLISTED one, without a name."""
     turns = source.turns
     quoted = (turns.kind == QUOTED).nonzero()[0].tolist()
@@ -52,7 +55,7 @@ def read_quotations(source: Source, mentions: list[Mention], lexicon: Lexicon) -
 class _People:
     """The dialogue rules find a word for each party and a key; this finds their cluster."""
 
-    def __init__(self, source: Source, mentions: list[Mention], lexicon: Lexicon) -> None:
+    def __init__(self, source: DocFacts, mentions: list[Mention], lexicon: WordLists) -> None:
         self._source, self._lexicon = source, lexicon
         turns = source.turns
         self._columns = {

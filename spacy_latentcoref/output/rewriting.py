@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_left
 
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import has_child, role
+from spacy_latentcoref.languages.grammar import Change, Grammar, Name, Phrase
 from spacy_latentcoref.output.additions import Additions
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.output.confidence import chain_confidences
 from spacy_latentcoref.output.edits import Chunk, ChunkEntity, ResolvedText, apply_changes
-from spacy_latentcoref.output.grammar import Change, Grammar, Name, Phrase
 from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
-from spacy_latentcoref.output.source import Source, has_child, role
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.text.facts import DocFacts
 
 # For weights that carry no threshold of their own.
 DEFAULT_THRESHOLD = 0.3
@@ -20,7 +21,7 @@ _CLITIC = re.compile(r"(?:['’]\w+)*")
 class _Draft:
     """Changes to a range of the text that do not overlap."""
 
-    def __init__(self, source: Source, start: int, end: int) -> None:
+    def __init__(self, source: DocFacts, start: int, end: int) -> None:
         self._source, self.start, self.end = source, start, end
         self.changes: list[tuple[Change, int]] = []
         self.namings: dict[Mention, Naming] = {}
@@ -55,7 +56,7 @@ class _Draft:
 
 class Rewriter:
     def __init__(
-        self, source: Source, grammar: Grammar, clusters: list[Cluster], threshold: float
+        self, source: DocFacts, grammar: Grammar, clusters: list[Cluster], threshold: float
     ) -> None:
         self.source, self.grammar, self.threshold = source, grammar, threshold
         self._chains: dict[tuple[Entity, Mention], dict[Mention, float]] = {}

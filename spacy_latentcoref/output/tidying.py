@@ -10,8 +10,9 @@ from itertools import takewhile
 
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.output.grammar import Lexicon
-from spacy_latentcoref.output.source import Source, is_word
+from spacy_latentcoref.languages.context import is_word
+from spacy_latentcoref.languages.grammar import WordLists
+from spacy_latentcoref.text.facts import DocFacts
 
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\r|[\f\u2029]")
 _BULLET = re.compile(r"^[•‣⁃◦▪▫■□●○►➢✓✔·]+")
@@ -73,7 +74,7 @@ def whole_words(span: Span, head: Token, person: bool) -> tuple[Span, Token]:
     return doc[start:end], doc[end - 1] if end > span.end and head.i >= span.end - 2 else head
 
 
-def whole_name(span: Span, lexicon: Lexicon) -> Span:
+def whole_name(span: Span, lexicon: WordLists) -> Span:
     """Complete "Berg" to "Mrs. van der Berg", where a line end or a particle misled the parser."""
     doc, start = span.doc, span.start
     for _ in range(_LONGEST_NAME):
@@ -101,7 +102,7 @@ def without_prefix(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def tidy_name(name: list[Token], person: bool, source: Source, lexicon: Lexicon) -> list[Token]:
+def tidy_name(name: list[Token], person: bool, source: DocFacts, lexicon: WordLists) -> list[Token]:
     """Nothing is left of a title alone."""
     name = list(takewhile(lambda token: token.text not in ("--", "—"), name))
     name = without_prefix(name)
@@ -123,14 +124,14 @@ def tidy_name(name: list[Token], person: bool, source: Source, lexicon: Lexicon)
     return [] if is_no_name(name, lexicon) else name
 
 
-def is_family(name: Sequence[Token], lexicon: Lexicon) -> bool:
+def is_family(name: Sequence[Token], lexicon: WordLists) -> bool:
     """As "the Miss Lunds" are."""
     if len(name) < 3 or name[0].lower_ not in lexicon.definite_articles:
         return False
     return name[1].lower_.rstrip(".") in lexicon.honorifics and name[-1].text.endswith("s")
 
 
-def is_no_name(tokens: list[Token], lexicon: Lexicon) -> bool:
+def is_no_name(tokens: list[Token], lexicon: WordLists) -> bool:
     """A title alone, a particle such as "et al", or a pronoun with its clitic."""
     words = [t.lower_.rstrip(".") for t in tokens if is_word(t) and not _CLITIC.fullmatch(t.text)]
     if all(word in lexicon.titles and word not in lexicon.kin_titles for word in words):
@@ -142,7 +143,7 @@ def is_no_name(tokens: list[Token], lexicon: Lexicon) -> bool:
     return len(words) == 1 and words[0] in ("i", "one") and bool(lexicon.pronouns)
 
 
-def _ends_in_day(name: list[Token], source: Source, lexicon: Lexicon) -> bool:
+def _ends_in_day(name: list[Token], source: DocFacts, lexicon: WordLists) -> bool:
     """As in "Police found Hale Monday". A real surname follows a title, or comes again."""
     before, day = name[-2:]
     if day.lower_ not in lexicon.weekdays or before.lower_ in lexicon.titles:
@@ -150,7 +151,9 @@ def _ends_in_day(name: list[Token], source: Source, lexicon: Lexicon) -> bool:
     return source.capitalised_pairs[before.text, day.text] < 2
 
 
-def _stands_before_name(name: list[Token], person: bool, source: Source, lexicon: Lexicon) -> bool:
+def _stands_before_name(
+    name: list[Token], person: bool, source: DocFacts, lexicon: WordLists
+) -> bool:
     first, rest = name[0], name[1:]
     if first.is_digit:
         return person and first.ent_type_ != "PERSON"

@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from spacy_latentcoref.languages import lexicon, profile
+from spacy_latentcoref.languages import lexicon, profile, roles
+from spacy_latentcoref.languages.context import role
+from spacy_latentcoref.languages.grammar import WordLists
 from spacy_latentcoref.languages.profile import get_profile, word_features
 from spacy_latentcoref.output.clusters import Cluster, Mention
-from spacy_latentcoref.output.grammar import Lexicon
-from spacy_latentcoref.output.source import role
 from spacy_latentcoref.output.tidying import is_family
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.symbols import symbols
 from spacy_latentcoref.weights.finder import dictionary
 
@@ -52,7 +51,7 @@ _MANY = 12
 class Traits:
     """Looks up the heads of all mentions at once."""
 
-    def __init__(self, clusters: list[Cluster], lang: str, closed: Lexicon) -> None:
+    def __init__(self, clusters: list[Cluster], lang: str, closed: WordLists) -> None:
         self._profile, self._closed = get_profile(lang), closed
         heads = list({mention.head.lower_ for cluster in clusters for mention in cluster})
         keys, words = symbols(heads), dictionary(lang)

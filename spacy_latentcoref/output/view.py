@@ -18,19 +18,15 @@ from spacy_latentcoref.output.clusters import (
     text_order,
 )
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, check_range
-from spacy_latentcoref.output.english.grammar import EnglishGrammar
 from spacy_latentcoref.output.export import clusters_to_json
-from spacy_latentcoref.output.grammar import Grammar, NeutralGrammar
 from spacy_latentcoref.output.names import Namer
 from spacy_latentcoref.output.page import UNTITLED, render_figure, render_page
 from spacy_latentcoref.output.phrases import find_head
 from spacy_latentcoref.output.quotations import UNLISTED, Quotation, read_quotations
 from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD, Rewriter
-from spacy_latentcoref.output.source import Source
 from spacy_latentcoref.output.terminal import render_terminal
 from spacy_latentcoref.output.traits import Traits
-
-_GRAMMARS: dict[str, Grammar] = {"en": EnglishGrammar()}
+from spacy_latentcoref.text.facts import DocFacts
 
 
 class CorefView:
@@ -44,8 +40,8 @@ class CorefView:
             )
         self.doc = doc
         self._prefix = prefix
-        self._source = Source(doc)
-        self._grammar = _GRAMMARS.get(doc.lang_) or NeutralGrammar()
+        self._source = DocFacts(doc)
+        self._grammar = self._source.grammar
         self._rewriters: dict[float, Rewriter] = {}
 
     def with_prefix(self, prefix: str) -> "CorefView":

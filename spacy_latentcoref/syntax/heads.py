@@ -19,8 +19,8 @@ from spacy.symbols import (
     VERB,
 )
 
+from spacy_latentcoref.languages.roles import role_of
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.roles import role_of
 from spacy_latentcoref.syntax.tags import features_of, is_possessive, pos_of
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbol, symbols

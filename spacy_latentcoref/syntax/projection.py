@@ -10,8 +10,8 @@ import numpy as np
 from spacy.symbols import ADJ, ADP, ADV, AUX, NOUN, NUM, PRON, PROPN, VERB
 from spacy.tokens import Doc
 
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.schemes import harmonised
 from spacy_latentcoref.syntax.tokens import Tokens

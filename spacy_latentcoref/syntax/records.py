@@ -5,7 +5,7 @@ from operator import attrgetter
 import numpy as np
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.jit import jit
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 from spacy.symbols import ADP, AUX, CCONJ, DET, NOUN, NUM, PART, PRON, PROPN, VERB
 
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import Profile
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbol
 

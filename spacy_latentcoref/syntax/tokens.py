@@ -11,7 +11,7 @@ from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.syntax.roles import role_of
+from spacy_latentcoref.languages.roles import role_of
 from spacy_latentcoref.util import jit
 from spacy_latentcoref.util.symbols import Remembered, symbols, unsigned
 

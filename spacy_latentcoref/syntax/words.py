@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from spacy.symbols import DET, NOUN, PRON, PROPN
 
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import Profile, word_features
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import Remembered, symbol
 

@@ -4,7 +4,7 @@ import spacy
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import Remembered, symbols

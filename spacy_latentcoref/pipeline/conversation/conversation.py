@@ -12,11 +12,11 @@ from spacy.tokens import Span, SpanGroup
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.languages.grammar import Change
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.model.annotations import Prediction
 from spacy_latentcoref.model.encoder.increments import encoded_in_parts
 from spacy_latentcoref.output.edits import ResolvedText, apply_changes
-from spacy_latentcoref.output.grammar import Change
 from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD
 from spacy_latentcoref.output.view import CorefView
 from spacy_latentcoref.pipeline.conversation.history import History

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from spacy.tokens import Span, Token
 
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import has_child, role
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, PLURAL
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.output.source import has_child, role
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.symbols import symbol
 
 PRONOUNS = {

@@ -3,8 +3,7 @@
 import numpy as np
 from spacy.symbols import ADJ, DET, INTJ, NOUN, PRON, PROPN
 
-from spacy_latentcoref.languages import profile
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import profile, roles
 from spacy_latentcoref.text.dialogue.text import (
     CAPITAL,
     COLON,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.symbols import ADP, AUX, NOUN, NUM, PRON, PROPN, VERB
 
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.text.dialogue.people import may_speak
 from spacy_latentcoref.text.dialogue.text import (
     CAPITAL,

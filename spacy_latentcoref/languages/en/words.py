@@ -1,6 +1,6 @@
 """The closed word classes of English, and the verb forms that no rule gives."""
 
-from spacy_latentcoref.output.grammar import Lexicon, Words
+from spacy_latentcoref.languages.grammar import WordLists, Words
 
 
 def _words(text: str) -> Words:
@@ -154,7 +154,7 @@ REACTIONS = _words(
 # After "'s", these take "is" even before a noun phrase.
 NAMING_PARTICIPLES = _words("called named considered nicknamed titled entitled born aged")
 
-LEXICON = Lexicon(
+LEXICON = WordLists(
     pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
     gendered_pronouns=_words("he him his himself she her hers herself"),
     speaker_pronouns=SPEAKER_PRONOUNS,

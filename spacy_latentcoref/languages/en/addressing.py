@@ -8,10 +8,9 @@ from itertools import islice
 
 from spacy.tokens import Token
 
-from spacy_latentcoref.output.english.verbs import SUBJECT_ROLES
-from spacy_latentcoref.output.source import Source, role
-from spacy_latentcoref.syntax import roles
-from spacy_latentcoref.text.dialogue.turn import GIVEN, LABELLED
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import Context, role
+from spacy_latentcoref.languages.en.verbs import SUBJECT_ROLES
 
 SECOND_PERSON = frozenset("you your yours yourself yourselves".split())
 _SPEAKER = frozenset("i me my".split())
@@ -23,15 +22,12 @@ _FILLERS = frozenset("know see mind".split())
 _GROUPS = frozenset("guys all both two people folks".split())
 _SUBORDINATE = (roles.COMPLEMENT_CLAUSE, roles.ADVERBIAL_CLAUSE, roles.RELATIVE_CLAUSE)
 _DEEPEST = 8
-_NEAR_TURNS = 6
 
 
-def is_addressee(you: Token, source: Source) -> bool:
+def is_addressee(you: Token, source: Context) -> bool:
     following = next(source.after(you), you)
     if you.lower_ == "yourselves" or following.lower_ in _GROUPS:
         return False  # One name would leave out the others.
-    if _has_several_listeners(you, source):
-        return False
     if not source.parsed:
         return True
     verb = _finite_verb(you)
@@ -51,18 +47,6 @@ def is_addressee(you: Token, source: Source) -> bool:
     if words & _OF_RULES or subjects & _ANYONE or _has_condition(verb):
         return False
     return bool(words & _OF_PLANS) or not _is_habit(verb)
-
-
-def _has_several_listeners(you: Token, source: Source) -> bool:
-    """Whether three or more take turns around this one, and it calls none of them by name."""
-    turns = source.turns
-    own = int(turns.of_token[you.i])
-    if turns.kind[own] not in (GIVEN, LABELLED):
-        return False
-    if turns.start[own] <= turns.addressee_token[own] < turns.end[own]:
-        return False
-    near = slice(max(own - _NEAR_TURNS, 0), own + _NEAR_TURNS + 1)
-    return len(set(turns.speaker[near][turns.kind[near] == turns.kind[own]]) - {0}) > 2
 
 
 def _finite_verb(token: Token) -> Token:
@@ -87,7 +71,7 @@ def _is_past(verb: Token) -> bool:
     return next(iter(_auxiliaries(verb)), verb).tag_ == "VBD"
 
 
-def _is_question(verb: Token, source: Source) -> bool:
+def _is_question(verb: Token, source: Context) -> bool:
     ends = (token for token in source.after(verb, 60) if token.text in (".", "!", "?"))
     return next(ends, verb).text == "?"
 

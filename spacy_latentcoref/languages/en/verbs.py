@@ -6,10 +6,10 @@ from itertools import dropwhile, islice
 
 from spacy.tokens import Token
 
-from spacy_latentcoref.output.english import words
-from spacy_latentcoref.output.grammar import Change
-from spacy_latentcoref.output.source import Source, end_of, is_word, role
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import Context, end_of, is_word, role
+from spacy_latentcoref.languages.en import words
+from spacy_latentcoref.languages.grammar import Change
 
 SUBJECT_ROLES = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _NEGATIONS = ("n't", "n’t", "nt")
@@ -42,7 +42,7 @@ def expand(subject: str, clitic: str, following: list[Token], singular: bool) ->
     return words.SINGULAR_AUXILIARIES.get(full, full) if singular else full
 
 
-def agree_with_singular(subject: Token, contracted: bool, source: Source) -> list[Change]:
+def agree_with_singular(subject: Token, contracted: bool, source: Context) -> list[Change]:
     """The changes to the verbs of "they" when a singular name takes its place."""
     first = None if contracted else _finite_verb(subject, source)
     verbs = [] if first is None else [first]
@@ -63,7 +63,7 @@ def agree_with_singular(subject: Token, contracted: bool, source: Source) -> lis
     ]
 
 
-def is_tag_question(pronoun: Token, source: Source) -> bool:
+def is_tag_question(pronoun: Token, source: Context) -> bool:
     """As in "Omar is late, isn't he?"."""
     before = [token.lower_ for token in islice(source.before(pronoun), 3)]
     before = before[1:] if before and before[0] in _NEGATIONS else before
@@ -73,7 +73,7 @@ def is_tag_question(pronoun: Token, source: Source) -> bool:
     return inverted and after[:1] in (["?"], ["."], ["!"], [])
 
 
-def _finite_verb(subject: Token, source: Source) -> Token | None:
+def _finite_verb(subject: Token, source: Context) -> Token | None:
     before = next((t for t in source.before(subject) if t.lower_ not in _NEGATIONS), None)
     after = next(dropwhile(_is_adverb, source.after(subject)), None)
     if before is not None and (

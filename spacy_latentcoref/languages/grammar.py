@@ -6,13 +6,15 @@ from typing import NamedTuple, Protocol
 
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.output.source import Source
+from spacy_latentcoref.languages.context import Context
+from spacy_latentcoref.languages.lexicon import Lexicon
+from spacy_latentcoref.languages.loader import code_of
 
 Words = frozenset[str]
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class WordLists:
     """Lower-case function words. They correct the tags, and stand in where a Doc has none."""
 
     pronouns: Words = frozenset()
@@ -66,7 +68,7 @@ class Change(NamedTuple):
 
 
 class Grammar(Protocol):
-    lexicon: Lexicon
+    lexicon: WordLists
     # False: names can only be added in brackets.
     inflects: bool
 
@@ -76,10 +78,12 @@ class Grammar(Protocol):
     def is_speaker_pronoun(self, pronoun: Token) -> bool:
         """Whether it is of the first or second person."""
 
-    def means_participant(self, pronoun: Token, source: Source) -> bool:
+    def is_second_person(self, pronoun: Token) -> bool: ...
+
+    def means_participant(self, pronoun: Token, source: Context) -> bool:
         """Whether such a pronoun means who speaks or listens, and not people in general."""
 
-    def is_possessive(self, pronoun: Token, source: Source) -> bool: ...
+    def is_possessive(self, pronoun: Token, source: Context) -> bool: ...
 
     def is_common_noun(self, token: Token) -> bool:
         """Whether a word that opens a sentence is no name, whatever its tag says."""
@@ -93,17 +97,17 @@ class Grammar(Protocol):
     def enumerate(self, names: list[str]) -> str:
         """The names of a group's members as one."""
 
-    def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
+    def replace_pronoun(self, pronoun: Token, name: Name, source: Context) -> list[Change]:
         """The pronoun's change, then those that follow from it; none if it has to stay."""
 
-    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Source) -> list[Change]:
+    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Context) -> list[Change]:
         """The same for a mention that is a noun phrase or a shortened name."""
 
 
 class NeutralGrammar:
     """Goes by Universal Dependencies tags alone, and changes no word."""
 
-    lexicon = Lexicon()
+    lexicon = WordLists()
     inflects = False
 
     def is_third_person(self, pronoun: Token) -> bool:
@@ -117,10 +121,13 @@ class NeutralGrammar:
     def is_speaker_pronoun(self, pronoun: Token) -> bool:
         return pronoun.morph.to_dict().get("Person") in ("1", "2")
 
-    def means_participant(self, pronoun: Token, source: Source) -> bool:
+    def is_second_person(self, pronoun: Token) -> bool:
+        return "Person=2" in pronoun.morph
+
+    def means_participant(self, pronoun: Token, source: Context) -> bool:
         return True
 
-    def is_possessive(self, pronoun: Token, source: Source) -> bool:
+    def is_possessive(self, pronoun: Token, source: Context) -> bool:
         return "Poss=Yes" in pronoun.morph
 
     def is_common_noun(self, token: Token) -> bool:
@@ -135,8 +142,14 @@ class NeutralGrammar:
     def enumerate(self, names: list[str]) -> str:
         return " + ".join(names)
 
-    def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
+    def replace_pronoun(self, pronoun: Token, name: Name, source: Context) -> list[Change]:
         return []
 
-    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Source) -> list[Change]:
+    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Context) -> list[Change]:
         return []
+
+
+def grammar_of(lang: str, dictionary: Lexicon) -> Grammar:
+    """What `make_grammar(dictionary)` of `LANG/grammar.py` gives, or else the neutral one."""
+    module = code_of(lang, "grammar")
+    return module.make_grammar(dictionary) if module else NeutralGrammar()

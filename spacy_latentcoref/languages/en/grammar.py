@@ -7,11 +7,12 @@ from itertools import dropwhile, islice, pairwise, takewhile
 from spacy.lang.en.lex_attrs import like_num
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.output.english import addressing, nouns, verbs, words
-from spacy_latentcoref.output.grammar import Change, Name, Phrase
-from spacy_latentcoref.output.phrases import is_listed
-from spacy_latentcoref.output.source import Source, end_of, is_word, role
-from spacy_latentcoref.syntax import roles
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import Context, end_of, is_listed, is_word, role
+from spacy_latentcoref.languages.en import addressing, verbs, words
+from spacy_latentcoref.languages.en.nouns import Nouns
+from spacy_latentcoref.languages.grammar import Change, Name, Phrase
+from spacy_latentcoref.languages.lexicon import Lexicon
 
 # The apostrophe is optional, since the tokenizer also splits "theyre".
 _CONTRACTION = re.compile(r"['’ʼ‘`´]?(s|d|re|ve|ll|m)(['’]ve)?(?!\w)", re.IGNORECASE)
@@ -53,6 +54,9 @@ class EnglishGrammar:
     lexicon = words.LEXICON
     inflects = True
 
+    def __init__(self, dictionary: Lexicon) -> None:
+        self._nouns = Nouns(dictionary)
+
     def is_third_person(self, pronoun: Token) -> bool:
         return is_listed(pronoun, words.THIRD_PERSON)
 
@@ -61,11 +65,13 @@ class EnglishGrammar:
         # The last two are the "us" of "let's".
         return word in words.SPEAKER_PRONOUNS or word.startswith(("my", "our", "your", "'s", "’s"))
 
-    def means_participant(self, pronoun: Token, source: Source) -> bool:
-        is_you = pronoun.lower_ in addressing.SECOND_PERSON
-        return not is_you or addressing.is_addressee(pronoun, source)
+    def is_second_person(self, pronoun: Token) -> bool:
+        return pronoun.lower_ in addressing.SECOND_PERSON
 
-    def is_possessive(self, pronoun: Token, source: Source, same: Container[int] = ()) -> bool:
+    def means_participant(self, pronoun: Token, source: Context) -> bool:
+        return not self.is_second_person(pronoun) or addressing.is_addressee(pronoun, source)
+
+    def is_possessive(self, pronoun: Token, source: Context, same: Container[int] = ()) -> bool:
         if pronoun.lower_ != "her":
             return pronoun.lower_ in words.POSSESSIVES
         word = _next_word(pronoun, source)
@@ -95,10 +101,10 @@ class EnglishGrammar:
         return verb.lower_ not in _CAUSATIVES and word.lower_ not in words.PARTICLES | {"well"}
 
     def is_common_noun(self, token: Token) -> bool:
-        return nouns.is_common_noun(token)
+        return self._nouns.is_common_noun(token)
 
     def needs_article(self, noun: Token) -> bool:
-        return nouns.needs_article(noun)
+        return self._nouns.needs_article(noun)
 
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
         tokens = phrase.tokens
@@ -145,12 +151,12 @@ class EnglishGrammar:
     def enumerate(self, names: list[str]) -> str:
         return f"{', '.join(names[:-1])} and {names[-1]}"
 
-    def replace_pronoun(self, pronoun: Token, name: Name, source: Source) -> list[Change]:
+    def replace_pronoun(self, pronoun: Token, name: Name, source: Context) -> list[Change]:
         stem = _STEM.match(pronoun.text)
         if stem is None or _has_to_stay(pronoun, name, source):
             return []
         word, end = stem[0].lower(), pronoun.idx + stem.end()
-        plural = word in words.PLURAL_PRONOUNS and nouns.is_plural(name.phrase)
+        plural = word in words.PLURAL_PRONOUNS and self._nouns.is_plural(name.phrase)
         if word in words.PLURAL_PRONOUNS and not plural:
             # After "Ada and Bo", it is not Ada alone.
             is_half = name.phrase.proper and name.phrase.head.conjuncts
@@ -173,7 +179,7 @@ class EnglishGrammar:
         elif self.is_possessive(pronoun, source, name.heads):
             if _is_one_of_several(name.phrase):
                 return []  # "one of the sisters' tractor" is about other owners
-            text = nouns.possessive(name, word, source.apostrophe)
+            text = self._nouns.possessive(name, word, source.apostrophe)
         elif quantifier := _trailing_quantifier(pronoun, source):
             text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
         if word.endswith("em") and source.text[pronoun.idx - 1 : pronoun.idx].isalnum():
@@ -185,7 +191,7 @@ class EnglishGrammar:
             changes += verbs.agree_with_singular(pronoun, bool(contraction), source)
         return changes
 
-    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Source) -> list[Change]:
+    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Context) -> list[Change]:
         first, last = phrase.tokens[0], phrase.tokens[-1]
         rest = [token for token in source.after(last) if token.i < span.end]
         definite = first.lower_ in words.DEMONSTRATIVES | words.POSSESSIVES | {"the", "her"}
@@ -201,16 +207,19 @@ class EnglishGrammar:
         if (
             subject
             and not phrase.proper
-            and nouns.is_plural(phrase) != nouns.is_plural(name.phrase)
+            and self._nouns.is_plural(phrase) != self._nouns.is_plural(name.phrase)
         ):
             return []
         text, end = name.text, end_of(last)
         marker = next(source.after(last), last)
         if marker.idx == end and _is_marker(marker) and (marker.tag_ == "POS" or marker in rest):
-            text, end = nouns.possessive(name, "", marker.text[0]), end_of(marker)
+            text, end = self._nouns.possessive(name, "", marker.text[0]), end_of(marker)
         text = _before_full_stop(text, end, source)
         capital = source.opens_sentence(first) and first.text[0].isupper()
         return [Change(first.idx, end, _in_case(text, capital, source.shouts(first)))]
+
+
+make_grammar = EnglishGrammar
 
 
 def _is_marker(token: Token) -> bool:
@@ -226,12 +235,12 @@ def _is_prefix(token: Token) -> bool:
     return not token.whitespace_ and token.i + 1 < len(token.doc) and token.nbor().text == "-"
 
 
-def _before_full_stop(text: str, end: int, source: Source) -> str:
+def _before_full_stop(text: str, end: int, source: Context) -> str:
     """One full stop ends both "Acme Inc." and its sentence."""
     return text.removesuffix(".") if _FULL_STOP.match(source.text, end) else text
 
 
-def _next_word(pronoun: Token, source: Source) -> Token | None:
+def _next_word(pronoun: Token, source: Context) -> Token | None:
     """The word that "her" may own, past an aside in parentheses and any opening marks."""
     following = list(source.after(pronoun))
     texts = [token.text for token in following]
@@ -246,7 +255,7 @@ def _next_word(pronoun: Token, source: Source) -> Token | None:
     return None
 
 
-def _has_marked_adjective(pronoun: Token, source: Source) -> bool:
+def _has_marked_adjective(pronoun: Token, source: Context) -> bool:
     """Taggers lose the thread at the marks in "her *new* hat" and "her (old) coat"."""
     following = list(source.after(pronoun))
     if following[0].text not in _MARKUP | {"("}:
@@ -262,7 +271,7 @@ def _after_rough_number(tokens: Sequence[Token], head: Token) -> Sequence[Token]
     return rest if is_rough and rest[0].is_alpha and head.lower_ != "percent" else []
 
 
-def _is_part_of_name(first: Token, last: Token, source: Source) -> bool:
+def _is_part_of_name(first: Token, last: Token, source: Context) -> bool:
     """As "State" is of "Penn State", where a longer name would not fit."""
     entity = source.entity(first) or source.entity(last)
     if entity is None:
@@ -271,7 +280,7 @@ def _is_part_of_name(first: Token, last: Token, source: Source) -> bool:
     return any(is_word(t) and t.lower_ != "the" and not _is_marker(t) for t in outside)
 
 
-def _needs_plural(pronoun: Token, source: Source) -> bool:
+def _needs_plural(pronoun: Token, source: Context) -> bool:
     """Whether the words around "they" rule out a singular name such as "the couple"."""
     if pronoun.lower_ == "them":
         before = [token.lower_ for token in islice(source.before(pronoun), 2)]
@@ -298,7 +307,7 @@ def _predicates(pronoun: Token) -> list[Token]:
     return [token for token in pronoun.head.rights if role(token) == roles.PREDICATE]
 
 
-def _is_fixed_phrase(pronoun: Token, source: Source) -> bool:
+def _is_fixed_phrase(pronoun: Token, source: Context) -> bool:
     """As in "on his own", "did her best" and "Her Majesty"."""
     if pronoun.lower_ not in words.POSSESSIVES | {"her"}:
         return False
@@ -309,7 +318,7 @@ def _is_fixed_phrase(pronoun: Token, source: Source) -> bool:
     return not joined and (noun is None or noun.lower_ in _NOT_AFTER_POSSESSIVE)
 
 
-def _follows_own_verb(pronoun: Token, same: Container[int], source: Source) -> bool:
+def _follows_own_verb(pronoun: Token, same: Container[int], source: Context) -> bool:
     """In "Ada hurt her back", an object that was Ada would have to be "herself"."""
     before = list(islice(source.before(pronoun), 2))
     if len(before) < 2 or before[0].lower_ in words.PREPOSITIONS | words.CONJUNCTIONS:
@@ -320,7 +329,7 @@ def _follows_own_verb(pronoun: Token, same: Container[int], source: Source) -> b
     return any(subject.i in same for subject in subjects)
 
 
-def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
+def _has_to_stay(pronoun: Token, name: Name, source: Context) -> bool:
     """Whether this is one of the places where English allows a pronoun and no name."""
     near = _EITHER_GENDER.finditer(source.text, max(pronoun.idx - 12, 0), pronoun.idx + 16)
     if any(match.start() <= pronoun.idx < match.end() for match in near):
@@ -344,7 +353,7 @@ def _has_to_stay(pronoun: Token, name: Name, source: Source) -> bool:
     return pronoun.lower_ in words.SUBJECTS and verbs.is_tag_question(pronoun, source)
 
 
-def _trailing_quantifier(pronoun: Token, source: Source) -> Token | None:
+def _trailing_quantifier(pronoun: Token, source: Context) -> Token | None:
     """The "all" of "ate them all", which goes before a name."""
     following = list(islice(source.after(pronoun), 2))
     if not following or (pronoun.lower_, following[0].lower_) not in _TRAILING:
@@ -368,7 +377,7 @@ def _in_case(text: str, capital: bool, shouted: bool) -> str:
     return text
 
 
-def _may_be_its(pronoun: Token, following: list[Token], source: Source) -> bool:
+def _may_be_its(pronoun: Token, following: list[Token], source: Context) -> bool:
     """Whether "it's" may be a slip for "its": it stands where an object does, before a noun."""
     before = next(source.before(pronoun), None)
     if before is None or not following:

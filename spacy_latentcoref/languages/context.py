@@ -1,4 +1,4 @@
-"""Facts about a Doc's text, each computed once, for Docs with or without a parse."""
+"""What a grammar reads around a word, in Docs with or without a parse."""
 
 import re
 from bisect import bisect_right
@@ -10,24 +10,14 @@ from itertools import islice
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
-from spacy_latentcoref.syntax.roles import role_of
-from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.text.dialogue.turns import Turns, find_turns
-from spacy_latentcoref.text.documents.layout import Spelling
-from spacy_latentcoref.text.documents.prose import Prose
+from spacy_latentcoref.languages.roles import role_of
 
-# A speaker or, where that is unknown, a turn.
-Voice = tuple[int, int]
 _OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
 
 
-class Source:
-    def __init__(self, doc: Doc, prose: Prose | None = None) -> None:
-        """`prose`: that of a text in markup, if the Doc is made of it."""
-        self.doc, self._prose = doc, prose
-
-    def can_change(self, start: int, end: int) -> bool:
-        return self._prose is None or self._prose.can_change(start, end)
+class Context:
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
 
     @cached_property
     def text(self) -> str:
@@ -43,48 +33,11 @@ class Source:
         counts = Counter(re.findall(r"(?<=\w)['’](?=\w)", self.text))
         return "’" if counts["’"] > counts["'"] else "'"
 
-    @cached_property
-    def lower_case_words(self) -> set[str]:
-        return {word for word in re.findall(r"\w+", self.text) if word.islower()}
-
-    @cached_property
-    def capitalised_words(self) -> set[str]:
-        """Those that have a capital right after a lower-case word."""
-        return set(re.findall(r"(?<=[a-z] )[A-Z]\w+", self.text))
-
-    @cached_property
-    def capitalised_pairs(self) -> Counter[tuple[str, str]]:
-        return Counter(re.findall(r"\b([A-Z]\w+)\s+(?=([A-Z]\w+))", self.text))
-
-    def is_literal(self, token: Token) -> bool:
-        """Whether the token is code or an address."""
-        return (
-            self._prose is not None and int(self._prose.starts[token.idx]) in self._prose.literals
-        )
-
-    def mended(self, first: Token, second: Token) -> str | None:
-        """The word that a line's end has broken into these two, if it has."""
-        is_broken = first.text.endswith("-") and second.i == first.i + 2
-        if not (is_broken and first.nbor().text.strip(" \t") in ("\n", "\r\n", "\r")):
-            return None
-        stem = first.text.removesuffix("-")
-        return (stem if self._spelling.is_one_word(stem, second.text) else first.text) + second.text
-
-    @cached_property
-    def _spelling(self) -> Spelling:
-        return Spelling(self.text, self.doc.lang_)
-
     def entity(self, token: Token) -> Span | None:
         return self._entities.get(token.i)
 
     def sentence(self, token: Token) -> int:
         return bisect_right(self._sentence_starts, token.i)
-
-    def voice(self, token: Token) -> Voice:
-        """Equal for two tokens only if "I" means the same person at both."""
-        turn = int(self.turns.of_token[token.i])
-        speaker = int(self.turns.speaker[turn])
-        return speaker, 0 if speaker else turn
 
     def opens_sentence(self, token: Token) -> bool:
         """Whether any word would have a capital in this place."""
@@ -126,9 +79,10 @@ class Source:
             return [sentence.start for sentence in self.doc.sents]
         return [i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts]
 
-    @cached_property
-    def turns(self) -> Turns:
-        return find_turns(self.doc, Tokens.from_doc(self.doc))
+
+def is_listed(token: Token, words: frozenset[str]) -> bool:
+    """Also finds a pronoun whose contraction the tokenizer left on it, as in "THEY'RE"."""
+    return token.lower_ in words or token.lower_.replace("’", "'").partition("'")[0] in words
 
 
 def is_word(token: Token) -> bool:

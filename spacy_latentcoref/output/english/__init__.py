@@ -1,1 +1,0 @@
-"""The English grammar of resolved text."""
