@@ -4,6 +4,7 @@ What a profile leaves out is read from Universal Dependencies tags and morpholog
 with no profile of its own gets the general one.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -53,7 +54,7 @@ _DETERMINERS = {
     "demonstrative": DEMONSTRATIVE,
     "quantifying": QUANTIFIED,
 }
-_GENDERS = {"masculine": MASCULINE, "feminine": FEMININE, "neuter": NEUTER, "either": COMMON}
+GENDERS = {"masculine": MASCULINE, "feminine": FEMININE, "neuter": NEUTER, "either": COMMON}
 
 
 @cache
@@ -115,8 +116,8 @@ class Profile:
         self.pronoun_features = np.array(rows, dtype=np.int64)
 
         self.determiner = _classes(data.get("determiners", {}), _DETERMINERS)
-        self.title = _classes(data.get("titles", {}), _GENDERS)
-        self.word_gender = _classes(data.get("genders", {}), _GENDERS)
+        self.title = _classes(data.get("titles", {}), GENDERS)
+        self.word_gender = _classes(data.get("genders", {}), GENDERS)
         self.never_mention, self.homograph = (
             SymbolTable(dict.fromkeys(data.get(key, "").lower().split(), 1))
             for key in ("never_mentions", "homographs")
@@ -148,4 +149,12 @@ def _registered(make_data: Any, name: str) -> Profile:
 
 @cache
 def _packaged(lang: str) -> Profile:
-    return Profile(data_of(lang, "profile"))
+    titles: dict[str, str] = defaultdict(str)
+    for group in data_of(lang, "names").get("titles", ()):
+        titles[group.get("gender", "either")] += " " + " ".join(starred(group["words"]))
+    return Profile({**data_of(lang, "profile"), "titles": dict(titles)})
+
+
+def starred(listed: str) -> list[str]:
+    """The spellings in a list of `names.json` that the features of stored weights read."""
+    return [word[:-1] for word in listed.replace("/", " ").split() if word.endswith("*")]
