@@ -88,12 +88,14 @@ def evaluate(
         given = Given.text if given == Given.tokens else given
         return _evaluate_gap(nlp, keys, given, output, as_json)
     check_mention_type(keys, settings)
-    if nlp.lang != "en" and (wrong or resolve_threshold is not None):
+    has_anaphors = nlp.lang == "en" or all("pronouns" in key.meta for key in keys)
+    if not has_anaphors and (wrong or resolve_threshold is not None):
         raise LatentCorefError(
-            "Only English text is rewritten. Leave out --wrong and --resolve-threshold."
+            "Resolved text is scored in English, and on corpora that label their anaphors. Leave "
+            "out --wrong and --resolve-threshold."
         )
     responses, docs = _predict(nlp, keys, given, output)
-    rewriting = _rewriting(nlp, keys, docs, resolve_threshold, wrong) if nlp.lang == "en" else None
+    rewriting = _rewriting(nlp, keys, docs, resolve_threshold, wrong) if has_anaphors else None
     keys = scoring.with_heads(keys, [responses], model, settings)
     scoring.show_scores(keys, responses, settings, per_genre, as_json, rewriting)
 
@@ -104,8 +106,13 @@ def _rewriting(
     from spacy_latentcoref.evaluation.rewriting import rewriting_scores, wrong_replacements
     from spacy_latentcoref.output.audit import judged
 
-    pronouns = list(judged(keys, docs, _prefix(nlp), threshold))
-    return rewriting_scores(pronouns) | ({"wrong": wrong_replacements(pronouns)} if wrong else {})
+    def scores(descriptions: bool) -> dict[str, Any]:
+        found = list(judged(keys, docs, _prefix(nlp), threshold, descriptions))
+        result = rewriting_scores(found, by_word=nlp.lang == "en" and not descriptions)
+        return result | ({"wrong": wrong_replacements(found)} if wrong else {})
+
+    has_descriptions = all("telling" in key.meta for key in keys)
+    return scores(False) | ({"descriptions": scores(True)} if has_descriptions else {})
 
 
 def _predict(

@@ -1,7 +1,7 @@
 """What `score`, `evaluate`, `compare` and `analyze` have in common."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -165,11 +165,14 @@ def show_scores(
     show(result, shown, as_json)
 
 
-def rewriting_tables(rewriting: dict[str, Any]) -> list[object]:
+def rewriting_tables(rewriting: dict[str, Any], title: str = "Resolved text") -> Iterator[object]:
     from spacy_latentcoref.evaluation.tables import rewriting_table, wrong_lines
 
-    wrong = [wrong_lines(rewriting["wrong"])] if "wrong" in rewriting else []
-    return [rewriting_table(rewriting), *wrong]
+    yield rewriting_table(rewriting, title)
+    if "wrong" in rewriting:
+        yield wrong_lines(rewriting["wrong"])
+    if "descriptions" in rewriting:
+        yield from rewriting_tables(rewriting["descriptions"], "Resolved descriptions")
 
 
 def describe(keys: Sequence["Document"], settings: Settings) -> str:

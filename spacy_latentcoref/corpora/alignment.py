@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from spacy_latentcoref.corpora.chains import INCOMPLETE_PLURALS, whole_plurals
 from spacy_latentcoref.corpora.document import STRING_LAYERS, Document, LabelledRange, Range
+from spacy_latentcoref.corpora.hosted import Attached, mention_at, type_of
 from spacy_latentcoref.corpora.links import get_links, set_links
 from spacy_latentcoref.corpora.report import Report, reporting
 from spacy_latentcoref.errors import LatentCorefError
@@ -35,6 +36,11 @@ class Alignment:
         if first == last:
             return None
         return bisect_right(self._target, first) - 1, bisect_left(self._target, last)
+
+    def mention(self, mention: Range) -> Range | None:
+        """`covering`, after which a hosted mention still has its type and one token."""
+        found = self.covering(*mention)
+        return found and mention_at(*found, type_of(mention))
 
     def exact(self, start: int, end: int) -> Range | None:
         """The target words with the same characters; None if an edge falls inside a word."""
@@ -111,10 +117,13 @@ def without_whitespace(document: Document, report: Report) -> Document:
 def _move_mentions(old: Document, new: Document, alignment: Alignment, report: Report) -> None:
     origins: dict[Range, Range] = {}
     clusters: dict[int, list[Range]] = {}
+    clitics = {(i, i + 1) for start, end, _ in old.multiwords for i in range(start + 1, end)}
     for index, cluster in enumerate(old.clusters):
         moved = clusters[index] = []
         for mention in cluster:
-            found = alignment.exact(*mention)
+            found = alignment.mention(mention) if type_of(mention) else alignment.exact(*mention)
+            if found is None and mention in clitics:
+                found = alignment.mention(Attached(mention))
             # Two mentions become one where they differ only by whitespace.
             if found is None or origins.setdefault(found, mention) != mention:
                 report.add("mentions off the new tokens", old.label)
@@ -122,7 +131,7 @@ def _move_mentions(old: Document, new: Document, alignment: Alignment, report: R
             moved.append(found)
             if mention in old.mention_types:
                 new.mention_types[found] = old.mention_types[mention]
-            head = old.mention_heads.get(mention)
+            head = None if type_of(found) else old.mention_heads.get(mention)
             if head is not None and (covering := alignment.covering(head, head + 1)):
                 new.mention_heads[found] = covering[1] - 1
         if moved:

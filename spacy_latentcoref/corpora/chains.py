@@ -5,9 +5,11 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from spacy_latentcoref.corpora.document import Document, Entity, Range
+from spacy_latentcoref.corpora.hosted import Hosted, phrases
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.source import Source, quote
 
@@ -31,6 +33,9 @@ class Chains:
         self._members: dict[Hashable, list[Hashable]] = {}
         self._lines: dict[Hashable, int | None] = {}
 
+    def __contains__(self, mention: Range) -> bool:
+        return mention in self._owners
+
     def declare(self, chain: Hashable) -> None:
         self._mentions.setdefault(chain, [])
 
@@ -39,7 +44,9 @@ class Chains:
         if mention in self._owners and not self._source.keep_repeated:
             owner = self._owners[mention]
             span = f"The span of tokens {mention[0]} to {mention[1] - 1}{self._where}"
-            if owner == chain:
+            if isinstance(mention, Hosted):
+                self._source.lose(f"second {mention.type} mentions on one word", line)
+            elif owner == chain:
                 message = f"{span} is in chain {quote(chain)} twice."
                 self._source.defect("repeats of a span in one chain", message, line)
             else:
@@ -106,6 +113,21 @@ def whole_plurals(
     return found
 
 
+def without_hosted(document: Document, report: Report) -> Document:
+    """For the formats in which a mention needs words of its own."""
+    kept = dict(enumerate(map(phrases, document.clusters)))
+    lost = sum(map(len, document.clusters)) - sum(map(len, kept.values()))
+    if not lost:
+        return document
+    report.add("dropped subjects and attached pronouns", document.label, lost)
+    report.remedies["dropped subjects and attached pronouns"] = (
+        "CoNLL-U, JSONL and DocBin can hold them."
+    )
+    members = whole_plurals(document.member_indices(), kept)
+    report.add(INCOMPLETE_PLURALS, document.label, len(document.members) - len(members))
+    return replace(document, clusters=list(filter(None, kept.values())), members=members)
+
+
 def split_brackets(cell: str) -> list[tuple[bool, str, bool]] | None:
     """`(1|2)` as (opens, content, closes) for each bracket; None if the cell is something else."""
     brackets, position = [], 0
@@ -128,7 +150,7 @@ def bracketed_mentions(
     """
     for index, cluster in enumerate(document.clusters):
         ends: list[int] = []
-        for start, end in sorted(cluster, key=outer_first):
+        for start, end in sorted(phrases(cluster), key=outer_first):
             while ends and (ends[-1] <= start or (may_touch and start + 1 == ends[-1] < end)):
                 ends.pop()
             if ends and ends[-1] < end:

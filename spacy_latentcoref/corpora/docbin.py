@@ -81,9 +81,9 @@ def read(source: Source) -> Iterator[Document]:
             raise _damaged(source.path) from error
         chains = Chains(source, f" of {document.label}")
         for number, cluster in enumerate(document.clusters, 1):
-            for start, end in cluster:
-                if start < end:
-                    chains.add(number, (start, end), None)
+            for mention in cluster:
+                if mention[0] < mention[1]:
+                    chains.add(number, mention, None)
                 else:
                     message = f"Cluster {number} of {document.label} has a span without tokens."
                     source.defect("empty mentions", message, None)

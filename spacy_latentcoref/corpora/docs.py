@@ -14,6 +14,7 @@ from spacy.vocab import Vocab
 from spacy_latentcoref import keys
 from spacy_latentcoref.corpora.chains import outer_first, whole_plurals
 from spacy_latentcoref.corpora.document import Document, Entity, LabelledRange, Range
+from spacy_latentcoref.corpora.hosted import mentions_of, phrases, type_of
 from spacy_latentcoref.corpora.links import mean_probability
 from spacy_latentcoref.errors import LatentCorefError
 
@@ -49,9 +50,11 @@ def add_gold(doc: Doc, document: Document, prefix: str = keys.CLUSTER_PREFIX) ->
     members = replace(document, clusters=clusters).member_indices()
     for number, cluster in enumerate(clusters, 1):
         typed = [(*mention, document.mention_types.get(mention, "")) for mention in cluster]
-        attrs = {}
-        if all(mention in document.mention_heads for mention in cluster):
-            attrs["heads"] = [document.mention_heads[mention] - mention[0] for mention in cluster]
+        attrs: dict[str, Any] = {}
+        if all(mention in document.mention_heads for mention in phrases(cluster)):
+            attrs["heads"] = [document.mention_heads.get(m, m[0]) - m[0] for m in cluster]
+        if any(map(type_of, cluster)):
+            attrs["types"] = list(map(type_of, cluster))
         if number - 1 in members:
             attrs["members"] = [index + 1 for index in members[number - 1]]
         key = f"{prefix}_{number}"
@@ -81,7 +84,7 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
     document = Document(
         stored.get("name") or name,
         [token.text for token in doc],
-        clusters_of(doc, prefix),
+        clusters_of(doc, prefix, hosted=True),
         part=stored.get("part"),
         genre=stored.get("genre"),
         spaces=[bool(token.whitespace_) for token in doc],
@@ -95,11 +98,12 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
     )
     for group in groups:
         heads = group.attrs.get("heads") or ()
-        for i, span in enumerate(group):
+        for i, (span, mention) in enumerate(zip(group, mentions_of(group), strict=True)):
             if span.label_:
-                document.mention_types[span.start, span.end] = span.label_
-            if len(heads) == len(group) and heads[i] is not None and 0 <= heads[i] < len(span):
-                document.mention_heads[span.start, span.end] = span.start + heads[i]
+                document.mention_types[mention] = span.label_
+            head = heads[i] if len(heads) == len(group) and not type_of(mention) else None
+            if head is not None and 0 <= head < len(span):
+                document.mention_heads[mention] = span.start + head
     if keys.SPEAKERS in doc.spans:
         document.speakers = [""] * len(doc)
         for span in doc.spans[keys.SPEAKERS]:
@@ -113,10 +117,15 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
     return document
 
 
-def clusters_of(doc: Doc, prefix: str = keys.CLUSTER_PREFIX) -> list[list[Range]]:
-    """The token ranges in `doc.spans[f"{prefix}_N"]`, in the order of N."""
-    groups = (doc.spans[key] for key in _cluster_keys(doc, prefix))
-    return [[(span.start, span.end) for span in group] for group in groups if len(group)]
+def clusters_of(
+    doc: Doc, prefix: str = keys.CLUSTER_PREFIX, *, hosted: bool = False
+) -> list[list[Range]]:
+    """The token ranges in `doc.spans[f"{prefix}_N"]`, in the order of N.
+
+    hosted: also give dropped subjects and attached pronouns, as `Hosted` ranges.
+    """
+    clusters = (mentions_of(doc.spans[key]) for key in _cluster_keys(doc, prefix))
+    return list(filter(None, clusters if hosted else map(phrases, clusters)))
 
 
 def members_of(doc: Doc, prefix: str) -> dict[Entity, list[Entity]]:
@@ -124,7 +133,7 @@ def members_of(doc: Doc, prefix: str) -> dict[Entity, list[Entity]]:
     groups = {int(key.rpartition("_")[2]): doc.spans[key] for key in _cluster_keys(doc, prefix)}
     return whole_plurals(
         {n: group.attrs["members"] for n, group in groups.items() if group.attrs.get("members")},
-        {n: [(span.start, span.end) for span in group] for n, group in groups.items()},
+        {n: mentions_of(group) for n, group in groups.items()},
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from spacy_latentcoref.corpora.hosted import Hosted
 from spacy_latentcoref.corpora.spacing import guess_spaces
 
 Range = tuple[int, int]
@@ -18,7 +19,8 @@ STRING_LAYERS = ("speakers", "lemmas", "tags", "pos", "morphs", "deps")
 class Document:
     """Ranges are half-open and count tokens over the whole document.
 
-    A per-token layer is None where the source does not have it.
+    A per-token layer is None where the source does not have it. A dropped subject or an attached
+    pronoun is a `Hosted` range in its cluster.
     """
 
     name: str
@@ -94,6 +96,8 @@ class Document:
 
     def head_of(self, mention: Range) -> int | None:
         """The head that the corpus marks, else the token nearest the dependency root."""
+        if isinstance(mention, Hosted):
+            return mention[0]
         if mention in self.mention_heads or self.heads is None:
             return self.mention_heads.get(mention)
         heads, (start, end) = self.heads, mention

@@ -22,6 +22,7 @@ from spacy_latentcoref.corpora import (
     label_studio,
     trees,
 )
+from spacy_latentcoref.corpora.chains import without_hosted
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.records import fits, read_records
 from spacy_latentcoref.corpora.report import Report, reporting
@@ -76,6 +77,7 @@ FORMATS = {
     "gap": Format((".tsv",), gap.read),
     "trees": Format((".ptb", ".mrg", ".parse", ".tree", ".trees"), trees.read),
 }
+_WITH_HOSTED = ("jsonl", "docbin")
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id|global\.)")
 _CONLLU_ROW = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){9}|1(-[0-9]+)?( +\S+){9}")
 _GAP_HEADER = re.compile("pronoun[-_ ]offset", re.IGNORECASE)
@@ -90,7 +92,7 @@ def read(
     report: Report | None = None,
     keep_repeated: bool = False,
     encoding: str | None = None,
-    tokenizer: Tokenizer | str = "en",
+    tokenizer: Tokenizer | str | None = None,
     prefix: str = CLUSTER_PREFIX,
     trees: str | PathLike[str] | None = None,
     own_clusters: bool = False,
@@ -100,7 +102,8 @@ def read(
     skip_defects: leave out faulty annotation instead of raising `InputError`.
     report: counts what was left out. Without one, the counts come as a warning.
     keep_repeated: keep a span that is twice in a chain or in two chains, as scorers need.
-    tokenizer: a tokenizer, or a language's code, for the formats that have raw text.
+    tokenizer: a tokenizer, or a language's code, for the formats that have raw text. By default
+        English, or the `lang` of a record that labels anaphors.
     prefix: of the keys of the clusters in a DocBin.
     trees: a file of bracketed trees, or a folder with one for each document, named as it is.
     own_clusters: of a record that has `clusters` beside predictions, read those.
@@ -131,9 +134,12 @@ def write(
     report: counts what the format could not hold. Without one, the counts come as a warning.
     """
     path = Path(path)
-    entry = FORMATS[output_format(path, format)]
+    format = output_format(path, format)
+    entry = FORMATS[format]
     try:
         with reporting(report) as report:
+            if format not in _WITH_HOSTED:
+                documents = (without_hosted(document, report) for document in documents)
             if entry.write_files:
                 entry.write_files(documents, path, report)
             elif entry.write:

@@ -2,15 +2,24 @@
 
 Optional keys: `id`, `part`, `genre`, `tokens` and `sentences` (ranges), and `speakers` and
 `entities` (ranges with a label), and `split_antecedents` (places in `clusters`). Other keys are
-kept in the document's `meta`.
+kept in the document's `meta`. In a cluster, `[s, s]` is the dropped subject of the verb at s, and
+`[s, e, "attached"]` the pronoun that is attached to a word.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.docs import turns
 from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
+from spacy_latentcoref.corpora.hosted import HOSTED, Attached, Dropped, mention_at, type_of
+from spacy_latentcoref.corpora.labelled import (
+    entities_to_clusters,
+    has_entities,
+    label_ranges,
+    word_pattern,
+)
 from spacy_latentcoref.corpora.links import mean_probability, set_links
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, pieces, settle, tokenize
 from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
@@ -54,12 +63,16 @@ def _values(document: Document) -> dict[str, Any]:
     def characters(ranges: Iterable[Range | LabelledRange]) -> list[list]:
         return [[offsets[start][0], offsets[end - 1][1], *label] for start, end, *label in ranges]
 
+    def mention(tokens: Range) -> list:
+        (start, end), own = characters([tokens])[0], type_of(tokens)
+        return [start, start] if own == Dropped.type else [start, end, own] if own else [start, end]
+
     values = {
         "id": document.name,
         "part": document.part,
         "genre": document.genre,
         "text": document.text,
-        "clusters": [characters(cluster) for cluster in document.clusters],
+        "clusters": [list(map(mention, cluster)) for cluster in document.clusters],
         "split_antecedents": list(document.member_indices().items()) or None,
         "tokens": offsets,
         "sentences": characters(document.sentences()) if document.sentence_starts else None,
@@ -75,11 +88,18 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
     name = record.take("id", str | int, '"name"')
     path = record.values.get("path") if name is None else None
     name = default_name if name is None else composed(str(name))
+    lang = _language(record)
+    # Such labels are found by their letters, and take in the tokens that they touch.
+    is_loose = record.values.get("clusters") is None and has_entities(record.values)
+    if is_loose:
+        record.values["clusters"] = entities_to_clusters(record, written, lang)
+        source = replace(source, tokenizer=source.tokenizer or lang)
     listed = record.take("clusters", list, _CLUSTERS, required=True)
     clusters = [_mentions(cluster, record) for cluster in listed]
     layers = {key: record.take(key, *form) for key, form in _LAYERS.items()}
     ranges = [item for items in (*clusters, *layers.values()) for item in items or ()]
-    edges = [edge for item in ranges for edge in item[:2]]
+    labels = list(label_ranges(record.values))
+    edges = [edge for item in (*ranges, *labels) for edge in item[:2]]
     text, moved = settle(written, edges, lambda text: _misfits(text, ranges))
 
     def place(item: list) -> Range:
@@ -87,6 +107,8 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
             return moved[item[0]], moved[item[1]]
         return item[0], item[1]
 
+    for item in labels:
+        item[:] = place(item)
     # The resolver had tokens of its own, so its mentions may end inside one of these. A scorer,
     # which keeps repeated spans, needs them to stay those of its key.
     may_cut = is_predicted and not source.keep_repeated
@@ -104,11 +126,27 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
     document.meta = record.values
     if isinstance(path, str):  # of the text file that `latentcoref resolve` read
         document.verbatim["path"] = path
+    pronouns = {tuple(item) for item in record.values["pronouns"]} if is_loose else ()
+    attached = word_pattern(lang, "attached")
+
+    def find(start: int, end: int, own: str | None = None) -> Range | None:
+        is_clitic = finder.cuts_word(start) and attached.fullmatch(text, start, end)
+        if start == end and not finder.cuts_word(start):
+            end, own = end + 1, Dropped.type
+        elif is_clitic or ((start, end) in pronouns and any(map(finder.cuts_word, (start, end)))):
+            own = Attached.type
+        if (own or is_loose) and (tokens := finder.covering(start, end)):
+            return mention_at(*tokens, own)
+        return finder.require(start, end, source, line)
+
     links: dict[Range, Range] = {}
     for number, cluster in enumerate(clusters):
-        mentions = [finder.require(*place(item), source, line) for item in cluster]
+        mentions = [find(*place(item), *item[2:]) for item in cluster]
         for mention in filter(None, mentions):
-            chains.add(number, mention, line)
+            if is_loose and mention in chains:
+                source.lose("labels on the tokens of another", line)
+            else:
+                chains.add(number, mention, line)
         links.update(_links(listed[number], mentions))
     document.clusters, document.members = chains.clusters(), chains.members()
     objects = (item for cluster in listed for item in _items(cluster) if isinstance(item, dict))
@@ -132,6 +170,13 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
     return document
 
 
+def _language(record: Record) -> str:
+    tokenizer, named = record.source.tokenizer, record.values.get("lang")
+    if isinstance(named, str) and named:
+        return named
+    return getattr(getattr(tokenizer, "vocab", None), "lang", None) or str(tokenizer or "en")
+
+
 def _items(cluster: Any) -> Any:
     return cluster.get("mentions") if isinstance(cluster, dict) else cluster
 
@@ -145,20 +190,25 @@ def _plurals(clusters: list) -> Iterator[tuple[int, list[int]]]:
             yield i, [places.get(str(member), -1) for member in members]
 
 
-def _mentions(cluster: Any, record: Record) -> list[list[int]]:
+def _mentions(cluster: Any, record: Record) -> list[list]:
     """Pairs of offsets, or the objects that `latentcoref resolve` writes."""
     mentions = _items(cluster)
     if isinstance(mentions, list):
         mentions = [
             [item.get(f"{key}_char", item.get(key)) for key in ("start", "end")]
+            + [own for own in HOSTED if own == item.get("type")]
             if isinstance(item, dict)
             else item
             for item in mentions
         ]
-    if not fits(mentions, [(int, int)]):
+    if not isinstance(mentions, list) or not all(map(_is_mention, mentions)):
         message = f'"clusters" has {quote(cluster)}. It takes the form {_CLUSTERS}.'
         raise record.source.error(message, record.line)
     return mentions
+
+
+def _is_mention(item: Any) -> bool:
+    return fits(item, (int, int)) or (fits(item, (int, int, str)) and item[2] in HOSTED)
 
 
 def _links(cluster: Any, mentions: list[Range | None]) -> Iterator[tuple[Range, Range]]:

@@ -7,9 +7,11 @@ from typing import Any
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.hosted import mention_at, mentions_of, type_of
 from spacy_latentcoref.errors import LatentCorefError
 
-# Format 1: one [anaphor start, end, antecedent start, end] for each link, in tokens.
+# Format 1: one [anaphor start, end, antecedent start, end] for each link, in tokens. The two
+# types follow where either mention is hosted.
 _KEY, _FORMAT = "antecedents", 1
 
 
@@ -20,7 +22,7 @@ def links_of_doc(doc: Doc, prefix: str) -> dict[Range, Range]:
         antecedents = group.attrs.get("antecedents") or ()
         # Someone may have edited the group since.
         if name.rpartition("_")[0] == prefix and len(antecedents) == len(group):
-            mentions = [(span.start, span.end) for span in group]
+            mentions = mentions_of(group)
             for mention, index in zip(mentions, antecedents, strict=True):
                 if 0 <= index < len(mentions):
                     links[mention] = mentions[index]
@@ -34,7 +36,10 @@ def mean_probability(values: Iterable[object]) -> float | None:
 
 
 def set_links(document: Document, links: dict[Range, Range]) -> None:
-    pairs = [[*anaphor, *antecedent] for anaphor, antecedent in links.items()]
+    pairs = [
+        [*a, *b, type_of(a), type_of(b)] if type_of(a) or type_of(b) else [*a, *b]
+        for a, b in links.items()
+    ]
     document.meta = {**document.meta, _KEY: {"format": _FORMAT, "pairs": pairs}}
 
 
@@ -45,7 +50,8 @@ def get_links(document: Document) -> dict[Range, Range]:
         return {}
     try:
         if stored["format"] <= _FORMAT:
-            return {(a, b): (c, d) for a, b, c, d in stored["pairs"]}
+            typed = ([*pair, None, None] for pair in stored["pairs"])
+            return {mention_at(a, b, x): mention_at(c, d, y) for a, b, c, d, x, y, *_ in typed}
     except (KeyError, TypeError, ValueError):
         pass
     raise LatentCorefError(

@@ -44,7 +44,7 @@ def tokenize(
     name: str, text: str, source: Source, line: int | None, cuts: Iterable[int] = ()
 ) -> Document:
     """A document with exactly this text, whose tokens are also split at the `cuts`."""
-    tokenizer = source.tokenizer
+    tokenizer = source.tokenizer or "en"
     doc = (_blank_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer)(text)
     source.check_size(len(doc), line)
     if doc.text != text:
@@ -72,7 +72,7 @@ class TokenFinder:
 
     def __init__(self, document: Document) -> None:
         self.text = document.text
-        offsets = document.offsets()
+        self._offsets = offsets = document.offsets()
         self._starts = {start: i for i, (start, _) in enumerate(offsets)}
         self._ends = {end: i + 1 for i, (_, end) in enumerate(offsets)}
 
@@ -86,6 +86,16 @@ class TokenFinder:
         if start < end and start in self._starts and end in self._ends:
             return self._starts[start], self._ends[end]
         return None
+
+    def covering(self, start: int, end: int) -> Range | None:
+        """The tokens that have any of these characters."""
+        first = bisect_right(self._offsets, start, key=lambda token: token[1])
+        last = bisect_left(self._offsets, end, key=lambda token: token[0])
+        return (first, last) if first < last and 0 <= start < end <= len(self.text) else None
+
+    def cuts_word(self, at: int) -> bool:
+        """Whether this place is between two letters of one token."""
+        return at > 0 and at not in self._starts and self.text[at - 1 : at + 1].isalnum()
 
     def require(
         self, start: int, end: int, source: Source, line: int | None, kind: str = "mention"

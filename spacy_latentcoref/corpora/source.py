@@ -25,7 +25,7 @@ class Source:
     skip_defects: bool = False
     keep_repeated: bool = False
     encoding: str | None = None
-    tokenizer: Tokenizer | str = "en"
+    tokenizer: Tokenizer | str | None = None
     prefix: str = CLUSTER_PREFIX
     own_clusters: bool = False
     defects: int = 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.hosted import phrases, type_of
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.matching import match_by_head
 from spacy_latentcoref.evaluation.metrics import Scores, scored_clusters
@@ -83,7 +84,7 @@ def needs_parse(key: Document, response: Document, settings: Settings) -> bool:
     given = set(key.mention_heads)
     if given and not settings.mention_type:
         given.update(response.mention_heads)
-    return any(m not in given for c in key.clusters + response.clusters for m in c)
+    return any(m not in given for c in key.clusters + response.clusters for m in phrases(c))
 
 
 def check_mention_type(keys: Sequence[Document], settings: Settings) -> None:
@@ -99,11 +100,13 @@ def _has_type(key: Document, cluster: Sequence[Range], wanted: str) -> bool:
     return bool(types) and types.most_common(1)[0][0] == wanted.casefold()
 
 
-def _heads(key: Document, side: Document, clusters: Sequence[Sequence[Range]]) -> dict[Range, int]:
+def _heads(
+    key: Document, side: Document, clusters: Sequence[Sequence[Range]]
+) -> dict[Range, Hashable]:
     """A response's own heads count only against a key that marks heads too. Otherwise the key's
     parse serves both sides, since treebanks disagree on the head of a name."""
     marked = side.mention_heads if key.mention_heads else {}
-    heads = {}
+    heads: dict[Range, Hashable] = {}
     for mention in (mention for cluster in clusters for mention in cluster):
         head = marked[mention] if mention in marked else key.head_of(mention)
         if head is None:
@@ -111,5 +114,5 @@ def _heads(key: Document, side: Document, clusters: Sequence[Sequence[Range]]) -
                 f"{key.label} has neither mention heads nor a parse to find them in. Parse it with "
                 "`latentcoref parse`."
             )
-        heads[mention] = head
+        heads[mention] = head, type_of(mention)
     return heads

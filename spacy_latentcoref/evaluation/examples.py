@@ -31,14 +31,15 @@ def score_examples(
     annotated = has_span_categories = False
     for example in examples:
         # Converted corpora use the default prefix, whatever the component writes under.
-        key = clusters_of(example.reference, prefix) or clusters_of(example.reference)
+        key = clusters_of(example.reference, prefix, hosted=True)
+        key = key or clusters_of(example.reference, hosted=True)
         annotated = annotated or bool(key)
         has_span_categories |= _SPANS_KEY in example.predicted.spans
         alignment = Alignment(
             [t.text for t in example.predicted], [t.text for t in example.reference]
         )
-        response = clusters_of(example.predicted, prefix)
-        scores.add(key, [filter(None, (alignment.covering(*m) for m in c)) for c in response])
+        response = clusters_of(example.predicted, prefix, hosted=True)
+        scores.add(key, [filter(None, map(alignment.mention, c)) for c in response])
     result = scores.as_dict()
     flat = {"coref_conll_f": result["conll"]}
     for metric in METRICS:

@@ -7,6 +7,7 @@ from functools import cache
 from spacy import symbols as pos
 
 from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.hosted import Hosted
 from spacy_latentcoref.corpora.links import get_links
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.analysis import (
@@ -49,6 +50,8 @@ def mention_kinds(document: Document, lang: str = "en") -> Kind:
 
     @cache
     def kind(mention: Range) -> str:
+        if isinstance(mention, Hosted):
+            return OTHER
         head = document.head_of(mention)
         if head is None or tags is None:
             raise LatentCorefError(

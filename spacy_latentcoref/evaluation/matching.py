@@ -9,7 +9,7 @@ from spacy_latentcoref.corpora.document import Range
 
 
 def match_by_head(
-    key_heads: Mapping[Range, int], response_heads: Mapping[Range, int]
+    key_heads: Mapping[Range, Hashable], response_heads: Mapping[Range, Hashable]
 ) -> dict[Range, Hashable]:
     """For each response mention, the key mention that it stands for, or a value equal to none.
 
@@ -29,8 +29,10 @@ def match_by_head(
     return matched
 
 
-def _open_by_head(heads: Mapping[Range, int], other: Mapping[Range, int]) -> dict[int, list[Range]]:
-    groups: dict[int, list[Range]] = {}
+def _open_by_head(
+    heads: Mapping[Range, Hashable], other: Mapping[Range, Hashable]
+) -> dict[Hashable, list[Range]]:
+    groups: dict[Hashable, list[Range]] = {}
     for mention, head in sorted(heads.items()):
         if other.get(mention) != head:
             groups.setdefault(head, []).append(mention)

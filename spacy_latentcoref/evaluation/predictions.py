@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 from spacy_latentcoref.corpora.alignment import Alignment
 from spacy_latentcoref.corpora.chains import whole_plurals
 from spacy_latentcoref.corpora.docs import clusters_of, members_of, to_doc
-from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.hosted import Attached, phrases
 from spacy_latentcoref.corpora.links import links_of_doc, set_links
 from spacy_latentcoref.corpora.parsing import parse_documents
 from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
@@ -51,9 +52,13 @@ def as_responses(
     responses, widened = [], 0
     for key, doc in zip(keys, docs, strict=True):
         alignment = Alignment([token.text for token in doc], key.words)
-        found = clusters_of(doc, prefix)
-        moved = {m: to for cluster in found for m in cluster if (to := alignment.covering(*m))}
-        widened += sum(alignment.exact(*mention) is None for mention in moved)
+        found = clusters_of(doc, prefix, hosted=True)
+        # Where the key splits a word, its attached pronoun has a token of its own.
+        clitics: dict[Range, Range] = {
+            Attached((b - 1, b)): (b - 1, b) for _, b, _ in key.multiwords
+        }
+        moved = {m: clitics.get(to, to) for c in found for m in c if (to := alignment.mention(m))}
+        widened += sum(alignment.exact(*mention) is None for mention in phrases(moved))
         clusters = {tuple(sorted(c)): [moved[m] for m in c if m in moved] for c in found}
         response = replace(
             key,

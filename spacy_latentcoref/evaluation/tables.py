@@ -142,14 +142,15 @@ def error_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
     ]
 
 
-def rewriting_table(result: Mapping[str, Any]) -> Table:
+def rewriting_table(result: Mapping[str, Any], title: str) -> Table:
     """From what `rewriting_scores` gives."""
     parts = [("All", result), *result["genres"].items(), *result["pronouns"].items()]
     rows = [
         [name, percent(part["precision"]), percent(part["recall"]), f"{part['replaced']:,}"]
         for name, part in parts
     ]
-    return Table("Resolved text", ["Genre or pronoun", "Precision", "Recall", "Replaced"], rows)
+    parted_by = "Genre or pronoun" if result["pronouns"] else "Genre"
+    return Table(title, [parted_by, "Precision", "Recall", "Replaced"], rows)
 
 
 def wrong_lines(wrong: Sequence[Mapping[str, Any]]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.document import Document
-from spacy_latentcoref.evaluation.rewriting import Judged, Written, judge
+from spacy_latentcoref.evaluation.rewriting import Judge, Judged, Written
 from spacy_latentcoref.output.view import CorefView
 
 # Thresholds are chosen among these.
@@ -15,19 +15,25 @@ _THRESHOLDS = np.arange(30, 100, 2) / 100
 
 
 def judged(
-    keys: Iterable[Document], docs: Iterable[Doc], prefix: str, threshold: float | None = None
+    keys: Iterable[Document],
+    docs: Iterable[Doc],
+    prefix: str,
+    threshold: float | None = None,
+    descriptions: bool = False,
 ) -> Iterator[Judged]:
     for key, doc in zip(keys, docs, strict=True):
-        yield from judge(key, doc, _written(CorefView(doc, prefix), threshold))
+        judge, written = Judge(key, doc), _written(CorefView(doc, prefix), threshold, descriptions)
+        yield from judge.descriptions(written) if descriptions else judge.pronouns(written)
 
 
-def _written(view: CorefView, threshold: float | None) -> Iterator[Written]:
-    rewriter = view.rewriter(threshold)
-    for mention, naming in rewriter.draft(False, False, False).namings.items():
+def _written(view: CorefView, threshold: float | None, nominals: bool = False) -> Iterator[Written]:
+    rewriter, brackets = view.rewriter(threshold), view.doc.lang_ != "en"
+    for mention, naming in rewriter.draft(nominals, False, brackets).namings.items():
         phrases = [own.name.phrase for own in naming.members or [naming]]
         sources = [view.doc[own.tokens[0].i : own.tokens[-1].i + 1] for own in phrases]
+        confidence = rewriter.confidence(mention, naming)
         yield Written(
-            mention.head.i, naming.name.text, sources, rewriter.confidence(mention, naming)
+            mention.span, mention.head, mention.type, naming.name.text, sources, confidence
         )
 
 
@@ -35,13 +41,10 @@ def threshold_for(
     precision: float, keys: Sequence[Document], docs: Sequence[Doc], prefix: str
 ) -> float:
     """The lowest at which so many of the replacements are right, or else the highest."""
-    views = [CorefView(doc, prefix) for doc in docs]
+    pairs = [(Judge(key, doc), CorefView(doc, prefix)) for key, doc in zip(keys, docs, strict=True)]
 
     def is_enough(threshold: float) -> bool:
-        pairs = zip(keys, views, strict=True)
-        every = (
-            own for key, view in pairs for own in judge(key, view.doc, _written(view, threshold))
-        )
+        every = (own for judge, view in pairs for own in judge.pronouns(_written(view, threshold)))
         right = [own.is_right for own in every if own.written]
         return not right or sum(right) >= precision * len(right)
 

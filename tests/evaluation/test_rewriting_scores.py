@@ -3,11 +3,17 @@
 import json
 
 import pytest
+import spacy
 
 from scripts.labelling.written import read_written
 from spacy_latentcoref.corpora.formats import read
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.evaluation.rewriting import rewriting_scores, wrong_replacements
+from spacy_latentcoref.evaluation.rewriting import (
+    Judge,
+    Written,
+    rewriting_scores,
+    wrong_replacements,
+)
 from spacy_latentcoref.output.audit import judged, threshold_for
 from tests.behaviour.suite import read_marked, with_clusters
 
@@ -97,3 +103,65 @@ def test_the_command_reports_and_lists(cli, key, tmp_path):
     result = cli("evaluate", tmp_path / "key.jsonl", "--wrong", "--resolve-threshold", "0")
     assert "Resolved text" in result.stdout
     assert "Mia Jones lost [her → Mia Jones," in result.stdout
+
+
+def labelled(tmp_path, text, *entities, **more):
+    """Each entity gives its wordings as words, which are found by their first occurrence."""
+
+    def ranges(words):
+        return [[text.index(word), text.index(word) + len(word)] for word in words]
+
+    listed = [{key: ranges(words) for key, words in own.items()} for own in entities]
+    record = {"text": text, "entities": listed} | more
+    (tmp_path / "key.jsonl").write_text(json.dumps(record))
+    return next(read(tmp_path / "key.jsonl"))
+
+
+@pytest.mark.parametrize(
+    ("response", "pronouns", "descriptions"),
+    [
+        ("[Orbit]1 sold well. [The laptop]1 is light, and [it]1 runs a game.", (1, 1), (1, 1)),
+        ("Orbit sold well. [The laptop]1 is light, and [it]1 runs a game.", (1, 0), (None, 0)),
+    ],
+)
+def test_only_a_name_that_tells_is_found(parser, tmp_path, response, pronouns, descriptions):
+    doc = predicted(parser, response)
+    entity = {"names": ["Orbit", "The laptop"], "telling": ["Orbit"], "pronouns": []}
+    gold = labelled(tmp_path, doc.text, entity)
+    at = doc.text.index(" it ") + 1
+    gold.clusters[0].append((gold.words.index("it"), gold.words.index("it") + 1))
+    gold.meta["pronouns"] = [[at, at + 2]]
+    for is_description, expected in ((False, pronouns), (True, descriptions)):
+        scores = rewriting_scores(list(judged([gold], [doc], "coref_clusters", 0, is_description)))
+        assert (scores["precision"], scores["recall"]) == expected
+
+
+def test_a_description_of_no_entity_is_wrongly_replaced(parser, tmp_path):
+    doc = predicted(parser, "[Orbit]1 sold well. [The laptop]1 is light.")
+    gold = labelled(tmp_path, doc.text, {"names": ["Orbit"], "telling": []})
+    (found,) = judged([gold], [doc], "coref_clusters", 0, True)
+    assert (found.anaphor.text, found.is_right) == ("The laptop", False)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "name", "verb", "source", "is_right"),
+    [
+        ("de", "Des Königs Sohn sah Könige . Kam", "Des Königs", "Kam", (4, 5), True),
+        ("de", "Des Königs Sohn sah Könige . Kam", "Des Königs", "Kam", (2, 3), False),
+        ("ar", "والملك رأى للملك ولدا . جاء", "والملك", "جاء", (2, 3), True),
+        ("ar", "والملك رأى للملك ولدا . جاء", "والملك", "جاء", (3, 4), False),
+        ("zh", "张明的父亲来了。毕业了", "张明", "毕业", (0, 2), True),
+        ("zh", "张明的父亲来了。毕业了", "张明", "毕业", (0, 5), False),
+    ],
+)
+def test_other_languages_go_by_the_head(tmp_path, lang, text, name, verb, source, is_right):
+    gold = labelled(tmp_path, text, {"names": [name], "dropped": [verb]}, lang=lang)
+    doc = spacy.blank(lang)(text)
+    host = doc.char_span(text.index(verb), text.index(verb) + 1, alignment_mode="expand")
+    sources = [doc[slice(*source)]]
+    written = [
+        Written(host, host[0], "dropped", sources[0].text, sources, 1.0),
+        Written(doc[3:4], doc[3], "pronoun", sources[0].text, sources, 1.0),  # has no label
+    ]
+    (found,) = Judge(gold, doc).pronouns(written)
+    assert (found.anaphor, found.is_named, found.is_right) == (host, True, is_right)
