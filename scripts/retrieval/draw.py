@@ -1,6 +1,6 @@
 """Draws the sentences for which queries are written, before any chunk is seen.
 
-    python -m scripts.retrieval.draw ASSETS > sheet.jsonl
+python -m scripts.retrieval.draw ASSETS > sheet.jsonl
 """
 
 import json

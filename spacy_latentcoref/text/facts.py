@@ -12,6 +12,7 @@ from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.text.dialogue.turns import GIVEN, LABELLED, Turns, find_turns
 from spacy_latentcoref.text.documents.layout import Spelling
 from spacy_latentcoref.text.documents.prose import Prose
+from spacy_latentcoref.text.documents.verbatim import with_pointers_fixed
 from spacy_latentcoref.weights.finder import dictionary
 
 # A speaker or, where that is unknown, a turn.
@@ -30,7 +31,11 @@ class DocFacts(Context):
         return grammar_of(self.doc.lang_, dictionary(self.doc.lang_))
 
     def can_change(self, start: int, end: int) -> bool:
-        return self._prose is None or self._prose.can_change(start, end)
+        return self.prose.can_change(start, end)
+
+    @cached_property
+    def prose(self) -> Prose:
+        return self._prose or with_pointers_fixed(Prose.of(self.text))
 
     @cached_property
     def lower_case_words(self) -> set[str]:

@@ -37,8 +37,10 @@ def resolved(nlp, text, markup, **options):
         ("---\ntitle: it\n---\nA\\* &amp; &#66; &nope;", "A* & B &nope;"),
         ("a  \nb\\\nc<br>d", "a\nb\nc\nd"),
         ('<div title="it">\na &lt;\n</div>\n\nb <kbd>it</kbd><!-- it --> c', "a <\n\nb `it` c"),
-        ("Use <select> here.\n\nNext.", "Use\n\nNext."),
+        ("Use <select> here.\n\nNext.", "Use here.\n\nNext."),
         ("A.[^1] B.[2]\n\n[^1]: It is so.\n\n[2]: http://x.org", "A. B.\n\nIt is so."),
+        ("[[Mia]], [[a/it|b]] ![[it.png]] c {#it}", "Mia, b c "),
+        ("a &#" + "1" * 5000 + ";", "a &#" + "1" * 5000 + ";"),
         ("**Ann:** Hi\n**Bob:** Yes\nand no", "Ann: Hi\nBob: Yes and no"),
         ("\ufeff# A\r\n\r\nb\r\nc", "A\n\nb c"),
     ],
@@ -57,7 +59,12 @@ def test_the_prose_of_markdown(text, expected):
         ("a <svg><svg>it</svg>it</svg> b <svg/> c<![if it]> d<!-- it", "a b c d"),
         ("AT&amp;T&nbsp;&#x43;o. & 1 < 2 &copy", "AT&T Co. & 1 < 2 ©"),
         ("Yes.<sup><a>12</a></sup> 3 m<sup>2</sup>, 1<sup>st</sup>", "Yes. 3 m², 1st"),
-        ("<p>a <code>it<p>b", "a `it`\n\nb"),
+        ("<p>a <code>it<p>b", "a it\n\nb"),
+        ("a<select><option>it</select>b<noscript><p>c</p></noscript>", "ab\n\nc"),
+        ("<p>a<script>it('<p>it')", "a"),
+        ("<p>If a<b then c.</p><p>If a<b then c = 1.", "If a<b then c.\n\nIf a<b then c = 1."),
+        ("<p <?php if ($a > 1) echo 'it' ?>>a {% if it %}b<% it %> c<?php $it->it(", "a b c"),
+        ("a &#" + "1" * 5000 + "; b &#x" + "f" * 5000, "a \ufffd b \ufffd"),
     ],
 )
 def test_the_prose_of_html(text, expected):
@@ -82,6 +89,99 @@ def test_the_prose_of_html(text, expected):
 def test_only_prose_is_rewritten(nlp, markup, text):
     before, after = (re.sub(r"\{(\w[^|{}]*)\|([^{}]*)\}", side, text) for side in (r"\1", r"\2"))
     assert resolved(nlp, before, markup) == after
+
+
+LOST, FOUND = "Mia lost her key.", "Mia lost Mia's key."
+
+
+@pytest.mark.parametrize(
+    ("markup", "frame"),
+    [
+        ("markdown", "Set $HOME first. {} Then set PATH=$PATH."),
+        ("markdown", "Tea is $5. {} Milk is US$ 3."),
+        ("markdown", "Tea is $$. {} Milk is $$ too."),
+        ("markdown", "---\n{}\n\nRain fell.\n\n---\n"),
+        ("markdown", "---\nRain fell.\n\n{}\n---\nEnd"),
+        ("markdown", "---\nNote: {}\n\n---\n"),
+        ("markdown", "---\n# Keys\n\n{}\n\n---\n"),
+        ("markdown", "+++\n{}\n\n+++\n"),
+        *[("markdown", f"{tag}\nx\n\n{{}}") for tag in ("<pre>", "<script>", "<!--", "<svg>")],
+        ("markdown", "Use <select> there. {}"),
+        ("markdown", "- " * 100 + "Deep.\n\n{}"),
+        ("markdown", "".join("  " * i + "- Deep.\n" for i in range(60)) + "  " * 60 + "- {}"),
+        ("markdown", "> " * 100 + "{}"),
+        ("markdown", '!!! note "Keys"\n\n    {}\n\nEnd.'),
+        *[("html", f"<div><{name}>x</div><p>{{}}") for name in ("pre", "svg", "math", "template")],
+        *[("html", f"<{name}>x<p>{{}}") for name in ("textarea", "iframe", "title", "code", "h1")],
+        ("html", "<select><option>Tea<p>{}"),
+        ("html", "<pre>x\n\n{}"),
+        ("html", "<pre>x<p>{}</p><pre>y</pre>"),
+        ("html", "<title/><script src='a.js'/><svg><style/></svg><p>{}"),
+        ("html", "<p>If a<b then stop. {}</p>"),
+        ("html", "<div>" * 5000 + "{}"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_no_prose_is_left_unread(nlp, markup, frame):
+    assert resolved(nlp, frame.format(LOST), markup) == frame.format(FOUND)
+
+
+@pytest.mark.parametrize(
+    "unread",
+    [
+        "$it$ $a + it$ $\\sin it dt$ $$\nit^2\n$$",
+        "---\ntitle: Mia lost her key.\n# it\ntags:\n- it\n\ndate created: 1\n---",
+        '+++\ntitle = """\nit is\n"""\n+++',
+        "<pre>\n\nit\n</pre>",
+    ],
+)
+def test_formulas_and_front_matter_are_still_no_prose(unread):
+    assert "it" not in read_prose(unread, "markdown", "en").text
+
+
+@pytest.mark.parametrize("mark", ["- ", "> "])
+def test_markdown_that_is_too_deep_is_refused(mark):
+    with pytest.raises(LatentCorefError, match="Line 3 of the Markdown is more than 100"):
+        read_prose(f"a\n\n{mark * 101}b\n\n{mark * 5000}c", "markdown", "en")
+
+
+POINTERS = [
+    *["[[Her page]]", "[[her|her page]]", "{#her}", "{: .her}", "{her}", "${her}", "#her", "$her"],
+    *["<?php echo 'a > her'; ?>", "<% her %>", "{% if her %}", "{{ her }}", "{# her #}", "%(her)s"],
+    *["[see][her label]", "[her label][]", "\n[her label]: a b c", "\n\n## Her key\n\n", ":her:"],
+    "\n\n{% highlight c %}\nher key\n\nher key\n{% endhighlight %}",
+]
+
+
+@pytest.mark.parametrize(
+    ("markup", "pointer"),
+    [
+        *[(markup, own) for markup in ("markdown", "html", None) for own in POINTERS],
+        ("markdown", "\n\nHer key\n===\n"),
+        ("markdown", "\n\nShe left.\n---\n[see](#she-left)"),
+        ("markdown", "\n\n<div><?php\n\nsay('her key');\n\n?></div>"),
+        ("html", "<h2><span>Her</span> key</h2>"),
+        ("html", "<pre>her key"),
+    ],
+)
+def test_what_is_pointed_at_cannot_change(markup, pointer):
+    read = read_prose(f"{LOST} {pointer} ", markup, "en")
+    pronouns = re.finditer(r"(?i)\b(?:her|she)\b", read.text)
+    assert [own.start() for own in pronouns if read.can_change(*own.span())] == [9]
+
+
+def test_a_heading_and_a_wiki_link_are_read_and_left_as_they_are(nlp):
+    text = "[[Mia]] lost her key.\n\n## Her key\n\nSee [[Her page]] and [this](#her-key)."
+    expected = text.replace("lost her", "lost Mia's")
+    assert resolved(nlp, text, "markdown", threshold=0) == expected
+    text, expected = (own.replace("[[Mia]]", "Mia") for own in (text, expected))
+    assert nlp(text)._.coref.resolve(threshold=0).text == expected
+
+
+def test_a_templates_statement_is_no_name():
+    assert (
+        prose("{% if a %}{{#b}}<?php c() ?>It {{ d }} <?= $e ?>", "html") == "It {{ d }} <?= $e ?>"
+    )
 
 
 def test_a_noun_phrase_is_not_replaced_across_markup(nlp):
@@ -124,6 +224,7 @@ BITS = [
     *["<sup>", "<script>", "<!--", "-->", "<![", "# ", "> ", "- ", "1. ", "|", "\n|-|\n", "---"],
     *["\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "\xa0", "\xad", "-\n", "\0", "😀", "\ufffc"],
     *["\u2028", "\f", "http://x.org/it", "•", "\ufeff", "[her]: u", "Ann: "],
+    *["<pre>", "<title>", "<h1>", "</h1>", "<svg/>", "<?", "?>", "[[", "]]", "{%", "%}", "!!! a"],
     *["e\u0301", "\u0308", "\x1b[1m"],
 ]
 TEXTS = st.lists(st.sampled_from(BITS) | st.text(max_size=2), max_size=25).map("".join)

@@ -7,15 +7,18 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.text.documents.lines import LABEL
 from spacy_latentcoref.text.documents.prose import BLOCK, LINE, Piece, Prose
 from spacy_latentcoref.util.symbols import symbol
 from spacy_latentcoref.weights.finder import lexicon_for
 
 _NUMBERS = r"\d{1,3}(?: ?[,–-] ?\d{1,3})*"
+# Wikipedia's notes, which are often left in English in other languages' texts.
+_NOTES = "|".join(data_of("en", "layout")["footnotes"])
 FOOTNOTE = re.compile(
     r"(?= ?[\[\d⁰¹²³⁴-⁹†‡])(?:"  # which rules out most places quickly
-    rf"(?: ?\[(?:{_NUMBERS}|\^[\w-]+|[Nn]ote \d+|citation needed)\](?:(?<=\w\]):(?= ))?"
+    rf"(?: ?\[(?:{_NUMBERS}|\^[\w-]+|{_NOTES})\](?:(?<=\w\]):(?= ))?"
     r"|(?<=[.,;:”\]])\[[a-z]\])+"
     # Not the powers in "m²" and "10³".
     r"|(?:(?<=[^\W\d]{4})|(?<=[.,;:!?”’\"]))[⁰¹²³⁴-⁹†‡]+(?:[,–-][⁰¹²³⁴-⁹]+)*"
@@ -29,7 +32,6 @@ _GLYPHS = re.compile(r"[\ufb00-\ufb06\u2010\u2011]|(.?)[\xad\u200b\u2060\ufeff]+
 # As macOS and some PDFs write an accent.
 _DECOMPOSED = re.compile(r"[^\W\d_][\u0300-\u036f]+")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]\n")
-_SUSPENDED = frozenset({"and", "or", "und", "oder", "en", "og", "eller"})
 
 
 def read_layout(prose: Prose, lang: str) -> Prose:
@@ -90,7 +92,7 @@ def _joined_words(text: str, lang: str) -> Iterator[Piece]:
         first, hyphen, second = match.groups()
         if hyphen == "\xad" or spelling.is_one_word(first, second):
             yield Piece(match.end(1) - 1, match.end(), first[-1])
-        elif second not in _SUSPENDED or spelling.has(f"{first}-{second}"):
+        elif second not in _conjunctions(lang) or spelling.has(f"{first}-{second}"):
             yield Piece(match.end(1), match.end(), hyphen)
 
 
@@ -111,7 +113,7 @@ class Spelling:
         if self.has(first + second) or _is_word(first + second, self._lang):
             return True
         parts_are_words = all(self.has(w) or _is_word(w, self._lang) for w in (first, second))
-        return not (parts_are_words or second in _SUSPENDED)
+        return not (parts_are_words or second in _conjunctions(self._lang))
 
     @cached_property
     def _words(self) -> set[str]:
@@ -121,6 +123,12 @@ class Spelling:
 
 
 _lexicon = cache(lexicon_for)
+
+
+@cache
+def _conjunctions(lang: str) -> list[str]:
+    """A hyphen before one of these is suspended, as in "pre- and post-war"."""
+    return data_of(lang, "layout").get("conjunctions", [])
 
 
 def _is_word(word: str, lang: str) -> bool:

@@ -28,6 +28,12 @@ class Piece(NamedTuple):
     fixed: bool = False
 
 
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int  # 0 for a page's title
+
+
 @dataclass(frozen=True, eq=False)
 class Prose:
     """Character `i` of `text` stands for `source[starts[i]:ends[i]]`, which is never empty.
@@ -44,6 +50,9 @@ class Prose:
     literals: dict[int, Literal] = field(default_factory=dict)  # by their starts in the source
     html: list[tuple[int, int]] = field(default_factory=list)  # Markdown's blocks of HTML
     references: frozenset[str] = frozenset()  # the labels that Markdown's links may use
+    title: str = ""  # from Markdown's front matter
+    headings: list[Heading] = field(default_factory=list)  # in the source, and in order
+    solid: list[tuple[int, int]] = field(default_factory=list)  # its code blocks and tables
 
     @classmethod
     def of(cls, source: str, markup: str | None = None) -> "Prose":
@@ -77,6 +86,13 @@ class Prose:
             position = change.end
         return self.select([*pieces, Piece(position, len(self.text))]) if pieces else self
 
+    def fix(self, ranges: Iterable[tuple[int, int]]) -> "Prose":
+        """The prose in which these ranges of the source cannot be rewritten."""
+        fixed = self.fixed.copy()
+        for start, end in ranges:
+            fixed[slice(*self.range_of(start, end))] = True
+        return replace(self, fixed=fixed)
+
     def source_range(self, start: int, end: int) -> tuple[int, int]:
         """An empty range clings to the character before it."""
         if start < end:
@@ -93,8 +109,11 @@ class Prose:
         """Whether this range of `text` can be rewritten with no loss of markup."""
         if start == end:
             return not self.fixed[max(start - 1, 0) : start].any()
-        parted = self.starts[start + 1 : end] > self.ends[start : end - 1]
-        return not (parted.any() or self.fixed[start:end].any())
+        return self.is_unbroken(start, end) and not self.fixed[start:end].any()
+
+    def is_unbroken(self, start: int, end: int) -> bool:
+        """Whether no markup stands inside this range of `text`."""
+        return not (self.starts[start + 1 : end] > self.ends[start : end - 1]).any()
 
 
 def _without_overlaps(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
