@@ -34,14 +34,14 @@ class Synset:
 class WordNet:
     def __init__(self, folder: Path) -> None:
         self.synsets: dict[str, Synset] = {}
-        for row in _rows(folder / "data.noun"):
+        for row in rows(folder / "data.noun"):
             pointers = row[5 + 2 * int(row[3], 16) : row.index("|")]
             above = (pointers[i + 1] for i in range(0, len(pointers), 4) if pointers[i][0] == "@")
             self.synsets[row[0]] = Synset(len(self.synsets) + 1, int(row[1]), next(above, None))
-        self.senses = {row[0]: row[-int(row[2]) :] for row in _rows(folder / "index.noun")}
-        self.irregular = {row[0]: row[1] for row in _rows(folder / "noun.exc")}
+        self.senses = {row[0]: row[-int(row[2]) :] for row in rows(folder / "index.noun")}
+        self.irregular = {row[0]: row[1] for row in rows(folder / "noun.exc")}
         self.frequency: Counter[str] = Counter()
-        for key, _, count in _rows(folder / "cntlist.rev"):
+        for key, _, count in rows(folder / "cntlist.rev"):
             if "%1" in key:
                 self.frequency[key.partition("%")[0]] += int(count)
         self.anchors = {
@@ -122,6 +122,6 @@ def _read(path: Path) -> str:
         raise InputError(f"{error.strerror}. Run `spacy project assets`.", path) from error
 
 
-def _rows(path: Path) -> Iterator[list[str]]:
+def rows(path: Path) -> Iterator[list[str]]:
     # The lines of the licence start with a space.
     return (line.split() for line in _read(path).splitlines() if line[:1].strip())

@@ -71,6 +71,7 @@ class Grammar(Protocol):
     lexicon: WordLists
     # False: names can only be added in brackets.
     inflects: bool
+    capitalises_nouns: bool
 
     def is_third_person(self, pronoun: Token) -> bool:
         """Whether this is a pronoun that resolved text sets out to replace."""
@@ -80,10 +81,16 @@ class Grammar(Protocol):
 
     def is_second_person(self, pronoun: Token) -> bool: ...
 
+    def is_plural(self, pronoun: Token) -> bool:
+        """Whether a pronoun of the first person is "we"."""
+
     def means_participant(self, pronoun: Token, source: Context) -> bool:
         """Whether such a pronoun means who speaks or listens, and not people in general."""
 
     def is_possessive(self, pronoun: Token, source: Context) -> bool: ...
+
+    def is_defined(self, before: str, after: str) -> bool:
+        """Whether a phrase between these texts is a term that they define, or another name."""
 
     def is_common_noun(self, token: Token) -> bool:
         """Whether a word that opens a sentence is no name, whatever its tag says."""
@@ -109,6 +116,7 @@ class NeutralGrammar:
 
     lexicon = WordLists()
     inflects = False
+    capitalises_nouns = False
 
     def is_third_person(self, pronoun: Token) -> bool:
         morph = pronoun.morph.to_dict()
@@ -124,11 +132,17 @@ class NeutralGrammar:
     def is_second_person(self, pronoun: Token) -> bool:
         return "Person=2" in pronoun.morph
 
+    def is_plural(self, pronoun: Token) -> bool:
+        return "Number=Plur" in pronoun.morph
+
     def means_participant(self, pronoun: Token, source: Context) -> bool:
         return True
 
     def is_possessive(self, pronoun: Token, source: Context) -> bool:
         return "Poss=Yes" in pronoun.morph
+
+    def is_defined(self, before: str, after: str) -> bool:
+        return False
 
     def is_common_noun(self, token: Token) -> bool:
         return False

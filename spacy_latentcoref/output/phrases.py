@@ -243,7 +243,7 @@ def _coordination(
             if token.i < head.i and head.pos_ != "PROPN":
                 return []
             last = next(
-                (word for word in tokens[i:] if role(word) == roles.CONJUNCT), tokens[i + 1]
+                (word for word in tokens[i + 1 :] if role(word) == roles.CONJUNCT), tokens[i + 1]
             )
             kept = _noun_phrase(tokens[i + 1 :], last, source, lexicon)
             listed = [*_without_age(tokens[:i]), token, *kept]

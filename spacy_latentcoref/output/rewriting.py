@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import has_child, role
+from spacy_latentcoref.languages.context import has_child, is_word, role
 from spacy_latentcoref.languages.grammar import Change, Grammar, Name, Phrase
 from spacy_latentcoref.output.additions import Additions
 from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.output.confidence import chain_confidences
 from spacy_latentcoref.output.edits import Chunk, ChunkEntity, ResolvedText, apply_changes
 from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
+from spacy_latentcoref.output.verbatim import introduces, is_cited, is_verbatim
 from spacy_latentcoref.text.facts import DocFacts
 
 # For weights that carry no threshold of their own.
@@ -79,7 +80,11 @@ class Rewriter:
             if mention.type != "pronoun":
                 named.add((entity, sentence))
             naming = self._naming(mention) if nominals or mention.type == "pronoun" else None
-            if naming and self._is_replaceable(mention, naming):
+            if (
+                naming
+                and self._is_replaceable(mention, naming)
+                and not self._stays(mention, naming)
+            ):
                 changes = (self._brackets if brackets else self._replacement)(mention, naming)
                 if draft.add(changes, mention):
                     named.update((other, sentence) for other in (entity, *naming.includes))
@@ -116,6 +121,7 @@ class Rewriter:
                     entity in named
                     or draft.replaced(mention)
                     or not additions.helps(mention, naming)
+                    or self._stays(mention, naming)
                 ):
                     continue
                 if brackets:
@@ -158,6 +164,20 @@ class Rewriter:
 
     def _words(self, phrase: Phrase) -> set[str]:
         return set(self.namer.words(phrase))
+
+    def _stays(self, mention: Mention, naming: Naming) -> bool:
+        """Whether even a name in brackets would falsify the text."""
+        if mention.type in ("name", "noun"):
+            own = self.namer.phrase(mention)
+            if own is not None and _repeats(own, naming.name, self.source):
+                return True
+            renames = Additions(self.namer, True, True).renames(mention, naming)
+            return (
+                renames
+                or is_cited(naming.mention, self.source)
+                or is_verbatim(mention, self.source)
+            )
+        return introduces(mention, naming.name.text, self.source)
 
     def _is_replaceable(self, mention: Mention, naming: Naming) -> bool:
         if mention.type == "pronoun":
@@ -202,6 +222,13 @@ class Rewriter:
             if known is None or name.phrase.proper > known.phrase.proper:
                 best[mention.cluster] = name
         return tuple(ChunkEntity(c.id, name.text, c.type) for c, name in best.items())
+
+
+def _repeats(own: Phrase, name: Name, source: DocFacts) -> bool:
+    """Whether the name ends in what follows the phrase already: "its office at Kiel at Ulm"."""
+    following = next(source.after(own.tokens[-1]), None)
+    added = {token.lower_ for token in name.phrase.tokens if token.i > name.phrase.head.i}
+    return following is not None and is_word(following) and following.lower_ in added
 
 
 def _touches(mention: Mention, heads: list[int]) -> bool:

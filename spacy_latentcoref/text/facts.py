@@ -50,6 +50,12 @@ class DocFacts(Context):
     def capitalised_pairs(self) -> Counter[tuple[str, str]]:
         return Counter(re.findall(r"\b([A-Z]\w+)\s+(?=([A-Z]\w+))", self.text))
 
+    @cached_property
+    def quoted_terms(self) -> dict[str, int]:
+        """Where each capitalised term first stands in quotation marks of its own."""
+        terms = re.finditer(r"""["“]([A-Z][\w -]{0,60})["”]""", self.text)
+        return {term[1]: term.start() for term in reversed(list(terms))}
+
     def is_literal(self, token: Token) -> bool:
         """Whether the token is code or an address."""
         return (

@@ -22,7 +22,6 @@ BY_WORDS = [
     ("[Ada]1 rang. [She]1's worried that we left.", "Ada rang. Ada is worried that we left."),
     ("[Ada]1 rang. [She]1's never visited.", "Ada rang. Ada has never visited."),
     ("[Ada]1 rang. [She]1's just called.", "Ada rang. Ada has just called."),
-    ("[Ada]1 rang. [She]1's asked for help.", "Ada rang. Ada has asked for help."),
     ("[The cat]1 is here. [It]1's called Tom.", "The cat is here. The cat is called Tom."),
     ("[The cup]1 is new. [It]1's made of tin.", "The cup is new. The cup is made of tin."),
     ("[The cup]1 is new. [It]1's red.", "The cup is new. The cup is red."),
@@ -155,6 +154,67 @@ BY_WORDS = [
     ),
     ("Al: [My uncle]1 is ill.\nBo: Is [he]1 old?", "Al: My uncle is ill.\nBo: Is he old?"),
 ]
+
+
+def _then(words):
+    return "[Ada]1 rang. " + words.replace("She", "[She]1").replace(" her", " [her]1")
+
+
+TWO_READINGS = [
+    "She'd put the key back yesterday.",
+    "She'd never come here.",
+    "She'd read it.",
+    "She'd overrun the limit.",
+    "She'd wound it.",
+    "She's given a book.",
+    "She's told the truth.",
+    "She's asked for help.",
+    "She's worried the bus is late.",
+    "She's killed in the second act.",
+    "She's left with nothing.",
+    "She's never satisfied.",
+    "I saw her duck under the table.",
+    "I watched her dance.",
+    "We heard her singing.",
+    "I saw her painting in the hall.",
+    "We helped her cook.",
+    "We made her captain.",
+    "We showed her photos.",
+    "We fed her dog biscuits.",
+    "We gave her dog biscuits.",
+    "We gave her money to buy it.",
+    "We brought her tea.",
+]
+ONE_READING = {
+    "She'd already put it back.": "Ada had already put it back.",
+    "She'd rather put it back.": "Ada would rather put it back.",
+    "She'd better put it back.": "Ada had better put it back.",
+    "She'd rebuilt it.": "Ada had rebuilt it.",
+    "She'd agreed.": "Ada had agreed.",
+    "She'd repeat it.": "Ada would repeat it.",
+    "She'd like that.": "Ada would like that.",
+    "She's given me a book.": "Ada has given me a book.",
+    "She's put the key back.": "Ada has put the key back.",
+    "She's no idea.": "Ada has no idea.",
+    "She's no fool.": "Ada is no fool.",
+    "I saw her car.": "I saw Ada's car.",
+    "I saw her face.": "I saw Ada's face.",
+    "I heard her voice in the hall.": "I heard Ada's voice in the hall.",
+    "I saw her open the door.": "I saw Ada open the door.",
+    "I saw her face the crowd.": "I saw Ada face the crowd.",
+    "I saw her standing by the door.": "I saw Ada standing by the door.",
+    "I saw her duck's nest.": "I saw Ada's duck's nest.",
+    "I like her dance.": "I like Ada's dance.",
+    "We made her happy.": "We made Ada happy.",
+    "We gave her hope.": "We gave Ada hope.",
+    "We gave her red roses.": "We gave Ada red roses.",
+    "We gave her mother a book.": "We gave Ada's mother a book.",
+    "We told her friends.": "We told Ada's friends.",
+    "We showed her passport.": "We showed Ada's passport.",
+    "She showed her photos.": "Ada showed Ada's photos.",
+}
+BY_WORDS += [(_then(words), f"Ada rang. {words}") for words in TWO_READINGS]
+BY_WORDS += [(_then(words), f"Ada rang. {resolved}") for words, resolved in ONE_READING.items()]
 
 BY_PARSE = [
     (

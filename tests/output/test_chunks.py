@@ -113,5 +113,29 @@ def test_a_noun_needs_the_confidence_of_a_pronoun(parser):
     assert view.chunk(view.doc[3:], threshold=0.5).text == "Veltra hired."
 
 
-def test_we_is_not_the_speakers_country(parser):
-    assert not last_chunk(parser, "[Norland]1 is in trouble. [We]1 owe too much.").edits
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Norland]1 is in trouble. [We]1 owe too much.",
+        "[Ann Lee]1 won the prize. [I]1 was glad.",
+        "[Ann and Bo]1 won the prize. [We]1 were glad.",
+        'We met [Ann Lee]1 there. It rained all day. The sign read: "[I]1 am away."',
+    ],
+)
+def test_nobody_is_guessed_to_be_the_speaker(parser, marked):
+    chunk = last_chunk(parser, marked)
+    assert (chunk.edits, chunk.entities) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Ann Lee]1: Hello.\nBo: Hello.\n[Ann Lee]1: Good. [I]1 sold the farm.",
+        "[I]1 am [Ann Lee]1. [I]1 sold the farm.",
+        "Dear Bo,\n\n[I]1 sold the farm.\n\nYours,\n[Ann Lee]1",
+    ],
+)
+def test_a_known_speaker_is_named(parser, marked):
+    view = view_of(parser, marked)
+    start = view.doc.text.index("I sold")
+    assert view.chunk((start, start + 16)).text == "I [Ann Lee] sold the farm."

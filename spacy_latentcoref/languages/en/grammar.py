@@ -9,7 +9,7 @@ from spacy.tokens import Span, Token
 
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import Context, end_of, is_listed, is_word, role
-from spacy_latentcoref.languages.en import addressing, verbs, words
+from spacy_latentcoref.languages.en import addressing, her, verbs, words
 from spacy_latentcoref.languages.en.nouns import Nouns
 from spacy_latentcoref.languages.grammar import Change, Name, Phrase
 from spacy_latentcoref.languages.lexicon import Lexicon
@@ -17,21 +17,12 @@ from spacy_latentcoref.languages.lexicon import Lexicon
 # The apostrophe is optional, since the tokenizer also splits "theyre".
 _CONTRACTION = re.compile(r"['’ʼ‘`´]?(s|d|re|ve|ll|m)(['’]ve)?(?!\w)", re.IGNORECASE)
 _STEM = re.compile(r"['’]?[^\W\d_]+")
-_HYPHEN = re.compile(r"-(?!-)")
 _FULL_STOP = re.compile(r"\.(?!\.)")
 _EITHER_GENDER = re.compile(
     r"\b(s?he|him|his|hers?)(\s*/\s*|\s+or\s+)(s?he|him|his|hers?)\b|\bs/he\b|\(s\)he\b",
     re.IGNORECASE,
 )
 _PARTS_OF_A_GROUP = frozenset({"both", "all", "each", "either", "neither", "none", "one", "two"})
-_GIVING = frozenset({"give", "gives", "gave", "giving", "offered", "owes", "owed", "wished"})
-_CAUSATIVES = frozenset({"let", "lets", "make", "makes", "made", "help", "helps", "helped"})
-_ESCORTING = frozenset(
-    {"take", "takes", "took", "taken", "taking", "bring", "brings", "brought", "bringing"}
-    | {"send", "sends", "sent", "sending", "drive", "drives", "drove", "driven", "driving"}
-    | {"walk", "walks", "walked", "walking", "follow", "followed", "carry", "carried"}
-)
-_ASKING = frozenset({"ask", "asks", "asked", "asking"})
 _STYLES = frozenset(
     {"Majesty", "Majesties", "Highness", "Excellency", "Holiness", "Honour", "Honor"}
 )
@@ -39,20 +30,12 @@ _TRAILING = frozenset({("them", "all"), ("them", "both"), ("it", "all")})
 _BEFORE_FLOATING = words.MODALS | {"are", "were", "'re", "’re"}
 # "All" belongs to these in "told them all about it".
 _AFTER_ALL = frozenset({"of", "about", "but", "over", "along", "around"})
-_MARKUP = frozenset("*_#[")
-_NOT_AFTER_POSSESSIVE = (
-    (words.DETERMINERS - {"every", "many", "few", "various", "most"})
-    | (words.PREPOSITIONS - {"inside", "outside", "near"})
-    | words.CONJUNCTIONS
-    | words.LEXICON.pronouns
-    | (words.AUXILIARIES - {"will", "might", "can"})
-    | {"up", "out", "away", "again", "too", "yesterday", "today", "tomorrow", "here", "there"}
-)
 
 
 class EnglishGrammar:
     lexicon = words.LEXICON
     inflects = True
+    capitalises_nouns = False
 
     def __init__(self, dictionary: Lexicon) -> None:
         self._nouns = Nouns(dictionary)
@@ -68,37 +51,22 @@ class EnglishGrammar:
     def is_second_person(self, pronoun: Token) -> bool:
         return pronoun.lower_ in addressing.SECOND_PERSON
 
+    def is_plural(self, pronoun: Token) -> bool:
+        return not pronoun.lower_.startswith(("i", "m", "th"))
+
     def means_participant(self, pronoun: Token, source: Context) -> bool:
         return not self.is_second_person(pronoun) or addressing.is_addressee(pronoun, source)
 
-    def is_possessive(self, pronoun: Token, source: Context, same: Container[int] = ()) -> bool:
-        if pronoun.lower_ != "her":
-            return pronoun.lower_ in words.POSSESSIVES
-        word = _next_word(pronoun, source)
-        if word is None:
-            return False
-        if _HYPHEN.match(source.text, end_of(word)) or word.lower_ == "own":
-            return True
-        if word.lower_ in _NOT_AFTER_POSSESSIVE:
-            return False
-        if source.opens_sentence(pronoun) or _follows_own_verb(pronoun, same, source):
-            return True
-        verb = next(source.before(pronoun), pronoun)
-        if (
-            (verb.lower_ in _CAUSATIVES and word.lower_ in words.REACTIONS)
-            or (verb.lower_ in _ESCORTING and word.lower_ == "home")
-            or (verb.lower_ in _ASKING and word.lower_ == "questions")
-        ):
-            return False
-        if verb.lower_ in _GIVING:
-            # "Gave her roses", but "gave her roses to Bo".
-            rest = takewhile(is_word, islice(source.after(pronoun), 4))
-            return any(token.lower_ in words.PARTICLES | {"to", "a", "an", "the"} for token in rest)
-        if _has_marked_adjective(pronoun, source):
-            return True
-        if pronoun.tag_ or pronoun.morph:
-            return pronoun.tag_ == "PRP$" or "Poss=Yes" in pronoun.morph
-        return verb.lower_ not in _CAUSATIVES and word.lower_ not in words.PARTICLES | {"well"}
+    def is_possessive(self, pronoun: Token, source: Context) -> bool:
+        return bool(self._owns(pronoun, (), source))
+
+    def _owns(self, pronoun: Token, same: Container[int], source: Context) -> bool | None:
+        if pronoun.lower_ == "her":
+            return her.owns(pronoun, same, self._nouns, source)
+        return pronoun.lower_ in words.POSSESSIVES
+
+    def is_defined(self, before: str, after: str) -> bool:
+        return bool(words.BEFORE_TERM.search(before) or words.AFTER_TERM.match(after))
 
     def is_common_noun(self, token: Token) -> bool:
         return self._nouns.is_common_noun(token)
@@ -127,7 +95,7 @@ class EnglishGrammar:
         if counted := _after_rough_number(tokens, phrase.head):
             return "the", counted
         if (
-            first[0] in words.QUANTIFIERS | words.PROPORTIONS and not _is_prefix(tokens[0])
+            first[0] in words.QUANTIFIERS | words.PROPORTIONS and not her.is_prefix(tokens[0])
         ) or phrase.head.lower_ in words.INDEFINITE_PRONOUNS:
             return None
         start = 1 if first[0] in ("a", "an") else 0
@@ -163,6 +131,7 @@ class EnglishGrammar:
             if is_half or _needs_plural(pronoun, source):
                 return []
         text, contraction = name.text, _CONTRACTION.match(source.text, end)
+        owns = self._owns(pronoun, name.heads, source)
         if contraction:
             end = contraction.end()
             following = [token for token in source.after(pronoun) if token.idx >= end]
@@ -173,10 +142,12 @@ class EnglishGrammar:
             ):
                 return []
             auxiliary = verbs.expand(word, contraction[1].lower(), following, singular=not plural)
+            if not (auxiliary or contraction[2]):
+                return []
             text += " would have" if contraction[2] else f" {auxiliary}"
-        elif source.text[end : end + 1].isalnum():
+        elif source.text[end : end + 1].isalnum() or owns is None:
             return []
-        elif self.is_possessive(pronoun, source, name.heads):
+        elif owns:
             if _is_one_of_several(name.phrase):
                 return []  # "one of the sisters' tractor" is about other owners
             text = self._nouns.possessive(name, word, source.apostrophe)
@@ -230,37 +201,9 @@ def _is_one_of_several(phrase: Phrase) -> bool:
     return [token.lower_ for token in phrase.tokens[:2]] == ["one", "of"]
 
 
-def _is_prefix(token: Token) -> bool:
-    """As in "not-for-profit groups" and "no-fly zones"."""
-    return not token.whitespace_ and token.i + 1 < len(token.doc) and token.nbor().text == "-"
-
-
 def _before_full_stop(text: str, end: int, source: Context) -> str:
     """One full stop ends both "Acme Inc." and its sentence."""
     return text.removesuffix(".") if _FULL_STOP.match(source.text, end) else text
-
-
-def _next_word(pronoun: Token, source: Context) -> Token | None:
-    """The word that "her" may own, past an aside in parentheses and any opening marks."""
-    following = list(source.after(pronoun))
-    texts = [token.text for token in following]
-    if texts[:1] == ["("] and ")" in texts:
-        following = following[texts.index(")") + 1 :]
-    for token in following:
-        if is_word(token) or token.is_currency:
-            return token
-        opens = (token.is_quote or token.text in _MARKUP) and not token.whitespace_
-        if not (opens and pronoun.whitespace_):
-            break
-    return None
-
-
-def _has_marked_adjective(pronoun: Token, source: Context) -> bool:
-    """Taggers lose the thread at the marks in "her *new* hat" and "her (old) coat"."""
-    following = list(source.after(pronoun))
-    if following[0].text not in _MARKUP | {"("}:
-        return False
-    return [token.pos_ for token in following if is_word(token)][:2] == ["ADJ", "NOUN"]
 
 
 def _after_rough_number(tokens: Sequence[Token], head: Token) -> Sequence[Token]:
@@ -314,19 +257,8 @@ def _is_fixed_phrase(pronoun: Token, source: Context) -> bool:
     word = next(source.after(pronoun), pronoun)
     if word.lower_ not in ("own", "best", "utmost"):
         return word.text in _STYLES
-    noun, joined = _next_word(word, source), _is_prefix(word)
-    return not joined and (noun is None or noun.lower_ in _NOT_AFTER_POSSESSIVE)
-
-
-def _follows_own_verb(pronoun: Token, same: Container[int], source: Context) -> bool:
-    """In "Ada hurt her back", an object that was Ada would have to be "herself"."""
-    before = list(islice(source.before(pronoun), 2))
-    if len(before) < 2 or before[0].lower_ in words.PREPOSITIONS | words.CONJUNCTIONS:
-        return False
-    if not source.parsed:
-        return is_word(before[0]) and before[1].i in same
-    subjects = [token for token in before[0].lefts if role(token) == roles.SUBJECT]
-    return any(subject.i in same for subject in subjects)
+    noun, joined = her.next_word(word, source), her.is_prefix(word)
+    return not joined and (noun is None or noun.lower_ in her.NOT_AFTER_POSSESSIVE)
 
 
 def _has_to_stay(pronoun: Token, name: Name, source: Context) -> bool:

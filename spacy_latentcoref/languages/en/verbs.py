@@ -9,35 +9,37 @@ from spacy.tokens import Token
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import Context, end_of, is_word, role
 from spacy_latentcoref.languages.en import words
+from spacy_latentcoref.languages.en.nouns import looks_plural
 from spacy_latentcoref.languages.grammar import Change
 
 SUBJECT_ROLES = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _NEGATIONS = ("n't", "n’t", "nt")
 _TIMES = frozenset({"day", "week", "month", "year", "morning", "evening", "night", "time"})
-_STATE_ADVERBS = ("not", "very", "so", "too", "quite", "rather", "still", "well", "easily")
-_PERFECT_ADVERBS = ("just", "never", "ever", "since", "finally", "recently")
+_DEGREES = frozenset({"very", "so", "too", "quite", "rather", "still", "well", "easily", "being"})
+_PERFECT_ADVERBS = frozenset({"just", "never", "ever", "since", "finally", "recently"})
+_OBJECT_PRONOUNS = frozenset({"me", "him", "us", "them"}) | words.REFLEXIVES
+_PREFIX = re.compile("re|un|over|under|mis|with|fore?|out|up|be|off|sub|pre|proof")
 _NO_VERBS = (
     words.CONJUNCTIONS | words.PREPOSITIONS | words.DETERMINERS | words.LEXICON.pronouns
 ) - {"like"}
-_AFTER_HAD = ("better", "best", "a", "an", "the")
+_AFTER_HAD = frozenset("better best a an the some little nothing to".split())
 _AUXILIARY = re.compile(r"(are|were|have|do)(n['’]?t)?")
 
 
-def expand(subject: str, clitic: str, following: list[Token], singular: bool) -> str:
-    """The auxiliary that a clitic, given without its apostrophe, stands for before these words."""
+def expand(subject: str, clitic: str, following: list[Token], singular: bool) -> str | None:
+    """The auxiliary that a clitic, given without its apostrophe, stands for before these words.
+
+    None where two fit, as in "he'd put" and "he's given a book".
+    """
     commas = [i for i, token in enumerate(following) if token.text == ","]
     if len(commas) > 1 and commas[0] == 0:  # "he'd, of course, left"
         following = following[commas[1] + 1 :]
     rest = list(dropwhile(_is_adverb, following))
-    verb = rest.pop(0) if rest else None
+    adverbs = [token.lower_ for token in following[: len(following) - len(rest)]]
     if clitic == "s":
-        # With nothing else to go by, people do things and things have them done.
-        first = following[0].lower_ if following else ""
-        active = first in _PERFECT_ADVERBS or (subject != "it" and first not in _STATE_ADVERBS)
-        return "has" if verb is not None and _is_perfect(verb, rest, active) else "is"
+        return _is_or_has(subject, adverbs, rest)
     if clitic == "d":
-        had = verb is not None and (verb.lower_ in _AFTER_HAD or _is_participle(verb))
-        return "had" if had else "would"
+        return _had_or_would(adverbs, rest)
     full = {"re": "are", "ve": "have", "ll": "will", "m": "is"}[clitic]
     return words.SINGULAR_AUXILIARIES.get(full, full) if singular else full
 
@@ -147,40 +149,71 @@ def is_past(verb: Token) -> bool:
     return verb.lower_ in words.PAST_TENSES or _ends_in_ed(verb)
 
 
+def _is_among(verb: Token, forms: frozenset[str]) -> bool:
+    """Also finds "rebuilt" by "built"."""
+    word, prefix = verb.lower_, _PREFIX.match(verb.lower_)
+    is_derived = prefix is not None and word not in words.UNDERIVED
+    return word in forms or bool(prefix and is_derived and word[prefix.end() :] in forms)
+
+
 def _is_participle(verb: Token) -> bool:
-    if verb.lower_ in words.UNCHANGING:
-        return verb.tag_ in ("VBN", "VBD")
-    return verb.lower_ in words.PARTICIPLES or _ends_in_ed(verb)
+    return _is_among(verb, words.PARTICIPLES | words.UNCHANGING) or _ends_in_ed(verb)
 
 
 def _ends_in_ed(verb: Token) -> bool:
     return verb.lower_.endswith("ed") and verb.lower_ not in words.BASE_FORMS_IN_ED
 
 
-def _is_perfect(verb: Token, rest: list[Token], active: bool) -> bool:
+def _had_or_would(adverbs: list[str], rest: list[Token]) -> str | None:
+    if "rather" in adverbs or "sooner" in adverbs:
+        return "would"
+    if not rest or not is_word(rest[0]):
+        return None
+    verb, word = rest[0], rest[0].lower_
+    if word in _AFTER_HAD or verb.like_num:
+        return None if "no" in adverbs else "had"
+    if _is_among(verb, words.UNCHANGING) or word in words.ALSO_BASE_FORMS:
+        return "had" if "already" in adverbs else None
+    if _is_participle(verb) or word in words.PAST_TENSES:
+        return "had"
+    # After "no", a noun may follow: "he'd no time", but "he'd no doubt agree".
+    is_verb = word not in _NO_VERBS and adverbs[-1:] != ["no"] and not looks_plural(word)
+    return "would" if is_verb else None
+
+
+def _is_or_has(subject: str, adverbs: list[str], rest: list[Token]) -> str | None:
     """Tells "she's lost the key" from "she's lost", which taggers seldom do after "'s"."""
-    word = verb.lower_
-    if not (_is_participle(verb) or word in words.UNCHANGING):
-        return False
-    rest = list(dropwhile(lambda token: token.lower_ in words.PARTICLES, rest))
+    if not rest or not _is_participle(rest[0]):
+        is_had = adverbs[-1:] == ["no"] and rest and rest[0].lower_ in words.HAD_NOUNS
+        return "has" if is_had else "is"
+    word = rest[0].lower_
+    rest = list(dropwhile(lambda token: token.lower_ in words.PARTICLES, rest[1:]))
     following = rest[0].lower_ if rest else ""
-    if following == "by":
-        return word in ("been", "gone", "come", "arrived", "stopped")
+    has_object = bool(rest) and starts_object(rest)
+    if word in words.PERFECT_PARTICIPLES or following in _OBJECT_PRONOUNS:
+        return "has"
+    if following == "by":  # but "it's risen by 5%", and "he's stopped by."
+        is_agent = len(rest) > 1 and is_word(rest[1]) and not rest[1].like_num
+        return "is" if is_agent and rest[1].lower_ not in words.MEASURES else None
     if word in words.NAMING_PARTICIPLES and rest and (is_word(rest[0]) or rest[0].is_quote):
-        return following in words.LEXICON.pronouns or (word == "called" and following == "the")
-    if word in words.PERFECT_PARTICIPLES:
-        return True
-    if rest and (following == "since" or _starts_object(rest)):
-        return True
-    return (
-        active
-        and word not in words.STATE_PARTICIPLES
-        and not word.startswith("un")
-        and verb.pos_ != "ADJ"
-    )
+        is_name = subject == "it" or rest[0].is_quote or word != "called"
+        return "is" if is_name and following not in words.DETERMINERS - {"a", "an"} else None
+    if has_object:
+        # "He's given a book" and "she's worried the bus is late" need no "has".
+        is_open = word in words.TWO_OBJECT_PARTICIPLES | words.FEELING_PARTICIPLES
+        return None if is_open else "has"
+    if following == "since" or "since" in adverbs:
+        return "has"
+    if not _DEGREES.isdisjoint(adverbs) or word.startswith("un"):
+        return "is"
+    if word in words.STATE_PARTICIPLES | words.FEELING_PARTICIPLES:
+        return "is" if _PERFECT_ADVERBS.isdisjoint(adverbs) else None
+    # People do these things, but "it's grown in Peru" and "he's left with nothing".
+    is_passive = (word, following) in words.PASSIVE_PAIRS or subject == "it"
+    return "has" if word in words.ACTIVE_PARTICIPLES and not is_passive else None
 
 
-def _starts_object(tokens: list[Token]) -> bool:
+def starts_object(tokens: list[Token]) -> bool:
     first = tokens[0]
     if any(token.lower_.removesuffix("s") in _TIMES for token in tokens[:2]):
         return False
@@ -199,7 +232,7 @@ def _is_adverb(token: Token) -> bool:
     word = token.lower_
     if word in words.ADVERBS or (word.endswith("ly") and word not in words.LY_VERBS):
         return True
-    return token.pos_ == "ADV" and word not in ("better", "best")
+    return token.pos_ == "ADV" and word not in ("better", "best") and not _is_participle(token)
 
 
 def _in_case_of(model: str, word: str) -> str:
