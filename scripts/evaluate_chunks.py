@@ -20,8 +20,8 @@ from spacy.tokens import Doc, Span
 from spacy_latentcoref.corpora.docbin import read_docs
 from spacy_latentcoref.corpora.docs import from_doc, turns
 from spacy_latentcoref.corpora.document import Document, Range
-from spacy_latentcoref.output.clusters import Mention
-from spacy_latentcoref.output.names import Naming
+from spacy_latentcoref.entities.record.clusters import Mention
+from spacy_latentcoref.entities.record.naming import Naming
 from spacy_latentcoref.output.view import CorefView
 
 Gold = list[list[Range]]

@@ -15,8 +15,8 @@ from scipy.optimize import linear_sum_assignment
 from spacy.tokens import Doc
 from tqdm import tqdm
 
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.output.clusters import Cluster, Mention
 from spacy_latentcoref.output.quotations import Quotation
 from spacy_latentcoref.output.view import CorefView
 from spacy_latentcoref.pipeline.loading import load_pipeline

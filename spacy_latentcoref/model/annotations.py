@@ -16,6 +16,7 @@ from spacy_latentcoref.mentions.properties import TYPE_NAMES
 from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.model.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import DUMMY, Links
+from spacy_latentcoref.text.documents.stamp import stamp
 
 # A runner-up below this is not worth storing.
 _LEAST_ALTERNATIVE = 0.005
@@ -133,4 +134,6 @@ def write_clusters(doc: Doc, predictions: list[Prediction], prefix: str) -> None
     for number, prediction in enumerate(predictions, 1):
         key = f"{prefix}_{number}"
         spans = [Span(doc, start, end) for start, end in prediction.ranges]
+        if number == len(predictions):
+            stamp(spans[-1])
         doc.spans[key] = SpanGroup(doc, name=key, attrs=prediction.attrs, spans=spans)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from spacy_latentcoref.output.clusters import Mention
+from spacy_latentcoref.entities.record.clusters import Mention
 
 
 def chain_confidences(

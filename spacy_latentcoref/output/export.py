@@ -4,7 +4,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_latentcoref.output.clusters import Cluster
+from spacy_latentcoref.entities.record.clusters import Cluster
 from spacy_latentcoref.output.quotations import Quotation
 
 JSON_FORMAT = 1

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from spacy_latentcoref.output.clusters import Mention
+from spacy_latentcoref.entities.record.clusters import Mention
 
 
 class Piece(NamedTuple):

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
+from spacy_latentcoref.entities.record.clusters import Alternative, Cluster, Mention
 from spacy_latentcoref.languages.grammar import Change
-from spacy_latentcoref.output.clusters import Alternative, Cluster, Mention
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, apply_changes, check_range
 from spacy_latentcoref.output.quotations import Quotation
 from spacy_latentcoref.output.view import CorefView

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from spacy_latentcoref.output.clusters import Cluster, Mention
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention
 from spacy_latentcoref.output.layout import in_blocks, nest
 from spacy_latentcoref.output.quotations import Quotation
 from spacy_latentcoref.output.terminal import clipped, label

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span
 
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention
+from spacy_latentcoref.entities.record.phrases import find_type
 from spacy_latentcoref.languages.context import is_word
 from spacy_latentcoref.languages.grammar import WordLists
 from spacy_latentcoref.languages.profile import NUMBER, PERSON, PLURAL, get_profile
-from spacy_latentcoref.output.clusters import Cluster, Mention
-from spacy_latentcoref.output.phrases import find_type
 from spacy_latentcoref.text.dialogue.turns import QUOTED
 from spacy_latentcoref.text.facts import DocFacts
 from spacy_latentcoref.util.symbols import symbols

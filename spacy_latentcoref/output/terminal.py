@@ -4,7 +4,7 @@ import re
 
 from spacy.tokens import Span
 
-from spacy_latentcoref.output.clusters import Cluster, Mention
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention
 from spacy_latentcoref.output.layout import nest
 
 _COLOURS = (36, 33, 35, 32, 34, 31)

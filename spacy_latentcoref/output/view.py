@@ -9,23 +9,23 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.output.clusters import (
+from spacy_latentcoref.entities.record.clusters import (
     Cluster,
     Mention,
     find_prefix,
     read_clusters,
     text_order,
 )
+from spacy_latentcoref.entities.record.naming import Namer
+from spacy_latentcoref.entities.record.phrases import find_head
+from spacy_latentcoref.entities.record.traits import Traits
+from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, check_range
 from spacy_latentcoref.output.export import clusters_to_json
-from spacy_latentcoref.output.names import Namer
 from spacy_latentcoref.output.page import UNTITLED, render_figure, render_page
-from spacy_latentcoref.output.phrases import find_head
 from spacy_latentcoref.output.quotations import UNLISTED, Quotation, read_quotations
 from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD, Rewriter
 from spacy_latentcoref.output.terminal import render_terminal
-from spacy_latentcoref.output.traits import Traits
 from spacy_latentcoref.text.facts import DocFacts
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
+from spacy_latentcoref.entities.record import phrases
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.output import phrases
 from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
 

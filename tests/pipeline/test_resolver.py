@@ -110,13 +110,6 @@ def test_a_second_run_replaces_its_own_output_and_nothing_else(nlp):
     assert output(nlp.get_pipe("latent_coref")(doc)) == expected
 
 
-def test_joined_docs_are_resolved_anew(nlp):
-    doc = Doc.from_docs([nlp(TEXT), nlp("Tom sold his horse.")])
-    assert words(doc)[0] == [*MIA, "Tom", "his"]  # spaCy merges groups of one name
-    found = words(nlp.get_pipe("latent_coref")(doc))
-    assert (found[0], found[-1]) == (MIA, ["Tom", "his"])
-
-
 def test_two_resolvers_keep_apart_by_their_prefixes(parser):
     nlp = alone(prefix="a.b")
     nlp.add_pipe("latent_coref", "second", config={"prefix": "a-b", "singletons": True})

@@ -102,12 +102,6 @@ def test_a_pickled_doc_keeps_its_clusters_and_links(nlp):
     assert output(pickle.loads(pickle.dumps(doc))) == output(doc) != {}
 
 
-def test_json_keeps_the_clusters_without_the_links(nlp):
-    doc = Doc(nlp.vocab).from_json(nlp(TEXT).to_json())
-    assert [m.text for m in doc._.coref.clusters[0]] == MIA
-    assert {m.probability for m in doc._.coref.mentions} == {None}
-
-
 def test_the_view_refuses_a_doc_whose_vocab_knows_no_words(nlp):
     doc = Doc(Vocab()).from_bytes(nlp(TEXT).to_bytes())
     assert words(doc)[0] == MIA

@@ -128,7 +128,7 @@ def _render_columns(job: Job, record: Record, doc: "Doc") -> bytes:
     from spacy_latentcoref.corpora import conll_writer, conllu_writer
     from spacy_latentcoref.corpora.docs import from_doc
     from spacy_latentcoref.corpora.report import reporting
-    from spacy_latentcoref.output.clusters import find_prefix
+    from spacy_latentcoref.entities.record.clusters import find_prefix
 
     document = from_doc(doc, find_prefix(doc), record.source.name_of(record.line))
     buffer = io.BytesIO()

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from thinc.types import Ints2d
 
 from spacy_latentcoref.text.documents.retokenized import fits, is_stale, span_at, stored_spans
+from spacy_latentcoref.text.documents.stamp import stamp, was_stamped_in
 
 Move = Callable[[int, int], tuple[int, int]]
 # The origins of tokens that the Doc did not have. They hang on the token before, or after.
@@ -121,6 +122,8 @@ def _moved_group(group: SpanGroup, new: Doc, move: Move, index: np.ndarray | Non
     spans = [span_at(new, *move(span.start_char, span.end_char)) for span in old]
     for span, own in zip(spans, old, strict=True):
         span.label, span.kb_id, span.id = own.label, own.kb_id, own.id
+        if was_stamped_in(own, group.doc):
+            stamp(span)
     attrs = dict(group.attrs)
     if index is not None:
         _move_token_offsets(attrs, old, spans, index)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention
+from spacy_latentcoref.entities.record.tidying import is_family
 from spacy_latentcoref.languages import lexicon, profile, roles
 from spacy_latentcoref.languages.context import role
 from spacy_latentcoref.languages.grammar import WordLists
 from spacy_latentcoref.languages.profile import get_profile, word_features
-from spacy_latentcoref.output.clusters import Cluster, Mention
-from spacy_latentcoref.output.tidying import is_family
 from spacy_latentcoref.util.symbols import symbols
 from spacy_latentcoref.weights.finder import dictionary
 

@@ -8,10 +8,7 @@ from itertools import takewhile
 
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import has_child, is_listed, is_word, role
-from spacy_latentcoref.languages.grammar import Phrase, WordLists
-from spacy_latentcoref.output.tidying import (
+from spacy_latentcoref.entities.record.tidying import (
     NAME_PARTICLES,
     is_no_name,
     joins_words,
@@ -21,6 +18,9 @@ from spacy_latentcoref.output.tidying import (
     whole_words,
     without_prefix,
 )
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import has_child, is_listed, is_word, role
+from spacy_latentcoref.languages.grammar import Phrase, WordLists
 from spacy_latentcoref.text.facts import DocFacts
 
 # A phrase keeps its prepositional phrases up to this many tokens.

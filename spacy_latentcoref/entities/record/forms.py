@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from spacy.tokens import Token
 
+from spacy_latentcoref.entities.record.clusters import Mention
+from spacy_latentcoref.entities.record.tidying import NAME_PARTICLES, bare
 from spacy_latentcoref.languages.context import is_word
 from spacy_latentcoref.languages.grammar import Grammar, Phrase, WordLists
-from spacy_latentcoref.output.clusters import Mention
-from spacy_latentcoref.output.tidying import NAME_PARTICLES, bare
 from spacy_latentcoref.text.facts import DocFacts
 
 # A full name that does not introduce the entity yields to a short one this many times as frequent.
