@@ -1,15 +1,34 @@
-"""Decoded links as plain lists, which rules can revise."""
+"""Links as rules make and revise them."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.structures.arcs import DUMMY, Links
 
 
-class Choice(NamedTuple):
-    mention: int
-    antecedents: tuple[int, ...]
+class Ruling(NamedTuple):
+    """A link that a rule made."""
+
+    rule: str
     probability: float
+
+
+SURE = Ruling("", 1.0)
+
+
+class Members(NamedTuple):
+    """A mention of each entity that a plural stands for."""
+
+    mentions: tuple[int, ...]
+    ruling: Ruling
+
+
+@dataclass
+class Revised(Links):
+    """The scores are the decoder's, and say nothing of a link in `rulings`."""
+
+    rulings: dict[int, Ruling] = field(default_factory=dict)
+    members: dict[int, Members] = field(default_factory=dict)  # by a plural's first mention
 
 
 @dataclass
@@ -18,8 +37,34 @@ class Chains:
 
     antecedent: list[int]
     probability: list[float]
-    # For the first mention of a plural: a mention of each entity that it stands for.
-    members: dict[int, Choice] = field(default_factory=dict)
+    rulings: dict[int, Ruling] = field(default_factory=dict)
+    members: dict[int, Members] = field(default_factory=dict)
+    ruling: Ruling = SURE  # of the rule that is at work
+
+    def link(self, mention: int, antecedent: int, ruling: Ruling | None = None) -> None:
+        self.antecedent[mention], self.rulings[mention] = antecedent, ruling or self.ruling
+        self.probability[mention] = self.rulings[mention].probability
+        self.members.pop(mention, None)
+
+    def cut(self, mention: int) -> None:
+        self.antecedent[mention] = DUMMY
+        self.rulings.pop(mention, None)
+
+    def remove(self, mentions: set[int]) -> None:
+        """Leave these mentions alone. The rest of each entity stays together."""
+        # For a removed mention: the one that takes its place, and the probability of the way there.
+        heirs: dict[int, tuple[int, float]] = {}
+        first_staying: dict[int, int] = {}
+        for j, i in enumerate(self.antecedent if mentions else ()):
+            heir, way = heirs.get(i, (i, 1.0))
+            way *= self.probability[j]
+            if j in mentions:
+                heirs[j] = (j, 1.0) if i == DUMMY else (heir, way)
+                self.cut(j)
+            elif heir in mentions and first_staying.setdefault(heir, j) == j:
+                self.cut(j)
+            elif i in mentions:
+                self.link(j, first_staying.get(heir, heir), Ruling("", round(way, 4)))
 
     def roots(self) -> list[int]:
         """The first mention of each mention's entity."""
@@ -27,3 +72,23 @@ class Chains:
         for mention, antecedent in enumerate(self.antecedent):
             roots.append(mention if antecedent == DUMMY else roots[antecedent])
         return roots
+
+
+class Partition:
+    """Disjoint sets of mentions, each known by its first."""
+
+    def __init__(self) -> None:
+        self._earlier: dict[int, int] = {}
+
+    def first(self, mention: int) -> int:
+        earlier = self._earlier
+        while (step := earlier.get(mention, mention)) != mention:
+            earlier[mention] = earlier.get(step, step)
+            mention = step
+        return mention
+
+    def join(self, one: int, other: int) -> tuple[int, int]:
+        """The first mentions of the two sets, in order."""
+        first, second = sorted((self.first(one), self.first(other)))
+        self._earlier[second] = first
+        return first, second

@@ -20,25 +20,10 @@ _ARTIFACT_SENSE, _GROUP_SENSE = 6, 14  # WordNet's noun.artifact and noun.group
 _CLAUSE, _REACH = 8, 40
 
 
-def heed_clauses(chains: Chains, mentions: Mentions, vocabulary: Vocabulary) -> None:
-    table = mentions.table
-    its = table["form"] == codes.IT
-    if its.any():
-        _free_idioms(chains, mentions, np.flatnonzero(its), vocabulary)
-        acts = (table["function"] == codes.SUBJECT) & among(
-            table["governor_lemma"], vocabulary.deeds
-        )
-        _give_deeds_a_doer(chains, mentions, np.flatnonzero(its & acts))
-    singular = among(table["head_word"], vocabulary.singular_they)
-    _make_they_one(chains, table, np.flatnonzero(singular))
-
-
-def _free_idioms(
-    chains: Chains, mentions: Mentions, pronouns: np.ndarray, vocabulary: Vocabulary
-) -> None:
+def free_idioms(chains: Chains, mentions: Mentions, vocabulary: Vocabulary) -> None:
     """The "it" of "take it easy" stands for nothing."""
     table, page = mentions.table, Page(mentions)
-    for j in pronouns.tolist():
+    for j in np.flatnonzero(table["form"] == codes.IT).tolist():
         head = int(table["head"][j])
         for words in vocabulary.idioms.get(page[head - 1].lower(), ()):
             if not all(map(_fits, words, (page[head - 2 + n] for n in range(len(words))))):
@@ -56,10 +41,11 @@ def _fits(wanted: str, word: str) -> bool:
     return wanted in ("*", word.lower()) or (wanted == "|" and not word[:1].isalnum())
 
 
-def _give_deeds_a_doer(chains: Chains, mentions: Mentions, pronouns: np.ndarray) -> None:
+def give_deeds_a_doer(chains: Chains, mentions: Mentions, vocabulary: Vocabulary) -> None:
     """In "Norvik bought a ship. It hired a crew", the ship hires no one."""
     table = mentions.table
-    for j in pronouns.tolist():
+    acts = (table["function"] == codes.SUBJECT) & among(table["governor_lemma"], vocabulary.deeds)
+    for j in np.flatnonzero(acts & (table["form"] == codes.IT)).tolist():
         i, is_passive = chains.antecedent[j], table["role"][j] == roles.PASSIVE_SUBJECT
         if i == DUMMY or is_passive or table["function"][i] != codes.OBJECT:
             continue
@@ -75,9 +61,9 @@ def _give_deeds_a_doer(chains: Chains, mentions: Mentions, pronouns: np.ndarray)
                 chains.antecedent[j], chains.probability[j] = k, _ONLY
 
 
-def _make_they_one(chains: Chains, table: np.ndarray, reflexives: np.ndarray) -> None:
+def make_they_one(chains: Chains, table: np.ndarray, vocabulary: Vocabulary) -> None:
     """The "they" of "they did it themself" is one person."""
-    for reflexive in reflexives.tolist():
+    for reflexive in np.flatnonzero(among(table["head_word"], vocabulary.singular_they)).tolist():
         near = before(table, reflexive, sentences=0)[-_CLAUSE:]
         subjects = [k for k in near if table["function"][k] == codes.SUBJECT]
         if not subjects or table["form"][j := subjects[-1]] != codes.THEY:

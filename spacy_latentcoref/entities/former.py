@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 from spacy.symbols import NOUN, PROPN
 
-from spacy_latentcoref.entities.chains import Choice
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among, vocabulary_of
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import DEFINITE, RELATIVE
@@ -37,7 +36,9 @@ def needed_heads(tokens: Tokens, lang: str) -> list[int]:
     return heads
 
 
-def former_and_latter(mentions: Mentions, vocabulary: Vocabulary) -> Iterator[Choice]:
+def former_and_latter(
+    mentions: Mentions, vocabulary: Vocabulary
+) -> Iterator[tuple[int, int, float]]:
     table = mentions.table
     is_former = among(table["head_word"], vocabulary.former)
     is_either = is_former | among(table["head_word"], vocabulary.latter)
@@ -59,7 +60,7 @@ def former_and_latter(mentions: Mentions, vocabulary: Vocabulary) -> Iterator[Ch
         alike = list(_alike(table, near))
         if listed or alike:
             pair = (listed or alike)[-1]
-            yield Choice(j, (pair[0 if is_former[j] else 1],), _LISTED if listed else _ALIKE)
+            yield j, pair[0 if is_former[j] else 1], _LISTED if listed else _ALIKE
 
 
 def _alike(table: np.ndarray, near: list[int]) -> Iterator[tuple[int, int]]:

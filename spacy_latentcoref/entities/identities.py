@@ -2,55 +2,62 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from spacy_latentcoref.entities.cast import Cast
+from spacy_latentcoref.entities.cast import Cast, Person
+from spacy_latentcoref.entities.evidence import Evidence
 from spacy_latentcoref.entities.letters import find_letters, letter_groups
 from spacy_latentcoref.entities.narrator import named_narrator
 from spacy_latentcoref.entities.spelling import Page
 from spacy_latentcoref.entities.stated import Statements
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among, vocabulary_of
 from spacy_latentcoref.languages.profile import DEFINITE, FEMININE, MASCULINE, NEUTER, get_profile
-from spacy_latentcoref.mentions.codes import ANIMATE, INANIMATE, ORGANISATION, POSSESSOR
+from spacy_latentcoref.mentions.codes import ORGANISATION, POSSESSOR
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.mentions.table import Mentions
 
 
-def with_identities(mentions: Mentions, recurring: int) -> Mentions:
-    """A copy whose table has more aliases and hinted genders. The user's own hints prevail."""
-    table = mentions.once("identities", partial(_identified, recurring=recurring))
-    return mentions if table is mentions.table else replace(mentions, table=table)
+def _cast(text: Evidence) -> tuple[Cast, list[Person]]:
+    cast = Cast(text.mentions, Page(text.mentions), vocabulary_of(text.lang), text.recurring)
+    return cast, cast.gather()
 
 
-def _identified(mentions: Mentions, recurring: int) -> np.ndarray:
-    lang = mentions.doc.lang_
-    vocabulary, profile = vocabulary_of(lang), get_profile(lang)
-    if vocabulary is None or not recurring:
-        return mentions.table
-    page = Page(mentions)
-    cast = Cast(mentions, page, vocabulary, recurring)
-    people = cast.gather()
-    groups = [person.mentions for person in people]
-    groups += Statements(mentions, page, vocabulary, profile).groups()
-    groups += letter_groups(mentions, list(find_letters(page, vocabulary)))
-    groups += filter(None, [named_narrator(mentions, page, people, recurring)])
-    genders = [(person.mentions, cast.shown_sex(person)) for person in people]
-    genders += [(place, NEUTER) for place in cast.places()]
-    genders += [(firm, NEUTER) for firm in _firms(mentions, vocabulary)]
-    genders += [([firm], NEUTER) for firm in cast.firms()]
-    genders += _sexed_nouns(mentions, vocabulary, recurring)
-    if not groups and not genders:
-        return mentions.table
-    table = mentions.table.copy()
-    _add_aliases(table["alias"], groups)
-    for own, gender in () if profile.grammatical_gender else genders:
-        if gender and not table["hinted_gender"][own].any():
-            table["hinted_gender"][own] = table["gender"][own] = gender
-            table["animacy"][own] = INANIMATE if gender == NEUTER else ANIMATE
-    return table
+def same_person(text: Evidence) -> Iterable[list[int]]:
+    return [person.mentions for person in text.once(_cast)[1]]
+
+
+def stated_alias(text: Evidence) -> Iterable[list[int]]:
+    vocabulary, profile = vocabulary_of(text.lang), get_profile(text.lang)
+    return Statements(text.mentions, Page(text.mentions), vocabulary, profile).groups()
+
+
+def letter(text: Evidence) -> Iterable[list[int]]:
+    letters = find_letters(Page(text.mentions), vocabulary_of(text.lang))
+    return letter_groups(text.mentions, list(letters))
+
+
+def narrator(text: Evidence) -> Iterable[list[int]]:
+    people, page = text.once(_cast)[1], Page(text.mentions)
+    return filter(None, [named_narrator(text.mentions, page, people, text.recurring)])
+
+
+def person_gender(text: Evidence) -> Iterable[tuple[list[int], int]]:
+    cast, people = text.once(_cast)
+    return [(person.mentions, cast.shown_sex(person)) for person in people]
+
+
+def place_gender(text: Evidence) -> Iterable[tuple[list[int], int]]:
+    return [(place, NEUTER) for place in text.once(_cast)[0].places()]
+
+
+def firm_gender(text: Evidence) -> Iterable[tuple[list[int], int]]:
+    firms = [[firm] for firm in text.once(_cast)[0].firms()]
+    return [(own, NEUTER) for own in _firms(text.mentions, vocabulary_of(text.lang)) + firms]
+
+
+def noun_gender(text: Evidence) -> Iterable[tuple[list[int], int]]:
+    return _sexed_nouns(text.mentions, vocabulary_of(text.lang), text.recurring)
 
 
 def _firms(mentions: Mentions, vocabulary: Vocabulary) -> list[list[int]]:
@@ -76,25 +83,3 @@ def _sexed_nouns(
     for j in np.flatnonzero(wanted).tolist():
         uses[int(table["head_word"][j])].append(j)
     return [(own, int(sex[own[0]])) for own in uses.values() if len(own) >= recurring]
-
-
-def _add_aliases(alias: np.ndarray, groups: Iterable[list[int]]) -> None:
-    """Groups that share a mention become one, unless the user has said that they differ."""
-    hinted = int(alias.max())
-    merged_into = list(range(hinted + 1))
-
-    def current(number: int) -> int:
-        while merged_into[number] != number:
-            merged_into[number] = merged_into[merged_into[number]]
-            number = merged_into[number]
-        return number
-
-    for group in groups:
-        known = sorted({current(number) for number in alias[group].tolist()} - {0})
-        if len(known) > 1 and known[1] <= hinted:
-            continue
-        merged_into.append(len(merged_into))
-        for number in known:
-            merged_into[number] = known[0]
-        alias[group] = known[0] if known else merged_into[-1]
-    alias[:] = np.array([current(number) for number in range(len(merged_into))])[alias]

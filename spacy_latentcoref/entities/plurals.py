@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.entities.chains import Chains, Choice
+from spacy_latentcoref.entities.chains import Chains, Members
 from spacy_latentcoref.entities.former import before
 from spacy_latentcoref.entities.vocabulary import Vocabulary, among
 from spacy_latentcoref.languages import roles
@@ -84,7 +84,9 @@ def link_plurals(chains: Chains, mentions: Mentions, vocabulary: Vocabulary) -> 
             key = frozenset((entity[pair.first], entity[pair.second]))
             chains.antecedent[j], chains.probability[j] = latest.get(key, DUMMY), share
             if key not in latest:
-                chains.members[j] = Choice(j, (pair.first, pair.second), share)
+                chains.members[j] = Members(
+                    (pair.first, pair.second), chains.ruling._replace(probability=share)
+                )
             entity[j] = entity[latest[key]] if key in latest else j
             latest[key] = j
             groups.add(entity[j])

@@ -4,6 +4,7 @@ A scorer takes each mention of a run through `propose` and `describe`, writes th
 options, and calls `decide`. So the search knows nothing of how a hyperedge is scored.
 """
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,28 @@ from spacy_latentcoref.util.jit import jit
 _UNBOUND = -1
 
 
+class Vetoes(NamedTuple):
+    """The rules that work during decoding."""
+
+    recurring_names: bool
+    other_sex: bool
+    company: bool
+    one_person: bool
+    # Mention `j` joins the entity of none of `apart[offsets[j] : offsets[j + 1]]`.
+    offsets: np.ndarray
+    apart: np.ndarray
+
+    @classmethod
+    def of(cls, n_mentions: int, rules: Container, pairs: list[tuple[int, int]]) -> "Vetoes":
+        """`rules` are the functions that apply, and `pairs` cannot be one entity."""
+        tests = impossible.is_other_sex, impossible.is_company, impossible.is_one_person
+        earlier, later = np.sort(np.array(pairs, np.int64).reshape(-1, 2)).T
+        order = later.argsort()
+        offsets = later[order].searchsorted(np.arange(n_mentions + 1))
+        apply = [test in rules for test in (names.recurring_names, *tests)]
+        return cls._make((*apply, offsets, earlier[order]))
+
+
 class Built(NamedTuple):
     """The entities so far, for a whole document."""
 
@@ -35,14 +58,15 @@ class Built(NamedTuple):
     entities: np.ndarray  # an entity's record is at the index of its first mention
     entity_of: np.ndarray
     earlier: np.ndarray  # each mention's predecessor in its entity
-    has_rules: bool  # of `impossible`
+    vetoes: Vetoes
 
     @classmethod
-    def start(cls, mentions: np.ndarray, recurring: int) -> "Built":
+    def start(cls, mentions: np.ndarray, recurring: int, vetoes: Vetoes | None = None) -> "Built":
+        vetoes = vetoes or Vetoes.of(len(mentions), (), [])
         entities = np.zeros(len(mentions), dtype=records.ENTITY)
-        facts = names.recurring_names(mentions, recurring)
+        facts = names.recurring_names(mentions, recurring * vetoes.recurring_names)
         entity_of, earlier = np.full((2, len(mentions)), -1)
-        return cls(mentions, facts, entities, entity_of, earlier, recurring > 0)
+        return cls(mentions, facts, entities, entity_of, earlier, vetoes)
 
 
 class Run(NamedTuple):
@@ -127,10 +151,7 @@ def propose(built: Built, run: Run, options: Options, k: int) -> None:
             place += 1
         if place < count and scores[arc] <= scores[own[place]]:
             continue
-        is_checked = place == count and built.has_rules and entity != bound
-        if is_checked and impossible.is_impossible(
-            built.mentions, entity_of, built.earlier, j, built.entities[entity]
-        ):
+        if place == count and entity != bound and _is_vetoed(built, j, entity):
             continue
         place = min(place, width)
         count = max(count, place + 1)
@@ -141,6 +162,22 @@ def propose(built: Built, run: Run, options: Options, k: int) -> None:
     options.competing[k] = options.counts[k] = count
     if len(run.labels):
         _label(entity_of, run, options, k)
+
+
+@jit
+def _is_vetoed(built: Built, j: int, first: int) -> bool:
+    """Whether mention `j` cannot join the entity that starts with mention `first`."""
+    table, entity, vetoes = built.mentions, built.entities[first], built.vetoes
+    if table[j].alias and table[j].alias == entity.alias:
+        return False
+    for k in range(vetoes.offsets[j], vetoes.offsets[j + 1]):
+        if built.entity_of[vetoes.apart[k]] == first:
+            return True
+    if vetoes.other_sex and impossible.is_other_sex(table, j, entity):
+        return True
+    if vetoes.company and impossible.is_company(table[j], entity):
+        return True
+    return vetoes.one_person and impossible.is_one_person(table, built.entity_of, j, entity)
 
 
 @jit

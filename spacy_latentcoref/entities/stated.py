@@ -15,7 +15,6 @@ from spacy_latentcoref.languages.profile import DEFINITE, INDEFINITE, QUANTIFIED
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
-from spacy_latentcoref.util.symbols import symbol
 
 Words = tuple[str, ...]
 _OPENING, _CLOSING = frozenset("\"“„«‘'") | {"``"}, frozenset("\"”“»’'") | {"''"}
@@ -39,6 +38,7 @@ class Statements:
         stated: dict[Words, list[tuple[int, Words, int, int]]] = {}
         for host, own, term, (start, end) in (*self._nicknames(), *self._definitions()):
             stated.setdefault(term, []).append((host, own, start, end))
+        first_hosts: dict[Words, int] = {}
         for term, hosts in stated.items():
             # A term that is defined again means the new entity from there on.
             limits = [start for _, _, start, _ in hosts[1:]] + [self._page.size]
@@ -47,9 +47,13 @@ class Statements:
             for (host, own, start, end), limit in zip(hosts, limits, strict=True):
                 later = used[places.searchsorted(end) : places.searchsorted(limit)]
                 earlier = used[: places.searchsorted(start)] if len(hosts) == 1 else []
-                same = self._mentions_of(own) if self._table["type"][host] == NAME else []
-                if later or earlier:
-                    yield sorted({host, *earlier, *later, *same})
+                if not (later or earlier):
+                    continue
+                same = []
+                if self._table["type"][host] == NAME:
+                    same = [first_hosts[own]] if own in first_hosts else self._mentions_of(own)
+                    first_hosts[own] = host
+                yield sorted({host, *earlier, *later, *same})
 
     def _nicknames(self) -> Iterator[tuple[int, Words, Words, tuple[int, int]]]:
         page = self._page
@@ -151,16 +155,8 @@ class Statements:
 
     def _mentions_of(self, words: Words) -> list[int]:
         """Those that say just these words, with the same capitals, in text order."""
-        found = []
-        for word in set(words):
-            for mention in self._by_word.get(symbol(word.lower()), ()):
-                own = self._table[mention]
-                end = min(own["end"], own["head"] + _LONGEST_TERM)
-                said = self._without_determiner(max(own["start"], end - _REACH), end)
-                rest = said[len(words) :]
-                if said and (not rest or rest[0] in _OWNER_MARKS or rest[0] in _MARKS):
-                    found += [mention] * _is_written(words, said[: len(words)])
-        return sorted(found, key=self._table["head"].__getitem__)
+        found = self._by_wording.get(tuple(map(str.lower, words)), ())
+        return [mention for mention, said in found if _is_written(words, said)]
 
     def _without_determiner(self, start: int, end: int) -> Words:
         kind = self._profile.determiner(self._tokens.lower[start : start + 1])
@@ -178,12 +174,20 @@ class Statements:
         return headed
 
     @cached_property
-    def _by_word(self) -> dict[int, list[int]]:
-        table, by_word = self._table, defaultdict(list)
+    def _by_wording(self) -> dict[Words, list[tuple[int, Words]]]:
+        """Each definite mention by its words in lower case, also by those up to a comma or "'s"."""
+        table, found = self._table, defaultdict(list)
         definite = ~np.isin(table["definiteness"], (INDEFINITE, QUANTIFIED))
-        for mention in np.flatnonzero(definite & (table["coordinated"] == 0)).tolist():
-            by_word[int(table["head_word"][mention])].append(mention)
-        return by_word
+        definite = np.flatnonzero(definite & (table["coordinated"] == 0))
+        for mention in definite[table["head"][definite].argsort(kind="stable")].tolist():
+            start, end, head = table[["start", "end", "head"]][mention].tolist()
+            end = min(end, head + _LONGEST_TERM)
+            said = self._without_determiner(max(start, end - _REACH), end)
+            for size, following in enumerate((*said[1:], ","), 1):
+                is_end = following in _OWNER_MARKS or following in _MARKS
+                if is_end and self._page[head] in said[:size]:
+                    found[tuple(map(str.lower, said[:size]))].append((mention, said[:size]))
+        return found
 
 
 def _is_written(term: Words, said: Words) -> bool:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_latentcoref.entities import impossible, search
+from spacy_latentcoref.entities import search
 from spacy_latentcoref.structures.arcs import Arcs, Links, ScoredArcs
 from spacy_latentcoref.structures.structure import Problem, Structure
 
@@ -39,12 +39,13 @@ class EntityMention(Structure):
         problem.options = chosen[problem.options]
         yield problem
 
-    def decode(self, mentions: np.ndarray, runs: Iterable[ScoredArcs]) -> Links:
-        built, links = search.Built.start(mentions, self.recurring), Links.empty(len(mentions))
+    def decode(
+        self, mentions: np.ndarray, runs: Iterable[ScoredArcs], vetoes: search.Vetoes | None = None
+    ) -> Links:
+        built = search.Built.start(mentions, self.recurring, vetoes)
+        links = Links.empty(len(mentions))
         for run in runs:
             self._advance(built, run, _NO_LABELS, links)
-        if self.recurring:
-            impossible.part_sexes(mentions, built.entity_of, built.entities, links)
         return links
 
     def _advance(

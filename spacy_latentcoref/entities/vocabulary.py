@@ -48,6 +48,8 @@ class Vocabulary:
     offices: Words  # nouns whose possessor is a firm
     deeds: Words  # lemmas whose subject is a person or a body of people
     singular_they: Words
+    argument_prepositions: Words
+    intransitive_prepositions: Words
     empty_it: tuple[tuple[str, ...], ...]  # with "it" third; see `clauses` for the marks
 
     @cached_property
@@ -75,6 +77,21 @@ def among(keys: np.ndarray, words: Words) -> np.ndarray:
 @cache
 def _table_of(words: Words) -> SymbolTable:
     return SymbolTable(dict.fromkeys(words, 1))
+
+
+@cache
+def word_lists(lang: str) -> dict[str, Words]:
+    """Each list holds words, or phrases with spaces between their tokens. A language without the
+    file has only empty ones."""
+    lists = data_of(lang, "entities").items()
+    return _Lists(
+        {name: frozenset(own.split() if isinstance(own, str) else own) for name, own in lists}
+    )
+
+
+class _Lists(dict[str, Words]):
+    def __missing__(self, name: str) -> Words:
+        return frozenset()
 
 
 @cache

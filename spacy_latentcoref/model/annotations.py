@@ -1,7 +1,6 @@
 """From links between mentions to span groups on a Doc."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Any
@@ -9,13 +8,13 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
-from spacy_latentcoref.entities.chains import Chains
+from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.keys import ATTRS_FORMAT
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import TYPE_NAMES
 from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.model.scorers.reliability import Reliability
-from spacy_latentcoref.structures.arcs import DUMMY, Links
+from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.text.documents.stamp import stamp
 
 # A runner-up below this is not worth storing.
@@ -32,33 +31,27 @@ class Prediction:
 
 def predictions_of(
     mentions: np.ndarray,
-    links: Links,
+    links: Revised,
     calibration: Calibration,
     reliability: Reliability,
     threshold: float,
     singletons: bool,
-    revise: Callable[[Chains], None] | None = None,
     moved: list[tuple[int, int]] | None = None,
 ) -> list[Prediction]:
     """`moved` are the mentions' ranges, where these are not the table's."""
     if not len(mentions):
         return []
     link_probability, rival_probability = calibration(mentions, links)
-    chains = Chains(links.antecedent.tolist(), link_probability.round(4).tolist())
-    if revise:
-        revise(chains)
-    revised, probability = np.array(chains.antecedent), chains.probability
-    linked = (revised != DUMMY) & (np.array(probability) >= threshold)
-    rivals = (rival_probability >= _LEAST_ALTERNATIVE) & (linked & (revised == links.antecedent))[
-        :, None
-    ]
-    confidence = probability
+    confidences = link_probability
     if reliability.coefficients:
-        # A link that a rule has revised keeps the rule's probability.
-        is_scored = (revised == links.antecedent) & (probability == link_probability.round(4))
-        scored = reliability(mentions, links, calibration.temperature).round(4)
-        confidence = np.where(is_scored, scored, probability).tolist()
-    links = replace(links, antecedent=np.where(linked, revised, DUMMY))
+        confidences = reliability(mentions, links, calibration.temperature)
+    probability, confidence = link_probability.round(4).tolist(), confidences.round(4).tolist()
+    for j, ruling in links.rulings.items():
+        probability[j] = confidence[j] = ruling.probability
+        rival_probability[j] = 0
+    linked = (links.antecedent != DUMMY) & (np.array(probability) >= threshold)
+    rivals = (rival_probability >= _LEAST_ALTERNATIVE) & linked[:, None]
+    links = replace(links, antecedent=np.where(linked, links.antecedent, DUMMY))
     ranges = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
     entities = links.entities()
     if moved is not None and moved != ranges:
@@ -75,9 +68,9 @@ def predictions_of(
     ):
         alternatives.setdefault(mention, []).append([*ranges[rival], share])
 
-    plurals = {j: own for j, own in chains.members.items() if own.probability >= threshold}
+    plurals = {j: own for j, own in links.members.items() if own.ruling.probability >= threshold}
     # A plural and its members are written even if each is mentioned once.
-    needed = {m for j, own in plurals.items() for m in (j, *own.antecedents)}
+    needed = {m for j, own in plurals.items() for m in (j, *own.mentions)}
     entities = [own for own in entities if singletons or len(own) > 1 or own[0] in needed]
     numbers = {m: n for n, own in enumerate(entities, 1) for m in own} if plurals else {}
     predictions = []
@@ -96,8 +89,8 @@ def predictions_of(
         if reliability.threshold is not None:
             attrs["threshold"] = reliability.threshold
         if plural := plurals.get(own[0]):
-            attrs["members"] = [numbers[m] for m in plural.antecedents]
-            attrs["members_probability"] = plural.probability
+            attrs["members"] = [numbers[m] for m in plural.mentions]
+            attrs["members_probability"] = plural.ruling.probability
         predictions.append(Prediction([ranges[m] for m in own], attrs))
     return predictions
 

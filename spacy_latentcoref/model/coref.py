@@ -11,9 +11,10 @@ from thinc.api import Model
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
+from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.entities.constraints import apply_constraints
 from spacy_latentcoref.entities.former import needed_heads
-from spacy_latentcoref.entities.identities import with_identities
+from spacy_latentcoref.entities.rules import Rules
 from spacy_latentcoref.entities.structure import EntityMention
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.features.base import ScorerInput
@@ -104,11 +105,12 @@ class CorefModel:
         structure = self.parts.structure
         return structure.recurring if isinstance(structure, EntityMention) else 0
 
-    def link(self, mentions: Mentions, clock: Clock = no_clock) -> Links:
+    def link(self, mentions: Mentions, clock: Clock = no_clock) -> Revised:
         if not len(mentions):
-            return Links.empty(0)
-        known = with_identities(mentions, self.recurring)
-        return self.parts.structure.decode(known.table, self._scored_runs(known, mentions, clock))
+            return Revised(**vars(Links.empty(0)))
+        rules = Rules(mentions, self.recurring)
+        runs = self.scored_runs(rules.mentions, mentions, clock)
+        return rules.decode(self.parts.structure, runs, self.calibration.probability)
 
     def ranges(self, mentions: Mentions) -> list[tuple[int, int]]:
         """After `link`: each mention's tokens, as they are to be written."""
@@ -120,7 +122,7 @@ class CorefModel:
         edges = self.parts.edges
         return edges if edges and edges.is_trained and not mentions.is_supplied else None
 
-    def _scored_runs(
+    def scored_runs(
         self, mentions: Mentions, as_found: Mentions, clock: Clock
     ) -> Iterator[ScoredArcs]:
         parts, edges = self.parts, self._edges_for(mentions)

@@ -1,7 +1,6 @@
 """The `latent_coref` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,6 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model
 
-from spacy_latentcoref.entities.revision import revise
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.table import Mentions
@@ -132,7 +130,6 @@ class LatentCoref(Pipe):
             resolver.reliability,
             self.threshold,
             self.singletons,
-            partial(revise, mentions=mentions, recurring=resolver.recurring),
             resolver.ranges(mentions),
         )
 

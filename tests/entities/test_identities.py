@@ -6,21 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
-from spacy_latentcoref.entities.chains import Chains
-from spacy_latentcoref.entities.identities import with_identities
-from spacy_latentcoref.entities.revision import revise
 from spacy_latentcoref.languages.profile import NEUTER
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.structures.arcs import DUMMY
-
-
-def mentions_of(nlp, parser, text, hints=None):
-    return nlp.get_pipe("latent_coref").resolver.find_mentions(parser(text), hints or Hints())
+from tests.entities import ruled
+from tests.entities.ruled import known, mentions_of
 
 
 def groups(nlp, parser, text, hints=None):
     """The head words of each set of mentions that decoding has to keep together."""
-    mentions = with_identities(mentions_of(nlp, parser, text, hints), recurring=4)
+    mentions = known(mentions_of(nlp, parser, text, hints))
     found = {}
     for head, alias in mentions.table[["head", "alias"]].tolist():
         if alias:
@@ -113,14 +108,9 @@ def revised(nlp, parser, text, links):
     """`links` gives a head word its antecedent's; the result does so after the revision."""
     mentions = mentions_of(nlp, parser, text)
     words = [mentions.doc[head].text for head in mentions.table["head"].tolist()]
-    chains = Chains(
-        [words.index(links[w]) if w in links else DUMMY for w in words], [0.6] * len(words)
-    )
-    revise(chains, mentions, recurring=4)
+    chains = ruled.revised(mentions, {words.index(j): words.index(i) for j, i in links.items()})
     found = {word: words[i] for word, i in zip(words, chains.antecedent, strict=True) if i != DUMMY}
-    return found | {
-        words[j]: [words[i] for i in own.antecedents] for j, own in chains.members.items()
-    }
+    return found | {words[j]: [words[i] for i in own.mentions] for j, own in chains.members.items()}
 
 
 @pytest.mark.parametrize(
@@ -139,7 +129,7 @@ def revised(nlp, parser, text, links):
             "Mr. Holt came. A young man waited. Rain fell. Night came. Mr. Holt rose and Mrs. Holt "
             "slept. Then he left.",
             {"he": "man"},
-            {"he": "Holt"},
+            {"he": "Holt", "Holt": "Holt"},
         ),
         ("Mrs. Holt came, and Mr. Holt slept. The old man left.", {"man": "Holt"}, {}),
         # What the clause says of its pronoun
@@ -185,7 +175,7 @@ def test_we_does_not_outlast_its_conversation(nlp, parser, sentences, expected):
 
 
 def test_a_firm_with_an_officer_is_no_he_or_she(nlp, parser):
-    mentions = with_identities(mentions_of(nlp, parser, "Siemens's chairman left."), recurring=4)
+    mentions = known(mentions_of(nlp, parser, "Siemens's chairman left."))
     assert mentions.table["hinted_gender"].tolist() == [0, NEUTER]
 
 

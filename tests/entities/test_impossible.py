@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from spacy_latentcoref.mentions.codes import HE, SHE
-from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.syntax.sources import DependencyTrees
+from tests.entities.ruled import decoded, mentions_of, revised, together
 from tests.features.described import described, texts
-from tests.structures.cases import all_arcs, generators, part, random_records, scored
+from tests.structures.cases import generators
 
 
 def entities(doc, *phrases):
@@ -21,10 +21,13 @@ def entities(doc, *phrases):
         ranges.append((span.start, span.end))
         start += len(phrase)
     mentions = described(doc, ranges)
-    arcs = all_arcs(len(mentions))
-    is_pronoun = mentions.table["type"][arcs.anaphor] == PRONOUN
-    scores = np.where(arcs.antecedent == DUMMY, 0, np.where(is_pronoun, 9 - arcs.antecedent, -1))
-    links = part("EntityMention").decode(mentions.table, [scored(arcs, scores)])
+    is_pronoun = mentions.table["type"] == PRONOUN
+
+    def score(arcs):
+        linking = np.where(is_pronoun[arcs.anaphor], 9 - arcs.antecedent, -1)
+        return np.where(arcs.antecedent == DUMMY, 0, linking)
+
+    links = decoded(mentions, score)
     return [[texts(mentions)[m] for m in own] for own in links.entities() if len(own) > 1]
 
 
@@ -48,6 +51,13 @@ def entities(doc, *phrases):
         ("My aunt said she ran when they came.", "My aunt|she|they", [["My aunt", "she"]]),
         ("Ida Lund met Eva. She paid Ida.", "Ida Lund|Eva|She|Ida", [["Eva", "She"]]),
         ("Ida Lund came. She paid Lund.", "Ida Lund|She|Lund", [["Ida Lund", "She"]]),
+        ("The maid brought tea to her.", "The maid|her", []),
+        ("The judge spoke with him.", "The judge|him", []),
+        ("The judge wanted to thank him.", "The judge|him", []),
+        ("The judge rose and thanked him.", "The judge|him", []),
+        ("The judge looked around him.", "The judge|him", [["The judge", "him"]]),
+        ("The judge told a clerk to help him.", "The judge|him", [["The judge", "him"]]),
+        ("Nora came. Nora brought it to her.", "Nora|Nora|her", []),
         ("A tenant said they were cold.", "A tenant|they", [["A tenant", "they"]]),
     ],
 )
@@ -60,16 +70,48 @@ def test_one_wrong_pronoun_does_not_lock_out_the_right_ones(parser):
     assert entities(doc, "My uncle", "she", "he", "he") == [["My uncle", "he", "he"]]
 
 
+STORY = (
+    "Nora met an aunt at the station. The aunt was tired, and she asked for tea. Nora brought it "
+    "to her. The company paid a porter, and he thanked Tom. Later she smiled, and Tom saw him."
+)
+
+
+@pytest.fixture(scope="module")
+def story(nlp, parser):
+    return mentions_of(nlp, parser, STORY)
+
+
 @given(generators)
-def test_no_entity_has_both_he_and_she(random):
-    table, arcs = random_records(random, 30), all_arcs(30)
-    table["head"] *= 3  # so that no two are "he or she"
-    table["form"] = random.choice([0, HE, SHE], 30)
-    table["type"], table["person"] = np.where(table["form"], PRONOUN, NAME), 3
-    table["gender"] = np.where(table["form"], table["form"] - HE + 1, table["gender"])
-    links = part("EntityMention").decode(table, [scored(arcs, random.random(len(arcs)))])
-    assert (links.antecedent < np.arange(30)).all()
-    assert not any({HE, SHE} <= set(table["form"][own]) for own in links.entities())
+def test_no_path_of_links_joins_what_cannot_be_one(story, random):
+    """Whatever the decoder made of it, as a later rule might have."""
+    words, n = [story.doc[head].text for head in story.table["head"].tolist()], len(story)
+    links = revised(story, {j: random.integers(j) for j in range(1, n)}, random.random(n))
+    assert (links.antecedent < np.arange(n)).all()
+    for own in links.entities():
+        found = {words[j] for j in own}
+        assert not (found & {"he", "him"} and found & {"she", "her"})
+        assert not any(pair <= found for pair in ({"Nora", "her"}, {"Tom", "him"}))
+    assert not together(links, words.index("he"), words.index("Tom"))
+
+
+def test_the_weakest_link_of_such_a_path_is_cut(nlp, parser):
+    mentions = mentions_of(nlp, parser, "The maid came. She sat down. The cook thanked her.")
+    links = revised(mentions, {1: 0, 2: 0, 3: 1}, [0, 0.9, 0.3, 0.8])
+    assert links.entities() == [[0, 1, 3], [2]]
+
+
+def test_he_leaves_a_company_that_a_later_link_brought(nlp, parser):
+    mentions = mentions_of(nlp, parser, "It grew. He left. The company failed.")
+    assert revised(mentions, {1: 0, 2: 1}).entities() == [[0, 2], [1]]
+
+
+@pytest.mark.parametrize("threshold", [None, 0])
+def test_resolved_text_gives_no_object_its_subjects_name(nlp, threshold):
+    doc = nlp(
+        "Nora met her aunt, Mrs. Pell, at the station. Mrs. Pell was tired, and she asked for tea. "
+        "Nora brought it to her."
+    )
+    assert doc._.coref.resolve(threshold=threshold).text.endswith("to Mrs. Pell.")
 
 
 @pytest.mark.parametrize(

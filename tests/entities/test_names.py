@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_latentcoref.entities.registered import entity_mention
+from spacy_latentcoref.entities.rules import RULES, VETO
 from spacy_latentcoref.languages.profile import COMMON, SINGULAR
 from spacy_latentcoref.mentions.codes import ANIMATE
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.structures.arcs import DUMMY
+from tests.entities import ruled
 from tests.features.described import described, texts
-from tests.structures.cases import all_arcs, scored
 from tests.syntax.parses import written
 
 
@@ -32,8 +32,8 @@ def mentions_of(phrases, hints=None):
 
 def decoded(phrases, score, hints=None, recurring=4):
     mentions = mentions_of(phrases, hints)
-    arcs = all_arcs(len(mentions))
-    links = entity_mention(recurring=recurring).decode(mentions.table, [scored(arcs, score(arcs))])
+    off = [rule.name for rule in RULES if rule.stage != VETO]
+    links = ruled.decoded(mentions, score, recurring, off)
     return [[texts(mentions)[m] for m in entity] for entity in links.entities()]
 
 

@@ -2,12 +2,9 @@
 
 import pytest
 
-from spacy_latentcoref.entities.chains import Chains
-from spacy_latentcoref.entities.identities import with_identities
-from spacy_latentcoref.entities.revision import revise
 from spacy_latentcoref.languages.profile import NEUTER
 from spacy_latentcoref.structures.arcs import DUMMY
-from tests.entities.test_identities import mentions_of
+from tests.entities.ruled import known, mentions_of, revised, together
 
 
 @pytest.fixture
@@ -20,7 +17,7 @@ class Story:
 
     def __init__(self, mentions):
         self.mentions = mentions
-        self.table = with_identities(mentions, recurring=4).table
+        self.table = known(mentions).table
 
     def at(self, words):
         doc = self.mentions.doc
@@ -33,19 +30,10 @@ class Story:
 
     def is_kept(self, later, earlier):
         """Whether the two are one entity after the revision, if the model has linked them."""
-        roots = self.revised({later: earlier}).roots()
-        return roots[self.at(later)] == roots[self.at(earlier)]
+        return together(self.revised({later: earlier}), self.at(later), self.at(earlier))
 
     def revised(self, links):
-        antecedent, latest = [], {}
-        for j, alias in enumerate(self.table["alias"].tolist()):
-            antecedent.append(latest.get(alias, DUMMY) if alias else DUMMY)
-            latest[alias] = j
-        for later, earlier in links.items():
-            antecedent[self.at(later)] = self.at(earlier)
-        chains = Chains(antecedent, [0.9] * len(antecedent))
-        revise(chains, self.mentions, recurring=4)
-        return chains
+        return revised(self.mentions, {self.at(j): self.at(i) for j, i in links.items()}, 0.9)
 
 
 EMILY = "“Come in,” said Emily. Emily shook her head.\n\n" * 5
@@ -137,8 +125,9 @@ def test_a_post_fits_only_its_holder(story):
         + "The doctor ate. " * 7
         + "Miss Holt rose. Then the doctor left."
     )
-    roots = told.revised({"the doctor": "Miss Holt"}).roots()
-    assert roots[told.at("the doctor")] == roots[told.at("Dr. Lund")] != roots[told.at("Miss Holt")]
+    links, doctor = told.revised({"the doctor": "Miss Holt"}), told.at("the doctor")
+    assert together(links, doctor, told.at("Dr. Lund"))
+    assert not together(links, doctor, told.at("Miss Holt"))
 
 
 def test_a_post_that_no_one_is_given_stays_with_its_usual_holder(story):
@@ -167,10 +156,7 @@ def test_a_you_for_no_one_does_not_last_for_chapters(story, sentences, expected)
 def test_a_speakers_degree_is_no_entity(story):
     told = story("Ann Lee, MD: I am here.\nTom Hale: So am I.\n" * 2)
     first = next(j for j, head in enumerate(told.table["head"]) if head == 3)
-    chains = Chains([DUMMY] * len(told.table), [0.9] * len(told.table))
-    chains.antecedent[told.at("MD")] = first
-    revise(chains, told.mentions, recurring=4)
-    assert chains.antecedent[told.at("MD")] == DUMMY
+    assert revised(told.mentions, {told.at("MD"): first}).antecedent[told.at("MD")] == DUMMY
 
 
 def test_a_bare_surname_is_the_mans_where_the_woman_goes_by_her_given_name(story):
@@ -189,5 +175,5 @@ def test_a_wife_chapters_later_is_the_same_mans(story, owner, is_kept):
     told = story(opening + "Rain fell. " * 30 + f"Later {owner} called his wife.")
     links = {"kissed his": "Now Tom Hale", "called his": f"Later {owner}"}
     links |= {"kissed his wife": "Lund. Mrs. Cole"}
-    roots = told.revised(links | {"called his wife": "kissed his wife"}).roots()
-    assert (roots[told.at("called his wife")] == roots[told.at("kissed his wife")]) == is_kept
+    found = told.revised(links | {"called his wife": "kissed his wife"})
+    assert together(found, told.at("called his wife"), told.at("kissed his wife")) == is_kept

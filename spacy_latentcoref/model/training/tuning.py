@@ -6,6 +6,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import PRONOUN
@@ -13,12 +14,19 @@ from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.model.scorers.reliability import Reliability, inputs_of
 from spacy_latentcoref.model.training.labels import gold_entities, labels_of, marks_only_pronouns
-from spacy_latentcoref.structures.arcs import DUMMY, LAST_RESORT, RIGHT, UNKNOWN, Arcs
+from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, Arcs
 
 # In units of the scorer's temperature.
 _BIASES = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1.0, 1.0)
 # A bias further from 0 must win by this much, or it is likely noise.
 _LEAST_GAIN = 0.001
+
+
+def _is_scored(links: Revised) -> np.ndarray:
+    """Which mentions have a link that the scorer chose."""
+    is_scored = links.antecedent != DUMMY
+    is_scored[list(links.rulings)] = False
+    return is_scored
 
 
 class Development:
@@ -72,7 +80,7 @@ class Development:
             clusters = clusters_of(mentions.doc, self.prefix)
             gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
             entity = np.array([gold.get(span, -1) for span in self.model.ranges(mentions)])
-            linked = links.antecedent != DUMMY
+            linked = _is_scored(links)
             inputs.append(self.model.calibration.inputs(mentions.table, links)[linked])
             right.append(((entity >= 0) & (entity == entity[links.antecedent]))[linked])
         if inputs:
@@ -88,8 +96,7 @@ class Development:
             pairs = np.stack([np.full(len(table), DUMMY), links.antecedent], axis=1)
             arcs = Arcs(0, np.arange(len(table) + 1) * 2, pairs.ravel())
             labels = labels_of(mentions, entity, arcs)[1::2]
-            used = (links.antecedent != DUMMY) & (labels != UNKNOWN)
-            used &= links.scores[:, 0] > LAST_RESORT / 2
+            used = _is_scored(links) & (labels != UNKNOWN)
             if marks_only_pronouns(mentions.doc):
                 used &= table["type"] == PRONOUN
             kinds, inputs = inputs_of(table, links, model.calibration.temperature)

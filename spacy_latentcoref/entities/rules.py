@@ -1,0 +1,142 @@
+"""The rules that overrule the scorer, in the order in which they work.
+
+`spacy project run rules` measures each, and docs/rules.md has the results.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spacy_latentcoref.entities import binding, identities, impossible, names, revision
+from spacy_latentcoref.entities.chains import SURE, Chains, Partition, Revised, Ruling
+from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.search import Vetoes
+from spacy_latentcoref.languages.profile import NEUTER
+from spacy_latentcoref.mentions import codes
+from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.structures.arcs import DUMMY, LAST_RESORT, Links, ScoredArcs
+
+# Before decoding, a rule gives groups of mentions that are one entity and no other group's,
+# mentions with their gender, or pairs that cannot be one entity. During decoding, it refuses a
+# mention an entity. Afterwards, it changes the links.
+JOIN, GENDER, PART, VETO, REVISE = "join", "gender", "part", "veto", "revise"
+
+
+class Rule(NamedTuple):
+    name: str
+    stage: str
+    function: Callable[..., Any]
+    # The share of its links that were right, which is their probability. None if it makes none.
+    precision: float | None = None
+    any_language: bool = False  # else only for one that has entities.json
+
+
+RULES = (
+    Rule("same_person", JOIN, identities.same_person, 1.0),
+    Rule("stated_alias", JOIN, identities.stated_alias, 1.0),
+    Rule("letter", JOIN, identities.letter, 1.0),
+    Rule("named_narrator", JOIN, identities.narrator, 1.0),
+    Rule("person_gender", GENDER, identities.person_gender),
+    Rule("place_gender", GENDER, identities.place_gender),
+    Rule("firm_gender", GENDER, identities.firm_gender),
+    Rule("noun_gender", GENDER, identities.noun_gender),
+    Rule("object_is_not_subject", PART, binding.object_is_not_subject, any_language=True),
+    Rule("subject_is_not_object", PART, binding.subject_is_not_object, any_language=True),
+    Rule("recurring_name", VETO, names.recurring_names, 1.0, any_language=True),
+    Rule("he_is_not_she", VETO, impossible.is_other_sex, any_language=True),
+    Rule("company_is_no_person", VETO, impossible.is_company, any_language=True),
+    Rule("they_is_not_one", VETO, impossible.is_one_person, any_language=True),
+    *(Rule(name, REVISE, function, 1.0) for name, function in revision.PASSES.items()),
+    Rule("part_sexes", REVISE, binding.part_sexes, any_language=True),
+)
+
+
+class Rules:
+    """The rules at work on one Doc. Without a parse, or where `recurring` is 0, there are none."""
+
+    def __init__(self, mentions: Mentions, recurring: int, off: Iterable[str] = ()) -> None:
+        self.mentions = mentions
+        self._rules: list[Rule] = []
+        self._joined: dict[int, tuple[int, Ruling]] = {}
+        if not (recurring and mentions.tokens.role.any()):
+            return
+        self._text = text = Evidence(mentions, recurring)
+        self._rules = [r for r in RULES if r.name not in off and (r.any_language or text.lists)]
+        self._add_aliases()
+        self._add_genders()
+        text.apart += (pair for _, pair in self._results(PART))
+        self.mentions = text.mentions
+
+    def decode(
+        self,
+        structure: Any,
+        runs: Iterable[ScoredArcs],
+        probability: Callable[[np.ndarray, Links], np.ndarray],
+    ) -> Revised:
+        """`runs` are scored on `self.mentions`, and `probability` is that of decoded links."""
+        if not self._rules:
+            return Revised(**vars(structure.decode(self.mentions.table, runs)))
+        table = self.mentions.table
+        vetoes = Vetoes.of(len(table), {rule.function for rule in self._rules}, self._text.apart)
+        links = structure.decode(table, runs, vetoes)
+        chains = Chains(links.antecedent.tolist(), probability(table, links).tolist())
+        is_bound = (links.scores[:, 0] < LAST_RESORT / 2) & (links.antecedent != DUMMY)
+        for j in np.flatnonzero(is_bound & (table["alias"] == 0)).tolist():
+            chains.link(j, chains.antecedent[j], _RULINGS["recurring_name"])
+        for j, (i, ruling) in self._joined.items():
+            chains.link(j, i, ruling)
+        for rule in self._rules:
+            if rule.stage == REVISE:
+                chains.ruling = _RULINGS[rule.name]
+                rule.function(self._text, chains)
+        binding.keep_apart(self._text, chains)
+        antecedent = np.array(chains.antecedent)
+        return Revised(antecedent, links.alternatives, links.scores, chains.rulings, chains.members)
+
+    def _results(self, stage: str) -> Iterator[tuple[Ruling, Any]]:
+        for rule in self._rules:
+            if rule.stage == stage:
+                yield from ((_RULINGS[rule.name], found) for found in rule.function(self._text))
+
+    def _add_aliases(self) -> None:
+        """Groups that share a mention become one, unless the user has said that they differ.
+
+        A group's mentions are linked to its first, so that doubt does not grow with their number.
+        """
+        alias, parts = self._text.table["alias"], Partition()
+        hinted = np.flatnonzero(alias).tolist()
+        latest: dict[int, int] = {}
+        for j in hinted:
+            if alias[j] in latest:
+                parts.join(latest[alias[j]], j)
+                self._joined[j] = latest[alias[j]], SURE
+            latest[alias[j]] = j
+        hint, grouped = {parts.first(j): number for number, j in latest.items()}, set(hinted)
+        for ruling, group in self._results(JOIN):
+            grouped.update(group)
+            hub = min(group)
+            for j in group:
+                one, other = parts.first(hub), parts.first(j)
+                if one != other and not (one in hint and other in hint):
+                    first, second = parts.join(one, other)
+                    near = hub if first == one else j
+                    self._joined[second] = near if near < second else first, ruling
+                    if second in hint:
+                        hint[first] = hint.pop(second)
+        numbers, members = dict(hint), sorted(grouped)
+        unused = int(alias.max(initial=0)) + 1
+        alias[members] = [
+            numbers.setdefault(parts.first(j), unused + len(numbers)) for j in members
+        ]
+
+    def _add_genders(self) -> None:
+        """The user's hints prevail."""
+        table = self._text.table
+        for _, (own, gender) in self._results(GENDER):
+            if gender and not table["hinted_gender"][own].any():
+                table["hinted_gender"][own] = table["gender"][own] = gender
+                table["animacy"][own] = codes.INANIMATE if gender == NEUTER else codes.ANIMATE
+
+
+_RULINGS = {rule.name: Ruling(rule.name, rule.precision or 0.0) for rule in RULES}
