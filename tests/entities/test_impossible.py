@@ -27,7 +27,7 @@ def entities(doc, *phrases):
         linking = np.where(is_pronoun[arcs.anaphor], 9 - arcs.antecedent, -1)
         return np.where(arcs.antecedent == DUMMY, 0, linking)
 
-    links = decoded(mentions, score)
+    links = decoded(mentions, score, off=["same_person"])
     return [[texts(mentions)[m] for m in own] for own in links.entities() if len(own) > 1]
 
 
