@@ -27,6 +27,10 @@ class Context:
     def parsed(self) -> bool:
         return len(self.doc) > 0 and self.doc.has_annotation("DEP")
 
+    @property
+    def has_spaces(self) -> bool:
+        return bool(self.doc.vocab.writing_system.get("has_letters", True))
+
     @cached_property
     def apostrophe(self) -> str:
         """The shape that the text itself prefers."""

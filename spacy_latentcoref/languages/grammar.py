@@ -1,14 +1,13 @@
-"""What resolved text needs to know of a language, and what holds for a language we do not know."""
+"""What resolved text needs to know of a language."""
 
-from collections.abc import Container, Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.languages.context import Context
-from spacy_latentcoref.languages.lexicon import Lexicon
-from spacy_latentcoref.languages.loader import code_of
 
 Words = frozenset[str]
 
@@ -56,7 +55,7 @@ class Name(NamedTuple):
 
     text: str
     phrase: Phrase
-    heads: Container[int] = ()  # the head tokens of all mentions of the entity
+    heads: Collection[int] = ()  # the head tokens of all mentions of the entity
 
 
 class Change(NamedTuple):
@@ -69,9 +68,11 @@ class Change(NamedTuple):
 
 class Grammar(Protocol):
     lexicon: WordLists
-    # False: names can only be added in brackets.
-    inflects: bool
+    uses_brackets: bool  # for a name that fits nowhere; else its mention stays
     capitalises_nouns: bool
+
+    def is_pronoun(self, span: Span) -> bool:
+        """Whether it is one although `lexicon` does not list it."""
 
     def is_third_person(self, pronoun: Token) -> bool:
         """Whether this is a pronoun that resolved text sets out to replace."""
@@ -104,6 +105,12 @@ class Grammar(Protocol):
     def enumerate(self, names: list[str]) -> str:
         """The names of a group's members as one."""
 
+    def cite(self, name: Name) -> Name:
+        """The name as resolved text writes it, without what it owes to the place it is from."""
+
+    def add_subject(self, verb: Token, name: Name, source: Context) -> list[Change]:
+        """The change that gives the verb its dropped subject; none if that may not fit."""
+
     def replace_pronoun(self, pronoun: Token, name: Name, source: Context) -> list[Change]:
         """The pronoun's change, then those that follow from it; none if it has to stay."""
 
@@ -111,59 +118,10 @@ class Grammar(Protocol):
         """The same for a mention that is a noun phrase or a shortened name."""
 
 
-class NeutralGrammar:
-    """Goes by Universal Dependencies tags alone, and changes no word."""
-
-    lexicon = WordLists()
-    inflects = False
-    capitalises_nouns = False
-
-    def is_third_person(self, pronoun: Token) -> bool:
-        morph = pronoun.morph.to_dict()
-        return (
-            morph.get("Person", "3") == "3"
-            and "Reflex" not in morph
-            and morph.get("PronType") != "Rel"
-        )
-
-    def is_speaker_pronoun(self, pronoun: Token) -> bool:
-        return pronoun.morph.to_dict().get("Person") in ("1", "2")
-
-    def is_second_person(self, pronoun: Token) -> bool:
-        return "Person=2" in pronoun.morph
-
-    def is_plural(self, pronoun: Token) -> bool:
-        return "Number=Plur" in pronoun.morph
-
-    def means_participant(self, pronoun: Token, source: Context) -> bool:
-        return True
-
-    def is_possessive(self, pronoun: Token, source: Context) -> bool:
-        return "Poss=Yes" in pronoun.morph
-
-    def is_defined(self, before: str, after: str) -> bool:
-        return False
-
-    def is_common_noun(self, token: Token) -> bool:
-        return False
-
-    def needs_article(self, noun: Token) -> bool:
-        return False
-
-    def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
-        return "", phrase.tokens
-
-    def enumerate(self, names: list[str]) -> str:
-        return " + ".join(names)
-
-    def replace_pronoun(self, pronoun: Token, name: Name, source: Context) -> list[Change]:
-        return []
-
-    def replace_noun(self, span: Span, phrase: Phrase, name: Name, source: Context) -> list[Change]:
-        return []
-
-
-def grammar_of(lang: str, dictionary: Lexicon) -> Grammar:
-    """What `make_grammar(dictionary)` of `LANG/grammar.py` gives, or else the neutral one."""
-    module = code_of(lang, "grammar")
-    return module.make_grammar(dictionary) if module else NeutralGrammar()
+def in_case(text: str, capital: bool, shouted: bool) -> str:
+    if shouted:
+        return text.upper()
+    # "eBay" keeps its spelling at the start of a sentence.
+    if capital and re.split("[ '’-]", text)[0].islower():
+        return text[0].upper() + text[1:]
+    return text

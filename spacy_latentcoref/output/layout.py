@@ -32,11 +32,11 @@ def in_blocks(pieces: Iterable[Piece], length: int) -> Iterator[Piece]:
 
 def nest(text: str, mentions: list[Mention], points: Collection[int] = ()) -> Iterator[Piece]:
     """`mentions` are in text order. `points` are the offsets where a label is to go."""
-    opening = defaultdict(list)
+    opening, dropped = defaultdict(list), defaultdict(list)
     for mention in mentions:
-        opening[mention.span.start_char].append(mention)
-    closing = Counter(mention.span.end_char for mention in mentions)
-    edges = {*opening, *closing, *points, len(text)}
+        (dropped if mention.type == "dropped" else opening)[mention.span.start_char].append(mention)
+    closing = Counter(mention.span.end_char for own in opening.values() for mention in own)
+    edges = {*opening, *dropped, *closing, *points, len(text)}
     stack: list[Mention] = []
     position = 0
     for edge in sorted(edges):
@@ -55,6 +55,8 @@ def nest(text: str, mentions: list[Mention], points: Collection[int] = ()) -> It
             yield Piece("open", mention=mention, own_edge=False)
         if edge in points:
             yield Piece("point", offset=edge)
+        for mention in dropped.get(edge, ()):  # It has no text, and stands before its verb.
+            yield from (Piece("open", mention=mention), Piece("close", mention=mention))
         for mention in opening.get(edge, ()):
             stack.append(mention)
             yield Piece("open", mention=mention)

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from spacy_latentcoref.entities.record.clusters import Cluster, Mention
 from spacy_latentcoref.output.layout import in_blocks, nest
 from spacy_latentcoref.output.quotations import Quotation
-from spacy_latentcoref.output.terminal import clipped, label
+from spacy_latentcoref.output.terminal import clipped, label, number, wording
 
 # Steps of the golden angle keep the hues of neighbouring clusters far apart.
 _HUE_STEP = 137.5
@@ -36,7 +36,8 @@ def render_figure(
         pieces=in_blocks(nest(text, mentions, speakers), _BLOCK),
         clusters=sorted(clusters, key=len, reverse=True),
         speakers=speakers,
-        depths=_depths(mentions),
+        depths=_depths([mention for mention in mentions if mention.type != "dropped"]),
+        types={mention.type for mention in mentions},
         spoken=Counter(quotation.speaker for quotation in quotations),
         has_weak_links=any(map(_is_weak, mentions)),
         numbers={mention: i for i, mention in enumerate(mentions)},
@@ -78,7 +79,7 @@ def _describe(mention: Mention) -> str:
     parts = [f"{mention.cluster.id}: {label(mention.cluster)}"]
     if mention.antecedent is not None:
         confidence = "" if mention.probability is None else f" ({_percent(mention.probability)})"
-        parts.append(f"refers back to “{clipped(mention.antecedent.span)}”{confidence}")
+        parts.append(f"refers back to “{wording(mention.antecedent)}”{confidence}")
     parts += [
         f"or “{clipped(other.span)}” ({_percent(other.probability)})"
         for other in mention.alternatives
@@ -93,7 +94,8 @@ def _template(name: str) -> Template:
     )
     helpers: dict[str, Any] = {
         "label": label,
-        "clipped": clipped,
+        "wording": wording,
+        "number": number,
         "percent": _percent,
         "counted": _counted,
         "is_weak": _is_weak,

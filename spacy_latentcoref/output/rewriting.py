@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from dataclasses import replace
 
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import has_child, is_word, role
@@ -16,7 +17,14 @@ from spacy_latentcoref.text.facts import DocFacts
 
 # For weights that carry no threshold of their own.
 DEFAULT_THRESHOLD = 0.3
-_CLITIC = re.compile(r"(?:['’]\w+)*")
+_CLITIC = re.compile(r"(?:(?<=\w['’])\w+)?(?:['’]\w+)*")
+_ANAPHORS = ("pronoun", "attached", "dropped")
+# In tokens: how near a name makes a clitic that doubles it plain enough.
+_DOUBLED = 3
+_LONGEST, _REACH = 12, 60
+# Between a phrase that opens its sentence and a pronoun that only takes it up.
+_ASIDE = re.compile(r"(?:[(（][^()（）]*[)）])?\s?[,،]?")
+_CLAUSE = re.compile(r"[\w《》·]*\Z")
 
 
 class _Draft:
@@ -49,7 +57,8 @@ class _Draft:
         return True
 
     def replaced(self, mention: Mention) -> bool:
-        return 2 * mention.head.idx + 1 in self._taken
+        is_hosted = mention.type in ("attached", "dropped")
+        return not is_hosted and 2 * mention.head.idx + 1 in self._taken
 
     def _holds(self, change: Change) -> bool:
         return self.start <= change.start and change.end <= self.end
@@ -62,7 +71,9 @@ class Rewriter:
         self.source, self.grammar, self.threshold = source, grammar, threshold
         self._chains: dict[tuple[Entity, Mention], dict[Mention, float]] = {}
         self.namer = Namer(source, grammar, clusters, threshold)
-        self.mentions = sorted(self.namer.entities, key=text_order)
+        self._cited: dict[int, Naming] = {}
+        # A subject that is written after its verb also follows the verb's attached pronoun.
+        self.mentions = sorted(self.namer.entities, key=lambda m: (*text_order(m), m.type))
         self._starts = [mention.span.start_char for mention in self.mentions]
 
     def resolve(self, nominals: bool, first_in_sentence: bool, brackets: bool) -> ResolvedText:
@@ -72,24 +83,65 @@ class Rewriter:
     def draft(self, nominals: bool, first_in_sentence: bool, brackets: bool) -> _Draft:
         draft = _Draft(self.source, 0, len(self.source.text))
         named: set[tuple[Entity, int]] = set()
+        subject: tuple[Entity | None, int] = (None, -1)
         for mention in self.mentions:
-            entity = self.namer.entities[mention]
-            sentence = self.source.sentence(mention.head) if first_in_sentence else 0
-            if draft.replaced(mention) or (first_in_sentence and (entity, sentence) in named):
+            entity, is_anaphor = self.namer.entities[mention], mention.type in _ANAPHORS
+            sentence = self.source.sentence(mention.head)
+            is_known = first_in_sentence and (entity, sentence) in named
+            if self.grammar.uses_brackets and not brackets:
+                is_known |= self._is_plain(mention, subject == (entity, sentence))
+                if self._may_be_subject(mention, subject[1] != sentence):
+                    subject = entity, sentence
+            if is_known or (draft.replaced(mention)):
                 continue
-            if mention.type != "pronoun":
+            if not is_anaphor:
                 named.add((entity, sentence))
-            naming = self._naming(mention) if nominals or mention.type == "pronoun" else None
+            naming = self._naming(mention) if nominals or is_anaphor else None
             if (
                 naming
                 and self._is_replaceable(mention, naming)
                 and not self._stays(mention, naming)
             ):
-                changes = (self._brackets if brackets else self._replacement)(mention, naming)
-                if draft.add(changes, mention):
+                is_written = not brackets and draft.add(self._replacement(mention, naming), mention)
+                if is_written and mention.type == "pronoun" and not self._owns(mention):
+                    subject = entity, sentence
+                if not is_written and (brackets or self.grammar.uses_brackets):
+                    is_written = draft.add(self._brackets(mention, naming), mention)
+                if is_written:
                     named.update((other, sentence) for other in (entity, *naming.includes))
                     draft.namings[mention] = naming
         return draft
+
+    def _may_be_subject(self, mention: Mention, is_first: bool) -> bool:
+        """Without a parse, a sentence's first phrase is taken for its subject."""
+        if mention.type in ("attached", "dropped"):
+            return mention.type == "dropped"
+        if self.source.parsed:
+            return role(mention.head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
+        return is_first and mention.type != "pronoun"
+
+    def _is_plain(self, mention: Mention, follows_own_subject: bool) -> bool:
+        """Whether an anaphor only takes up a subject, or doubles a phrase right beside it."""
+        if mention.type == "dropped" and follows_own_subject:
+            return True
+        if mention.type not in _ANAPHORS or (mention.type == "pronoun" and self._owns(mention)):
+            return False
+        own, span = mention.cluster.mentions, mention.span
+        place = bisect_left(own, text_order(mention), key=text_order)
+        for other in own[max(place - 1, 0) : place + 2]:
+            first, second = sorted((span, other.span), key=lambda one: one.start)
+            between = self.source.doc[first.end : second.start]
+            if other.type in ("name", "noun") and first.end <= second.start:
+                if len(between) <= _DOUBLED * (other.span == second) and all(map(is_word, between)):
+                    return True
+                if self.source.opens_sentence(first[0]) and _ASIDE.fullmatch(between[:_REACH].text):
+                    return True
+            elif mention.type == "dropped" and other.span.end == span.start:
+                return True  # a clitic has just said who
+        return False
+
+    def _owns(self, pronoun: Mention) -> bool:
+        return self.grammar.is_possessive(pronoun.head, self.source)
 
     def chunk(self, start: int, end: int, nominals: bool, speakers: bool) -> Chunk:
         draft, namings = self.draft_chunk(start, end, nominals, speakers)
@@ -137,7 +189,11 @@ class Rewriter:
 
     def _naming(self, mention: Mention) -> Naming | None:
         naming = self.namer.name(self.namer.entities[mention], mention.head)
-        return naming if naming and self.confidence(mention, naming) >= self.threshold else None
+        if naming is None or self.confidence(mention, naming) < self.threshold:
+            return None
+        if id(naming) not in self._cited:  # The namer keeps each one alive.
+            self._cited[id(naming)] = replace(naming, name=self.grammar.cite(naming.name))
+        return self._cited[id(naming)]
 
     def confidence(self, mention: Mention, naming: Naming) -> float:
         """The probability that this name is right for the mention."""
@@ -155,7 +211,7 @@ class Rewriter:
 
     def _says_name(self, mention: Mention, naming: Naming) -> bool:
         """Whether the mention tells as much as the entity's name would."""
-        if mention.type == "pronoun":
+        if mention.type in _ANAPHORS:
             return False
         phrase = self.namer.phrase(mention)
         if mention is naming.mention:
@@ -180,8 +236,8 @@ class Rewriter:
         return introduces(mention, naming.name.text, self.source)
 
     def _is_replaceable(self, mention: Mention, naming: Naming) -> bool:
-        if mention.type == "pronoun":
-            return self.grammar.is_third_person(mention.head)
+        if mention.type in _ANAPHORS:
+            return mention.type != "pronoun" or self.grammar.is_third_person(mention.head)
         if mention.type == "verb" or self._says_name(mention, naming) or is_predicate(mention):
             return False
         # Trading one name or description for another would lose as much as it gains.
@@ -199,17 +255,28 @@ class Rewriter:
     def _replacement(self, mention: Mention, naming: Naming) -> list[Change]:
         if mention.type == "pronoun":
             return self.grammar.replace_pronoun(mention.head, naming.name, self.source)
-        phrase = self.namer.phrase(mention)
+        if mention.type == "dropped":
+            return self.grammar.add_subject(mention.head, naming.name, self.source)
+        phrase = None if mention.type == "attached" else self.namer.phrase(mention)
         if phrase is None:
             return []
         return self.grammar.replace_noun(mention.span, phrase, naming.name, self.source)
 
     def _brackets(self, mention: Mention, naming: Naming, limit: int | None = None) -> list[Change]:
-        end, text = mention.span.end_char, self.source.text
+        end, text, name = mention.span.end_char, self.source.text, naming.name.text
+        if mention.type not in ("attached", "dropped") and _letters(name) in _letters(
+            mention.span[:_LONGEST].text
+        ):
+            return []
+        if not self.source.has_spaces:
+            if mention.type == "dropped":
+                # Its host may be only the start of the verb, and before that stands an agent.
+                start = mention.span.start_char
+                end = start - len(_CLAUSE.findall(text, max(start - _REACH, 0), start)[0])
+            return [Change(end, end, f"[{name}]")]
         if clitic := _CLITIC.match(text, end, len(text) if limit is None else limit):
             end = clitic.end()
-        space = " " if self.source.doc.vocab.writing_system.get("has_letters", True) else ""
-        return [Change(end, end, f"{space}[{naming.name.text}]")]
+        return [Change(end, end, f" [{name}]")]
 
     def _listed(self, namings: dict[Mention, Naming]) -> tuple[ChunkEntity, ...]:
         """Where weak links part a cluster, a part with a proper name stands for it."""
@@ -231,6 +298,10 @@ def _repeats(own: Phrase, name: Name, source: DocFacts) -> bool:
     return following is not None and is_word(following) and following.lower_ in added
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
 def _touches(mention: Mention, heads: list[int]) -> bool:
     start, end = mention.span.start, mention.span.end
-    return mention.type != "pronoun" and bisect_left(heads, start) < bisect_left(heads, end)
+    return mention.type not in _ANAPHORS and bisect_left(heads, start) < bisect_left(heads, end)

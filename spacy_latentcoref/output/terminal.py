@@ -9,6 +9,7 @@ from spacy_latentcoref.output.layout import nest
 
 _COLOURS = (36, 33, 35, 32, 34, 31)
 _LONGEST_LABEL = 12
+_DROPPED = "∅"
 _RESET = "\x1b[0m"
 # Control characters but tab and line ends, the marks that reorder a line, and lone surrogates.
 _UNSAFE = re.compile(
@@ -35,10 +36,12 @@ def render_terminal(
             pieces.append(paint(neutralise(content), inside[-1]) if inside else neutralise(content))
         elif kind == "open":
             inside.append(mention.cluster)
-            pieces += [paint("[", mention.cluster)] * own_edge
+            pieces += [
+                paint("[" + _DROPPED * (mention.type == "dropped"), mention.cluster)
+            ] * own_edge
         else:
             inside.pop()
-            pieces += [paint(f"]{mention.cluster.id}", mention.cluster)] * own_edge
+            pieces += [paint(f"]{number(mention)}", mention.cluster)] * own_edge
     key = [
         paint(f"{cluster.id}  {neutralise(label(cluster))}", cluster) + f" ({len(cluster)})"
         for cluster in clusters
@@ -46,9 +49,19 @@ def render_terminal(
     return "\n".join(["".join(pieces).rstrip("\r\n"), "", *key]) if key else "".join(pieces)
 
 
+def number(mention: Mention) -> str:
+    """A plus says that only the end of the word is the mention."""
+    return "+" * (mention.type == "attached") + str(mention.cluster.id)
+
+
+def wording(mention: Mention) -> str:
+    marks = {"dropped": f"{_DROPPED} {{}}", "attached": "{}+"}
+    return marks.get(mention.type, "{}").format(clipped(mention.span))
+
+
 def label(cluster: Cluster) -> str:
     """The cluster's name or, if it has none, its first mention."""
-    return cluster.name or clipped(cluster[0].span)
+    return cluster.name or wording(cluster[0])
 
 
 def clipped(span: Span) -> str:

@@ -126,17 +126,13 @@ class CorefView:
     ) -> ResolvedText:
         """The text with third-person pronouns replaced by their entities' names.
 
+        Outside English, a name that may not fit its place is added in brackets.
+
         nominals: also replace definite noun phrases and shortened names.
         first_in_sentence: replace only an entity's first mention in each sentence.
         threshold: write no name whose confidence is lower; by default the weights say.
-        brackets: keep each word and add the name after it, which is right in any language.
+        brackets: keep each word, and add every name in brackets.
         """
-        if not (brackets or self._grammar.inflects):
-            raise LatentCorefError(
-                f"Cannot replace pronouns in a text of language {self.doc.lang_!r}: the names "
-                "would have to be inflected, and there are rules only for English. Use "
-                "resolve(brackets=True), which adds each name in brackets after its pronoun."
-            )
         return self.rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
 
     def chunk(

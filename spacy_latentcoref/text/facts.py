@@ -7,7 +7,8 @@ from functools import cached_property
 from spacy.tokens import Doc, Token
 
 from spacy_latentcoref.languages.context import Context
-from spacy_latentcoref.languages.grammar import Grammar, grammar_of
+from spacy_latentcoref.languages.general import grammar_of
+from spacy_latentcoref.languages.grammar import Grammar
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.text.dialogue.turns import GIVEN, LABELLED, Turns, find_turns
 from spacy_latentcoref.text.documents.layout import Spelling

@@ -84,5 +84,5 @@ def test_the_page_leads_to_a_pipeline_that_loads(lang, latentcoref, pipeline_nam
 
 
 def test_the_page_lists_every_key_of_a_profile():
-    rows = re.findall(r"^\| (`.*?) \|", PAGE, re.MULTILINE)
+    rows = re.findall(r"^\| (`.*?) \|", PAGE.partition("## A profile")[2], re.MULTILINE)
     assert {key for row in rows for key in re.findall(r"\w+", row)} == set(_RULES)

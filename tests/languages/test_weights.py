@@ -7,7 +7,7 @@ import spacy
 
 from scripts.languages import texts
 from scripts.languages.corpora import SHIPPED
-from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.weights import finder as weights
@@ -58,10 +58,9 @@ def test_the_chains_are_not_among_the_training_texts(lang):
 
 
 @pytest.mark.parametrize("lang", SHIPPED)
-def test_resolved_text_is_refused_but_for_brackets(lang, pipeline):
+def test_resolved_text_adds_names_in_brackets(lang, pipeline):
     view = pipeline(lang)(BRACKETED[lang].replace(" [Anna]", ""))._.coref
-    with pytest.raises(LatentCorefError, match=r"inflected.*brackets=True"):
-        view.resolve()
+    assert view.resolve().text == BRACKETED[lang].replace("Sie [Anna]", "Anna")
     assert view.resolve(brackets=True).text == BRACKETED[lang]
 
 

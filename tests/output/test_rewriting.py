@@ -72,17 +72,6 @@ def test_names_do_not_nest_without_end():
     assert max(sentence.count("son") for sentence in text.split(".")) <= 5
 
 
-def test_other_languages_refuse_to_inflect_and_offer_brackets():
-    view = view_of(
-        spacy.blank("de"), "[Die Ärztin]1 kam. [Sie]1 lachte.", types=["noun", "pronoun"]
-    )
-    with pytest.raises(LatentCorefError, match=r"'de'.*brackets=True"):
-        view.resolve()
-    expected = "Die Ärztin kam. Sie [Die Ärztin] lachte."
-    assert view.resolve(brackets=True).text == expected
-    assert view.chunk((16, 27)).text == expected[16:]
-
-
 def test_brackets_in_text_without_spaces():
     view = view_of(spacy.blank("zh"), "[小明]1来了。[他]1很高兴。", types=["name", "pronoun"])
     assert view.resolve(brackets=True).text == "小明来了。他[小明]很高兴。"

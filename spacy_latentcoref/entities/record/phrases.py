@@ -65,6 +65,8 @@ def find_head(span: Span, source: DocFacts, lexicon: WordLists) -> Token:
 def find_type(span: Span, head: Token, source: DocFacts, lexicon: WordLists) -> str:
     alone = sum(map(is_word, span[:_REACH])) == 1
     listed = is_listed(head, lexicon.pronouns) and not is_acronym(head, source)
+    if source.grammar.is_pronoun(span):
+        return "pronoun"
     if alone and (head.pos_ in ("PRON", "DET") or listed):
         return "pronoun"
     if head.pos_ == "PROPN":

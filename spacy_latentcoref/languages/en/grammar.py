@@ -11,7 +11,7 @@ from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import Context, end_of, is_listed, is_word, role
 from spacy_latentcoref.languages.en import addressing, her, verbs, words
 from spacy_latentcoref.languages.en.nouns import Nouns
-from spacy_latentcoref.languages.grammar import Change, Name, Phrase
+from spacy_latentcoref.languages.grammar import Change, Name, Phrase, in_case
 from spacy_latentcoref.languages.lexicon import Lexicon
 
 # The apostrophe is optional, since the tokenizer also splits "theyre".
@@ -34,11 +34,14 @@ _AFTER_ALL = frozenset({"of", "about", "but", "over", "along", "around"})
 
 class EnglishGrammar:
     lexicon = words.LEXICON
-    inflects = True
+    uses_brackets = False
     capitalises_nouns = False
 
     def __init__(self, dictionary: Lexicon) -> None:
         self._nouns = Nouns(dictionary)
+
+    def is_pronoun(self, span: Span) -> bool:
+        return False
 
     def is_third_person(self, pronoun: Token) -> bool:
         return is_listed(pronoun, words.THIRD_PERSON)
@@ -119,6 +122,12 @@ class EnglishGrammar:
     def enumerate(self, names: list[str]) -> str:
         return f"{', '.join(names[:-1])} and {names[-1]}"
 
+    def cite(self, name: Name) -> Name:
+        return name
+
+    def add_subject(self, verb: Token, name: Name, source: Context) -> list[Change]:
+        return []
+
     def replace_pronoun(self, pronoun: Token, name: Name, source: Context) -> list[Change]:
         stem = _STEM.match(pronoun.text)
         if stem is None or _has_to_stay(pronoun, name, source):
@@ -157,7 +166,7 @@ class EnglishGrammar:
             text = " " + text
         text = _before_full_stop(text, end, source)
         shouted = stem[0].isupper() and len(word) > 1
-        changes = [Change(pronoun.idx, end, _in_case(text, stem[0][0].isupper(), shouted))]
+        changes = [Change(pronoun.idx, end, in_case(text, stem[0][0].isupper(), shouted))]
         if word == "they" and not plural:
             changes += verbs.agree_with_singular(pronoun, bool(contraction), source)
         return changes
@@ -187,7 +196,7 @@ class EnglishGrammar:
             text, end = self._nouns.possessive(name, "", marker.text[0]), end_of(marker)
         text = _before_full_stop(text, end, source)
         capital = source.opens_sentence(first) and first.text[0].isupper()
-        return [Change(first.idx, end, _in_case(text, capital, source.shouts(first)))]
+        return [Change(first.idx, end, in_case(text, capital, source.shouts(first)))]
 
 
 make_grammar = EnglishGrammar
@@ -298,15 +307,6 @@ def _trailing_quantifier(pronoun: Token, source: Context) -> Token | None:
     ):
         return following[0]
     return None
-
-
-def _in_case(text: str, capital: bool, shouted: bool) -> str:
-    if shouted:
-        return text.upper()
-    # "eBay" keeps its spelling at the start of a sentence.
-    if capital and text.split()[0].partition("-")[0].islower():
-        return text[0].upper() + text[1:]
-    return text
 
 
 def _may_be_its(pronoun: Token, following: list[Token], source: Context) -> bool:

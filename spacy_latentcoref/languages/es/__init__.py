@@ -1,0 +1,1 @@
+"""Spanish: its word lists, and where a name fits in resolved text."""

@@ -1,0 +1,1 @@
+"""Chinese: its word lists, and where a name fits in resolved text."""
