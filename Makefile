@@ -11,7 +11,7 @@ BIN := .venv/bin
 UNPACK := ../shared/corpora/unpack
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 BLIS_NUM_THREADS=1
 
-.PHONY: demo setup test lint
+.PHONY: demo setup test lint fresh-installs
 
 demo: setup
 	$(BIN)/python -m scripts.setup.demo
@@ -27,6 +27,9 @@ test: setup
 	@if [ -f $(UNPACK) ]; then bash $(UNPACK) "$(LATENTCOREF_ASSETS)"; fi
 	$(ONE_THREAD) LATENTCOREF_ASSETS="$(LATENTCOREF_ASSETS)" \
 		$(BIN)/python -m pytest -n $(WORKERS) --dist $(if $(filter 0,$(WORKERS)),no,loadfile) $(TESTS)
+
+fresh-installs: setup
+	$(ONE_THREAD) $(BIN)/python -m scripts.setup.fresh_installs
 
 lint: setup
 	$(BIN)/python -m ruff check .

@@ -37,11 +37,13 @@ def prepare_trees(lang: str, assets: Path, root: Path) -> None:
 
 
 @app.command()
-def train_neutral(root: Root, output: Path, config: Path = neutral.CONFIG) -> None:
+def train_neutral(
+    root: Root, output: Path, config: Path = neutral.CONFIG, overwrite: bool = False
+) -> None:
     """Train the language-neutral weights."""
-    check_output(output)
+    check_output(output, overwrite)
     save_pipeline(neutral.train(root, config), output)
-    tell(f'Wrote {output}. Give it as "pretrained".')
+    tell('It has no parser, so give its folder as "pretrained".')
 
 
 @app.command()

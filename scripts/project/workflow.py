@@ -120,7 +120,7 @@ def train_pipeline(
     inputs += [Path(settings.code)] if settings.code else []
     update(
         output,
-        lambda: latentcoref("train", corpus, output, *options),
+        lambda: latentcoref("train", corpus, output, "--overwrite", *options),
         inputs,
         list(map(str, options)),
         settings.force,

@@ -25,7 +25,6 @@ def analyze(
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
     names: options.Names = None,
-    own_clusters: options.OwnClusters = False,
     lang: scoring.Lang = "en",
 ) -> None:
     """Count recall and precision errors by class, and write a page that shows each."""
@@ -37,7 +36,7 @@ def analyze(
 
     scoring.refuse_overwriting(output, [key, *responses])
     settings = Settings(mention_type=mention_type)
-    reader = scoring.Reader(format, skip_defects, encoding, lang, names, None, own_clusters)
+    reader = scoring.Reader(format, skip_defects, encoding, lang, names)
     keys, systems = reader.systems(key, responses)
     check_mention_type(keys, settings)
     keys = scoring.with_heads(keys, systems.values(), model)

@@ -36,7 +36,6 @@ def compare(
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
     names: options.Names = None,
-    own_clusters: options.OwnClusters = False,
     lang: scoring.Lang = "en",
 ) -> None:
     """Test whether two systems' scores differ by more than chance."""
@@ -45,7 +44,7 @@ def compare(
     from spacy_latentcoref.evaluation.metrics import METRICS
     from spacy_latentcoref.evaluation.tables import comparison_table
 
-    reader = scoring.Reader(format, skip_defects, encoding, lang, names, None, own_clusters)
+    reader = scoring.Reader(format, skip_defects, encoding, lang, names)
     keys, systems = reader.systems(key, [first, second])
     settings = Settings(keep_singletons, match, mention_type, scoring.is_corefud(keys))
     keys = scoring.with_heads(keys, systems.values(), model, settings)

@@ -29,18 +29,23 @@ def convert(
         typer.Option(
             "--to",
             help="The output's format, if its name does not say: conll, conllu, jsonl, jsonlines, "
-            "docbin, labelstudio (tasks to import) or brat (a new folder).",
+            "docbin, labelstudio (tasks to import), or brat or inception (a new folder).",
         ),
     ] = None,
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
-    lang: Annotated[str, typer.Option(help="The language whose tokenizer splits raw text.")] = "en",
+    lang: Annotated[
+        str | None, typer.Option(help="The language whose tokenizer splits raw text. Default: en.")
+    ] = None,
     prefix: Annotated[
         str, typer.Option(help="The prefix of the clusters' keys in a DocBin that is read.")
     ] = CLUSTER_PREFIX,
     trees: options.Trees = None,
     names: options.Names = None,
-    own_clusters: options.OwnClusters = False,
+    predictions: Annotated[
+        bool,
+        typer.Option("--predictions", help="Read predictions, also where labels are beside them."),
+    ] = False,
     least_sure: Annotated[
         int | None,
         typer.Option(
@@ -67,7 +72,7 @@ def convert(
         tokenizer=lang,
         prefix=prefix,
         trees=trees,
-        own_clusters=own_clusters,
+        predictions=predictions,
     )
     if least_sure:
         documents = iter(_least_sure(documents, least_sure))

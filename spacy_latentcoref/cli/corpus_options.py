@@ -1,4 +1,4 @@
-"""What the commands that read a corpus have in common."""
+"""The options that commands share, and the reading of a corpus by them."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from spacy_latentcoref.errors import InputError
+from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from spacy_latentcoref.corpora.document import Document
@@ -28,13 +29,6 @@ SkipDefects = Annotated[
         "--skip-defects", help="Leave out and count faulty annotation instead of stopping."
     ),
 ]
-OwnClusters = Annotated[
-    bool,
-    typer.Option(
-        "--own-clusters",
-        help='Of a record that has "clusters" beside predictions, take those as the gold.',
-    ),
-]
 Encoding = Annotated[
     str | None, typer.Option(help="The input's encoding, if it is not UTF-8, UTF-16 or UTF-32.")
 ]
@@ -45,6 +39,28 @@ Trees = Annotated[
 Names = Annotated[
     Path | None, typer.Option(help="Keep only the documents that this file names, one to a line.")
 ]
+Model = Annotated[
+    str, typer.Option("--model", "-m", help="The spaCy pipeline: a name, a folder, or blank:LANG.")
+]
+Pretrained = Annotated[str | None, typer.Option(help="The resolver's weights: a name or a folder.")]
+Blank = Annotated[
+    str | None,
+    typer.Option(
+        "--lang", help="A language's code, to use the multilingual weights and no --model."
+    ),
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace a pipeline that is in the output folder.")
+]
+
+
+def pipeline_for(lang: str | None, model: str, pretrained: str | None) -> tuple[str, str | None]:
+    """The pipeline and the weights. The default pipeline stays for its own language."""
+    if lang and model != DEFAULT_MODEL:
+        raise typer.BadParameter("A pipeline has its own language. Give --model or --lang.")
+    if not lang or DEFAULT_MODEL.startswith(f"{lang}_"):
+        return model, pretrained
+    return f"blank:{lang}", pretrained or "multilingual"
 
 
 def read_inputs(inputs: list[Path], names: Path | None, **options: Any) -> Iterator["Document"]:

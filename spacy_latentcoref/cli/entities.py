@@ -7,6 +7,7 @@ from typing import Literal
 
 import typer
 
+from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli import resolve as resolving
 from spacy_latentcoref.cli.messages import EXIT_FAILED, EXIT_INCOMPLETE, tell
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
@@ -29,10 +30,9 @@ def entities(
     ),
     type: EntityType | None = typer.Option(None, help="Only the entities of this type."),
     top: int | None = typer.Option(None, min=1, help="Only this many of each document."),
-    model: str = typer.Option(
-        DEFAULT_MODEL, "--model", "-m", help="A spaCy pipeline or its folder."
-    ),
-    pretrained: str | None = typer.Option(None, help="Other weights, by name or folder."),
+    model: options.Model = DEFAULT_MODEL,
+    lang: options.Blank = None,
+    pretrained: options.Pretrained = None,
     singletons: bool | None = typer.Option(
         None, "--singletons/--no-singletons", help="Also list entities that are mentioned once."
     ),
@@ -58,6 +58,7 @@ def entities(
     from spacy_latentcoref.cli.batch.worker import resolve_chunk
     from spacy_latentcoref.output.terminal import neutralise
 
+    model, pretrained = options.pipeline_for(lang, model, pretrained)
     hints = resolving.hints_of(alias, gender)
     resolving.check_encoding(encoding)
     output = None if str(output) == "-" else output

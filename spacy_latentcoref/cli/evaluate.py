@@ -25,12 +25,9 @@ def evaluate(
         list[Path],
         typer.Argument(help="Corpus files or folders; or GAP, WinoBias or behaviour cases."),
     ],
-    model: Annotated[
-        str, typer.Option(help="The spaCy pipeline: a name or a folder.")
-    ] = DEFAULT_MODEL,
-    pretrained: Annotated[
-        str | None, typer.Option(help="The resolver's weights: a name or a folder.")
-    ] = None,
+    model: options.Model = DEFAULT_MODEL,
+    lang: options.Blank = None,
+    pretrained: options.Pretrained = None,
     given: Annotated[
         Given,
         typer.Option(
@@ -62,7 +59,6 @@ def evaluate(
     encoding: options.Encoding = None,
     names: options.Names = None,
     trees: options.Trees = None,
-    own_clusters: options.OwnClusters = False,
 ) -> None:
     """Run a pipeline on a corpus and score it."""
     from spacy_latentcoref.evaluation import behaviour, gap
@@ -70,6 +66,7 @@ def evaluate(
 
     scoring.refuse_overwriting(output, corpus)
     settings = Settings(keep_singletons, match, mention_type)
+    model, pretrained = options.pipeline_for(lang, model, pretrained)
     nlp = load_pipeline(model, pretrained, singletons=keep_singletons or None, threshold=threshold)
     if any(path.is_file() and behaviour.has_cases(path, encoding) for path in corpus):
         scoring.refuse_cluster_options("A file of behaviour cases", settings, per_genre)
@@ -79,9 +76,7 @@ def evaluate(
                 "without --output, --given, --names and --trees."
             )
         return _evaluate_cases(nlp, corpus[0], encoding, as_json)
-    keys = scoring.Reader(
-        format, skip_defects, encoding, nlp.tokenizer, names, trees, own_clusters
-    ).key(*corpus)
+    keys = scoring.Reader(format, skip_defects, encoding, nlp.tokenizer, names, trees).key(*corpus)
     if gap.is_gap(keys):
         scoring.refuse_cluster_options("GAP", settings, per_genre)
         # GAP has no tokens of its own, and the reader's would give away where the names end.

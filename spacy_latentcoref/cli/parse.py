@@ -21,9 +21,7 @@ def parse(
         Path,
         typer.Argument(help="A .spacy file, or a folder for shards, which needs constant memory."),
     ],
-    model: Annotated[
-        str, typer.Option(help="The spaCy pipeline: a name, a folder, or blank:LANG.")
-    ] = DEFAULT_MODEL,
+    model: options.Model = DEFAULT_MODEL,
     retokenize: Annotated[
         bool,
         typer.Option("--retokenize", help="Start from the raw text, and align the gold clusters."),
@@ -40,7 +38,6 @@ def parse(
     encoding: options.Encoding = None,
     trees: options.Trees = None,
     names: options.Names = None,
-    own_clusters: options.OwnClusters = False,
 ) -> None:
     """Parse a corpus for training or evaluation, keeping its tokens, speakers and gold clusters."""
     from tqdm import tqdm
@@ -67,7 +64,6 @@ def parse(
         encoding=encoding,
         tokenizer=nlp.tokenizer,
         trees=trees,
-        own_clusters=own_clusters,
     )
 
     def counted() -> Iterator["Doc"]:

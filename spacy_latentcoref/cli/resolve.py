@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import typer
 
+from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli.messages import EXIT_FAILED, EXIT_INCOMPLETE, tell
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from spacy_latentcoref.cli.batch.progress import Progress
-    from spacy_latentcoref.cli.batch.sources import Source
+    from spacy_latentcoref.cli.batch.sources import InputFile
 
 _GENDERS = ("feminine", "masculine", "neuter", "plural")
 _GENDER_LIST = ", ".join(_GENDERS)
@@ -56,10 +57,9 @@ def resolve(
         help="'text' is the text with names for its pronouns. Default: by the output's ending; "
         "else 'terminal' on a terminal, and 'jsonl' anywhere else.",
     ),
-    model: str = typer.Option(
-        DEFAULT_MODEL, "--model", "-m", help="A spaCy pipeline or its folder."
-    ),
-    pretrained: str | None = typer.Option(None, help="Other weights, by name or folder."),
+    model: options.Model = DEFAULT_MODEL,
+    lang: options.Blank = None,
+    pretrained: options.Pretrained = None,
     singletons: bool | None = typer.Option(
         None, "--singletons/--no-singletons", help="Also give entities that are mentioned once."
     ),
@@ -148,6 +148,7 @@ def resolve(
     from spacy_latentcoref.cli.batch.sources import TABLES, find_sources
     from spacy_latentcoref.cli.batch.targets import Destination, is_device, is_terminal, writing
 
+    model, pretrained = options.pipeline_for(lang, model, pretrained)
     hints = hints_of(alias, gender)
     check_encoding(encoding)
     _check_values(threshold, text_field, output_field)
@@ -231,7 +232,7 @@ def resolve(
 
 
 def _choose_format(
-    path: Path | None, is_folder: bool, is_stream: bool, sources: list["Source"]
+    path: Path | None, is_folder: bool, is_stream: bool, sources: list["InputFile"]
 ) -> str:
     from spacy_latentcoref.cli.batch.formats import FORMATS
 
@@ -278,18 +279,18 @@ def hints_of(aliases: list[str], genders: list[str]) -> dict[str, Any]:
     return {"aliases": _aliases(aliases) or None, "genders": _genders(genders) or None}
 
 
-def _aliases(options: list[str]) -> list[list[str]]:
-    groups = [[name.strip() for name in option.split("=")] for option in options]
-    for option, names in zip(options, groups, strict=True):
+def _aliases(given: list[str]) -> list[list[str]]:
+    groups = [[name.strip() for name in option.split("=")] for option in given]
+    for option, names in zip(given, groups, strict=True):
         if len(names) < 2 or not all(names):
             message = f"{option!r} is not two or more names joined by =, as in 'IBM=Big Blue'."
             raise typer.BadParameter(message, param_hint="--alias")
     return groups
 
 
-def _genders(options: list[str]) -> dict[str, str]:
+def _genders(given: list[str]) -> dict[str, str]:
     genders = {}
-    for option in options:
+    for option in given:
         name, _, gender = (part.strip() for part in option.rpartition("="))
         if not name or gender.lower() not in _GENDERS:
             message = f"{option!r} is not like Kim=feminine. Genders: {_GENDER_LIST}."

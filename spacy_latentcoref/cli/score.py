@@ -24,13 +24,12 @@ def score(
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
     names: options.Names = None,
-    own_clusters: options.OwnClusters = False,
     lang: scoring.Lang = "en",
 ) -> None:
     """Score a response against a key, as the official scorers do."""
     from spacy_latentcoref.evaluation import gap, tables
 
-    reader = scoring.Reader(format, skip_defects, encoding, lang, names, None, own_clusters)
+    reader = scoring.Reader(format, skip_defects, encoding, lang, names)
     keys = reader.key(key)
     if gap.is_gap(keys):
         scoring.refuse_cluster_options(

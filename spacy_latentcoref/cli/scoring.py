@@ -39,7 +39,7 @@ Parser = Annotated[
 
 @dataclass(frozen=True)
 class Reader:
-    """`format`, `trees` and `own_clusters` are about the key. A response's format is detected."""
+    """`format` and `trees` are about the key. A response's format is detected."""
 
     format: str | None
     skip_defects: bool
@@ -47,10 +47,9 @@ class Reader:
     tokenizer: Any
     names: Path | None
     trees: Path | None = None
-    own_clusters: bool = False
 
     def key(self, *paths: Path) -> list["Document"]:
-        options = {"format": self.format, "trees": self.trees, "own_clusters": self.own_clusters}
+        options = {"format": self.format, "trees": self.trees}
         return self._read(paths, self.names, **options)
 
     def response(self, path: Path, keys: Sequence["Document"], key: Path) -> list["Document"]:
@@ -60,7 +59,7 @@ class Reader:
         from spacy_latentcoref.corpora.links import links_of_doc, set_links
         from spacy_latentcoref.evaluation.pairing import in_key_order
 
-        documents = self._read([path], None)
+        documents = self._read([path], None, predictions=True)
         if path.suffix == ".spacy" or any(path.rglob("*.spacy")):
             # Docs that the resolver wrote have its links on their span groups.
             for document, doc in zip(documents, read_docs(path, Vocab()), strict=False):
@@ -96,7 +95,8 @@ class Reader:
 
         report = Report()
         options |= {"skip_defects": self.skip_defects, "encoding": self.encoding}
-        options |= {"tokenizer": self.tokenizer, "keep_repeated": True, "report": report}
+        tokenizer = None if self.tokenizer == "en" else self.tokenizer  # A record may name its own.
+        options |= {"tokenizer": tokenizer, "keep_repeated": True, "report": report}
         documents = list(read_inputs(list(paths), names, **options))
         notes = report.lines()
         if first := next(filter(repeats, documents), None):

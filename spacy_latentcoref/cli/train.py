@@ -29,9 +29,8 @@ def train(
     dev: Annotated[
         Path | None, typer.Option(help="A corpus for scores, and to calibrate the confidence.")
     ] = None,
-    model: Annotated[
-        str, typer.Option(help="The spaCy pipeline that parses, and that the resolver joins.")
-    ] = DEFAULT_MODEL,
+    model: options.Model = DEFAULT_MODEL,
+    lang: options.Blank = None,
     pretrained: Annotated[
         str | None, typer.Option(help="Fine-tune these weights: a name such as en, or a folder.")
     ] = None,
@@ -57,15 +56,16 @@ def train(
     checkpoint: Annotated[
         Path | None, typer.Option(help="A file that saves the run, and that it goes on from.")
     ] = None,
+    overwrite: options.Overwrite = False,
     skip_defects: options.SkipDefects = False,
     encoding: options.Encoding = None,
-    own_clusters: options.OwnClusters = False,
 ) -> None:
     """Train a resolver on your own corpus, from nothing or from trained weights."""
     from spacy_latentcoref.cli import training as loop
     from spacy_latentcoref.cli.saving import check_output, save_pipeline
 
-    check_output(output)
+    model, pretrained = options.pipeline_for(lang, model, pretrained)
+    check_output(output, overwrite)
     if code is not None:
         import_code(code)
     parser = load_spacy(model)
@@ -83,7 +83,7 @@ def train(
         scored = "" if score is None else f", CoNLL F1 on dev {100 * score:.2f}"
         tell(f"Epoch {epoch}: loss {loss:,.1f}{scored}")
 
-    reading = {"skip_defects": skip_defects, "encoding": encoding, "own_clusters": own_clusters}
+    reading = {"skip_defects": skip_defects, "encoding": encoding}
     with TemporaryDirectory(prefix="latentcoref-") as scratch:
         for name, path in (("train", corpus), ("dev", dev)):
             if path is not None:
@@ -98,8 +98,9 @@ def train(
             progress=with_progress,
             report=report,
         )
-    save_pipeline(loop.assemble(parser, trained), output)
-    tell(f"Wrote the pipeline {output}. Open it with spacy.load.")
+    save_pipeline(
+        loop.assemble(parser, trained), output, trained.get_pipe_config(loop.NAME).get("pretrained")
+    )
 
 
 def import_code(path: Path) -> None:

@@ -52,8 +52,11 @@ def train(
         raise LatentCorefError(
             "The development corpus has no gold clusters. Give an annotated one, or none."
         )
-    if precision is not None and not (dev.path and nlp.lang == "en"):
-        raise LatentCorefError("--precision is measured on English pronouns in --dev. Give that.")
+    labelled = ("pronouns" in meta_of(doc) for doc in dev.docs(nlp.vocab)) if dev.path else ()
+    if precision is not None and not (dev.path and (nlp.lang == "en" or any(labelled))):
+        raise LatentCorefError(
+            "--precision is measured on English pronouns or labelled anaphors in --dev. Give that."
+        )
     nlp.initialize(lambda: _examples(corpus.docs(nlp.vocab)))
     development = None
     if dev.path:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from spacy_latentcoref.corpora import standoff
 from spacy_latentcoref.corpora.chains import DISCONTINUOUS
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.document import Document, Range
-from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
-from spacy_latentcoref.corpora.source import Source, quote
+from spacy_latentcoref.corpora.offsets import TokenFinder, between_words, composed, settle, tokenize
 from spacy_latentcoref.util.textfile import read_text
 
 _FRAGMENT = r"[0-9]{1,12}\s+[0-9]{1,12}"
@@ -28,7 +28,7 @@ class _Span:
     words: str
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     text_path = sibling(source.path, ".txt")
     if text_path is None:
         raise source.error(f"Its text is missing. Put {source.path.stem}.txt in the same folder.")
@@ -58,7 +58,7 @@ def sibling(path: Path, suffix: str) -> Path | None:
     return next(filter(Path.is_file, paths), None)
 
 
-def _annotations(source: Source, text: str) -> tuple[dict[str, _Span], list[standoff.Relation]]:
+def _annotations(source: CorpusFile, text: str) -> tuple[dict[str, _Span], list[standoff.Relation]]:
     spans: dict[str, _Span] = {}
     relations: list[standoff.Relation] = []
     last = None
@@ -95,10 +95,10 @@ def _has_words(text: str, fragments: list[Range], words: str) -> bool:
     return not words or "".join(composed(covered).split()) == "".join(words.split())
 
 
-def _tokens(name: str, text: str, edges: Iterable[int], source: Source) -> Document:
+def _tokens(name: str, text: str, edges: Iterable[int], source: CorpusFile) -> Document:
     """A text with spaces before its punctuation is tokenised already, a sentence to a line."""
     if len(_LOOSE_MARK.findall(text)) <= 2 * len(_ATTACHED_MARK.findall(text)):
-        return tokenize(name, text, source, None, standoff.between_words(text, edges))
+        return tokenize(name, text, source, None, between_words(text, edges))
     ranges = [match.span() for match in re.finditer(r"\S+", text)]
     source.check_size(len(ranges), None)
     document = Document.from_ranges(name, text, ranges)
@@ -108,7 +108,7 @@ def _tokens(name: str, text: str, edges: Iterable[int], source: Source) -> Docum
 
 
 def _mention(
-    span: _Span, moved: dict[int, int], finder: TokenFinder, source: Source
+    span: _Span, moved: dict[int, int], finder: TokenFinder, source: CorpusFile
 ) -> Range | None:
     fragments = sorted((moved[a], moved[b]) for a, b in span.fragments if a in moved and b in moved)
     if len(fragments) < len(span.fragments) or not _has_words(finder.text, fragments, span.words):

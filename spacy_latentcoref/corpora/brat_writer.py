@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
+from pathlib import Path
 
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.folders import file_name, staging
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.corpora.standoff import (
     COREFERENCE,
@@ -14,7 +14,6 @@ from spacy_latentcoref.corpora.standoff import (
     Markup,
     markup_of,
 )
-from spacy_latentcoref.errors import InputError
 
 CONFIG = f"""\
 [entities]
@@ -31,42 +30,16 @@ CONFIG = f"""\
 """
 # An annotation is one line, so a span is broken wherever some reader would end a line.
 _FRAGMENT = re.compile(r"\S(?:[^\t\n\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
-_NOT_IN_NAME = re.compile(r"[^\w.-]+")
-_LONGEST_NAME = 60
-
-
-def check_folder(path: Path) -> None:
-    """brat saves corrections into these very files, so none is ever replaced."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        message = "brat's files need a new or empty folder, so that no corrections are replaced."
-        raise InputError(message, path)
 
 
 def write(documents: Iterable[Document], path: Path, report: Report) -> None:
-    path.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path, prefix=".partial-") as folder:
-        staged = Path(folder)
+    with staging(path) as staged:
         (staged / "annotation.conf").write_bytes(CONFIG.encode())
         taken: set[str] = set()
         for document in documents:
-            name, markup = _file_name(document, taken), markup_of(document, report)
+            name, markup = file_name(document, taken), markup_of(document, report)
             (staged / f"{name}.txt").write_bytes(markup.text.encode())
             (staged / f"{name}.ann").write_bytes("".join(_lines(markup)).encode())
-        for file in list(staged.iterdir()):
-            file.rename(path / file.name)
-
-
-def _file_name(document: Document, taken: set[str]) -> str:
-    name = document.name if document.part is None else f"{document.name}_{document.part}"
-    if "path" in document.verbatim:
-        name = PureWindowsPath(document.verbatim["path"]).stem  # which takes either slash
-    stem = name = _NOT_IN_NAME.sub("_", name)[-_LONGEST_NAME:].strip("._") or "document"
-    number = len(taken)
-    while name.casefold() in taken:  # as on Windows and macOS
-        number += 1
-        name = f"{stem}-{number}"
-    taken.add(name.casefold())
-    return name
 
 
 def _lines(markup: Markup) -> Iterator[str]:

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Generic, TypeVar
 
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.document import Document, Entity, Range
 from spacy_latentcoref.corpora.hosted import Hosted, phrases
 from spacy_latentcoref.corpora.report import Report
-from spacy_latentcoref.corpora.source import Source, quote
 
 UNBALANCED = "unbalanced coreference brackets"
 DISCONTINUOUS = "discontinuous mentions"
@@ -20,13 +20,14 @@ INCOMPLETE_PLURALS = "split antecedents that lack a member"
 _BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|*")
 
 Opening = TypeVar("Opening")
+Spanning = TypeVar("Spanning", bound=tuple)
 Name = TypeVar("Name", bound=Hashable)
 
 
 class Chains:
     """The clusters of one document. A span that comes twice stays in its first chain."""
 
-    def __init__(self, source: Source, where: str = "") -> None:
+    def __init__(self, source: CorpusFile, where: str = "") -> None:
         self._source, self._where = source, where  # for a file that has no lines to name
         self._mentions: dict[Hashable, list[Range]] = {}
         self._owners: dict[Range, Hashable] = {}
@@ -79,7 +80,7 @@ class Chains:
 class OpenBrackets(Generic[Opening]):
     """A closing bracket pairs with the latest open one of its chain."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: CorpusFile) -> None:
         self._source = source
         self._stacks: dict[str, list[tuple[Opening, int]]] = defaultdict(list)
 
@@ -162,6 +163,15 @@ def bracketed_mentions(
 
 def outer_first(span: tuple) -> tuple[int, int]:
     return span[0], -span[1]
+
+
+def outermost(ranges: Iterable[Spanning]) -> list[Spanning]:
+    """Of ranges that overlap, the first and longest."""
+    kept: list[Spanning] = []
+    for span in sorted(ranges, key=outer_first):
+        if not kept or kept[-1][1] <= span[0]:
+            kept.append(span)
+    return kept
 
 
 def digest(*layers: object) -> str:

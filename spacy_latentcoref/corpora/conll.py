@@ -22,9 +22,9 @@ from spacy_latentcoref.corpora.chains import (
     digest,
     split_brackets,
 )
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, is_number, quote
 from spacy_latentcoref.corpora.dependencies import DependencyTable, Row
 from spacy_latentcoref.corpora.document import Document, LabelledRange
-from spacy_latentcoref.corpora.source import Source, is_number, quote
 
 BEGIN = re.compile(r"#\s*begin\s+document\b", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
@@ -39,7 +39,7 @@ _TRANSCRIPT_MARKS = {"/.": ".", "/?": "?", "/-": "-"}
 _NO_ARABIC_LEMMA = ("clitics", "DEFAULT", "TBupdate", "nogloss", "None", "")
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     if not _is_whole_ontonotes(source):
         yield from _documents(source)
         return
@@ -51,14 +51,14 @@ def read(source: Source) -> Iterator[Document]:
             yield from parts
 
 
-def _is_whole_ontonotes(source: Source) -> bool:
+def _is_whole_ontonotes(source: CorpusFile) -> bool:
     """The CoNLL-formatted OntoNotes 5.0 release also has the documents without coreference, and
     only their empty column shows it. The shared task's files, all annotated, end in v4_gold_conll.
     """
     return source.path.suffix == ".gold_conll" and "conll-2012-test" not in source.path.parts
 
 
-def _documents(source: Source) -> Iterator[Document]:
+def _documents(source: CorpusFile) -> Iterator[Document]:
     count = 0
     for header, lines in _blocks(source):
         sentences = _without_strays(lines, source, is_document=bool(header))
@@ -125,7 +125,7 @@ def genre_of(name: str) -> str | None:
     return match[1] if match else None
 
 
-def _blocks(source: Source) -> Iterator[tuple[str, list[list[Row]]]]:
+def _blocks(source: CorpusFile) -> Iterator[tuple[str, list[list[Row]]]]:
     """Each document's first line and sentences. A new document, or the file's end, ends one too."""
     header: str | None = None
     sentences: list[list[Row]] = [[]]
@@ -163,7 +163,7 @@ def _is_numbered(cells: list[str]) -> bool:
 
 
 def _without_strays(
-    sentences: list[list[Row]], source: Source, *, is_document: bool
+    sentences: list[list[Row]], source: CorpusFile, *, is_document: bool
 ) -> list[list[Row]]:
     """A stray line has nothing of a word's row. A damaged row stays, to stop the reading."""
     rows = [cells for sentence in sentences for _, cells in sentence]
@@ -224,7 +224,7 @@ def _is_democrat(cells: list[str]) -> bool:
 
 
 def _read_democrat(
-    name: str, sentences: list[list[Row]], source: Source
+    name: str, sentences: list[list[Row]], source: CorpusFile
 ) -> tuple[Document, list[Row]]:
     table, entities = DependencyTable(source), []
     width = len(sentences[0][0][1])
@@ -245,7 +245,7 @@ def _read_democrat(
 
 
 def _read_columns(
-    name: str, sentences: list[list[Row]], source: Source
+    name: str, sentences: list[list[Row]], source: CorpusFile
 ) -> tuple[Document, list[Row]]:
     rows = [row for sentence in sentences for row in sentence]
     # The columns after the twelfth differ by sentence.
@@ -302,7 +302,7 @@ def _lacks_coreference(rows: list[Row], width: int) -> bool:
     return all(end in _BLANKS or "*" in end or re.fullmatch(r"\(\D+\)", end) for end in ends)
 
 
-def _wrong_width(source: Source, cells: list[str], width: int, line: int) -> Exception:
+def _wrong_width(source: CorpusFile, cells: list[str], width: int, line: int) -> Exception:
     return source.error(
         f"This line has {len(cells)} column(s) where {width} are due: {quote(' '.join(cells))}. "
         "Write - in an empty column, and separate columns by tabs if a word has a space.",
@@ -316,13 +316,13 @@ def _column(rows: list[Row], column: int) -> list[str] | None:
 
 
 def _bits(
-    rows: list[Row], column: int, offset: int, source: Source, kind: str
+    rows: list[Row], column: int, offset: int, source: CorpusFile, kind: str
 ) -> list[LabelledRange]:
     cells, lines = [cells[column] for _, cells in rows], [line for line, _ in rows]
     return trees.read_bits(cells, lines, offset, source, kind)
 
 
-def _read_clusters(rows: list[Row], source: Source) -> list[list[tuple[int, int]]]:
+def _read_clusters(rows: list[Row], source: CorpusFile) -> list[list[tuple[int, int]]]:
     chains = Chains(source)
     brackets: OpenBrackets[int] = OpenBrackets(source)
     discontinuous: dict[str, int] = {}

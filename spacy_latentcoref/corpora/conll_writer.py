@@ -1,22 +1,56 @@
 """Writing CoNLL-2012."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
 from typing import IO
 
 from spacy_latentcoref.corpora.alignment import without_whitespace
-from spacy_latentcoref.corpora.chains import bracketed_mentions, outer_first
+from spacy_latentcoref.corpora.chains import bracketed_mentions, outer_first, outermost
 from spacy_latentcoref.corpora.conll import column_digest, parse_header
 from spacy_latentcoref.corpora.document import Document, LabelledRange
+from spacy_latentcoref.corpora.folders import file_name, staging
 from spacy_latentcoref.corpora.report import Report
 
+_CHAINS = re.compile(rb"\t(?:\([0-9|()]+|[0-9|]+\)[0-9|()]*)$", re.MULTILINE)
 _NOT_IN_LABEL = re.compile(r"[\s()*]")
 
 
 def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> None:
-    for document in documents:
-        lines = _lines(without_whitespace(document, report), report)
-        file.write("".join(f"{line}\n" for line in lines).encode())
+    file.writelines(numbered_on(_rendered(document, report) for document in documents))
+
+
+def numbered_on(documents: Iterable[bytes]) -> Iterator[bytes]:
+    """No two documents share a chain's number, since some readers take a file as one text."""
+    numbers = count()
+    for written in documents:
+        yield _renumbered(written, defaultdict(lambda: b"%d" % next(numbers)))
+
+
+def _renumbered(written: bytes, new: dict[bytes, bytes]) -> bytes:
+    return _CHAINS.sub(lambda cell: re.sub(rb"[0-9]+", lambda old: new[old[0]], cell[0]), written)
+
+
+def write_for_inception(documents: Iterable[Document], path: Path, report: Report) -> None:
+    """Its reader takes a file as one document, splits cells at any space, and has one mention of a
+    chain open at a time."""
+    with staging(path) as staged:
+        taken: set[str] = set()
+        for document in documents:
+            name, document = file_name(document, taken), without_whitespace(document, report)
+            words = [word.replace(" ", "\N{NO-BREAK SPACE}") for word in document.words]
+            clusters = list(map(outermost, document.clusters))
+            nested = sum(map(len, document.clusters)) - sum(map(len, clusters))
+            report.add("mentions inside another of their chain", document.label, nested)
+            bare = Document(name, words, clusters, sentence_starts=document.sentence_starts)
+            (staged / f"{name}.conll").write_bytes(_rendered(bare, report))
+
+
+def _rendered(document: Document, report: Report) -> bytes:
+    lines = _lines(without_whitespace(document, report), report)
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _lines(document: Document, report: Report) -> Iterator[str]:
@@ -71,7 +105,7 @@ def _bits(ranges: list[LabelledRange], document: Document, report: Report, kind:
         ends.append(end)
         openings[start] += f"({_NOT_IN_LABEL.sub('_', label) or 'X'}"
         closings[end - 1] += 1
-    return [f"{opening}*{')' * count}" for opening, count in zip(openings, closings, strict=True)]
+    return [f"{opening}*{')' * ends}" for opening, ends in zip(openings, closings, strict=True)]
 
 
 def _coreference(document: Document, report: Report) -> list[str]:

@@ -13,9 +13,12 @@ from spacy_latentcoref.corpora.chains import (
     digest,
     split_brackets,
 )
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, is_number, quote
 from spacy_latentcoref.corpora.dependencies import EMPTY_NODE, DependencyTable, Row
 from spacy_latentcoref.corpora.document import Document, Range
-from spacy_latentcoref.corpora.source import Source, is_number, quote
+from spacy_latentcoref.corpora.hosted import type_of
+from spacy_latentcoref.corpora.zeros import mention_of_node
+from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep
 
 ENTITY_FIELDS = "eid-etype-head-other"
 WHITESPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
@@ -31,7 +34,7 @@ _SPLIT_PAIR = re.compile(r"([^<]+)<([^<]+)")
 _ESCAPE = re.compile(r"\\[strn]|\\u[0-9a-fA-F]{4}")
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     reader: _Reader | None = None
     count, fields = 0, ENTITY_FIELDS
     for comments, rows in _blocks(source):
@@ -69,10 +72,11 @@ def mention_digest(document: Document) -> str:
         sorted(document.mention_heads.items()),
         sorted(document.mention_types.items()),
         *sorted(document.members.items()),
+        *sorted(repr(m) for cluster in document.clusters for m in cluster if type_of(m)),
     )
 
 
-def _blocks(source: Source) -> Iterator[tuple[list[tuple[int, str]], list[Row]]]:
+def _blocks(source: CorpusFile) -> Iterator[tuple[list[tuple[int, str]], list[Row]]]:
     """Each sentence's comments and rows. A document without words has comments alone."""
     comments: list[tuple[int, str]] = []
     rows: list[Row] = []
@@ -97,7 +101,7 @@ def _blocks(source: Source) -> Iterator[tuple[list[tuple[int, str]], list[Row]]]
         yield comments, rows
 
 
-def _cells(line: str, source: Source, number: int) -> list[str]:
+def _cells(line: str, source: CorpusFile, number: int) -> list[str]:
     cells = line.split("\t")
     if len(cells) == 10:
         return [cell.strip(" ") for cell in cells] if " " in line else cells
@@ -116,12 +120,13 @@ class _Opening(NamedTuple):
     node: int
     token: int
     values: dict[str, str]
+    cells: list[str]
 
 
 class _Reader:
     """One document. Its nodes are its words and its empty nodes; only words are tokens."""
 
-    def __init__(self, source: Source, name: str, fields: str) -> None:
+    def __init__(self, source: CorpusFile, name: str, fields: str) -> None:
         self.source, self.fields = source, fields
         self.defects_before = source.defects
         self.header = Document(name, [])
@@ -163,7 +168,7 @@ class _Reader:
                     self.source.defect("mentions on multiword tokens", message, line)
                     continue
             if "Entity" in misc:
-                self._read_brackets(misc["Entity"], token, line)
+                self._read_brackets(misc["Entity"], token, (line, cells))
             if pairs := misc.get("SplitAnte") or misc.get("Split"):  # the name in old GUM
                 self._read_members(pairs, line)
 
@@ -209,9 +214,11 @@ class _Reader:
             except (ValueError, TypeError, RecursionError) as error:
                 message = "meta::latentcoref is not a JSON object. Mend or remove the comment."
                 raise self.source.error(message, line) from error
+            if is_too_deep(self.header.meta):
+                raise self.source.error(TOO_DEEP, line)
 
-    def _read_brackets(self, cell: str, token: int, line: int) -> None:
-        brackets = split_brackets(cell)
+    def _read_brackets(self, cell: str, token: int, row: Row) -> None:
+        line, brackets = row[0], split_brackets(cell)
         if brackets is None:
             message = f"Entity={quote(cell)} is not a row of brackets such as (e1-person-1)e2)."
             self.source.defect("malformed coreference brackets", message, line)
@@ -223,7 +230,7 @@ class _Reader:
             if opens:
                 self.chains.declare(chain)
                 self.chain_names.add(chain)
-                opening = _Opening(len(self.token_of_node) - 1, token, values)
+                opening = _Opening(len(self.token_of_node) - 1, token, values, row[1])
                 self.brackets.open(chain, opening, line)
             if closes and (closed := self.brackets.close(chain, line)):
                 self._add_mention(chain, closed, line)
@@ -269,13 +276,21 @@ class _Reader:
             if piece[1] == "1":
                 self.source.lose(DISCONTINUOUS, line)
         elif mention[0] == mention[1]:
-            self.source.lose("zero mentions", line)
-        elif self.chains.add(chain, mention, line):
-            if kind := opening.values.get("etype") or opening.values.get("entity"):
-                self.header.mention_types[mention] = unquote(kind)
+            first = self.table.sentence_starts[-1]
+            if hosted := mention_of_node(opening.cells, self.table.rows[first:], first):
+                self._keep(chain, hosted, opening, line)
+            else:
+                self.source.lose("zero mentions that are no subjects", line)
+        elif self._keep(chain, mention, opening, line):
             head = self._head(mention, opening, line)
             if head is not None:
                 self.header.mention_heads[mention] = head
+
+    def _keep(self, chain: str, mention: Range, opening: _Opening, line: int) -> bool:
+        is_kept = self.chains.add(chain, mention, line)
+        if is_kept and (kind := opening.values.get("etype") or opening.values.get("entity")):
+            self.header.mention_types[mention] = unquote(kind)
+        return is_kept
 
     def _head(self, mention: Range, opening: _Opening, line: int) -> int | None:
         """CorefUD numbers the head among the mention's nodes. GUM lists a minimal span's words."""

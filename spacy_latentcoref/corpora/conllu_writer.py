@@ -6,6 +6,7 @@ its clusters are unchanged it also keeps the mentions that a Document cannot hol
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
@@ -15,7 +16,9 @@ from spacy_latentcoref.corpora import conllu
 from spacy_latentcoref.corpora.alignment import without_whitespace
 from spacy_latentcoref.corpora.chains import INCOMPLETE_PLURALS, bracketed_mentions, outer_first
 from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.hosted import Attached, Hosted
 from spacy_latentcoref.corpora.report import Report
+from spacy_latentcoref.corpora.zeros import mention_of_node, node_for
 
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 _RESERVED = re.compile(r"[-%|()\[\]=\s]")
@@ -25,6 +28,7 @@ _RESERVED = re.compile(r"[-%|()\[\]=\s]")
 class _Row:
     cells: list[str]
     token: int | None = None
+    hosted: Hosted | None = None  # what an empty node stands for
 
 
 def write(documents: Iterable[Document], file: IO[bytes], report: Report, place: str = "") -> None:
@@ -40,18 +44,16 @@ def write(documents: Iterable[Document], file: IO[bytes], report: Report, place:
         kept = document.verbatim.get("conllu", {})
         kept = kept if kept.get("tokens") == conllu.token_digest(document) else {}
         sentences = list(_sentences(document, kept))
-        rows = [row for sentence in sentences for row in sentence]
         is_unchanged = kept.get("mentions") == conllu.mention_digest(document)
         fields = fields or (kept["fields"] if is_unchanged else conllu.ENTITY_FIELDS)
         # An eid holds for the whole file, so files that are joined must not share one.
         names = set(kept["chains"]) if is_unchanged and "eid" in fields else set()
         if not is_unchanged or kept["fields"] != fields or not chain_names.isdisjoint(names):
-            if is_unchanged and any(
-                row.token is None and "Entity=" in row.cells[9] for row in rows
-            ):
-                report.add(
-                    "the zero mentions of documents joined from several files", document.label
-                )
+            _place_hosted(document, sentences)
+            rows = [row for sentence in sentences for row in sentence]
+            others = (row for row in rows if row.token is None and row.hosted is None)
+            lost = is_unchanged and sum("Entity=" in row.cells[9] for row in others)
+            report.add("other zero mentions of documents from several files", document.label, lost)
             stem, numbers = f"d{place or number}e", range(1, len(document.clusters) + 1)
             while any(f"{stem}{n}" in chain_names for n in numbers):
                 stem += "e"
@@ -179,52 +181,85 @@ def _new_miscs(document: Document) -> tuple[list[str], list[tuple[int, int, list
     return miscs, others
 
 
+def _place_hosted(document: Document, sentences: list[list[_Row]]) -> None:
+    """Give each hosted mention an empty node: the file's own, or else a new one."""
+    hosted = sorted({m for cluster in document.clusters for m in cluster if isinstance(m, Hosted)})
+    has_new = False
+    for (start, end), rows in zip(document.sentences(), sentences, strict=True):
+        due = hosted[bisect_left(hosted, (start, start)) : bisect_left(hosted, (end, end))]
+        words = [row.cells for row in rows if row.token is not None]
+        for row in rows:
+            if "." in row.cells[0] and (own := mention_of_node(row.cells, words, start)) in due:
+                row.hosted = due.pop(due.index(own))
+        for mention in due:
+            word = str(
+                mention[0] - start + isinstance(mention, Attached)
+            )  # the one that it follows
+            before = [i for i, row in enumerate(rows) if row.cells[0].partition(".")[0] == word]
+            name = f"{word}.{len(before) + (word == '0')}"
+            node = _Row(node_for(mention, words[mention[0] - start], name), hosted=mention)
+            rows.insert(max(before, default=-1) + 1, node)
+            has_new = True
+    # An empty node hangs in the enhanced graph, so the words need one.
+    for row in (row for rows in sentences for row in rows if has_new):
+        if row.token is not None and row.cells[8] == "_":
+            row.cells[8] = f"{row.cells[6]}:{row.cells[7]}"
+
+
 def _mark_mentions(
     document: Document, rows: list[_Row], fields: str, stem: str, report: Report
 ) -> set[str]:
     """Replace the rows' coreference attributes by the document's clusters, and give their names."""
-    nodes = [row.token for row in rows if "-" not in row.cells[0]]
-    node_of = {token: node for node, token in enumerate(nodes)}
+    nodes = [row for row in rows if "-" not in row.cells[0]]
+    node_of: dict[Any, int] = {row.hosted or row.token: i for i, row in enumerate(nodes)}
     sentence_end = [end for start, end in document.sentences() for _ in range(start, end)]
-    names = fields.split("-")
-    mentions = []
+    placed: list[tuple[int, int, str, Range]] = [
+        (node_of[mention], node_of[mention] + 1, f"{stem}{number}", mention)
+        for number, cluster in enumerate(document.clusters, 1)
+        for mention in cluster
+        if isinstance(mention, Hosted)
+    ]
     for index, (start, end) in bracketed_mentions(document, report, may_touch=True):
         if end > sentence_end[start]:  # which CorefUD's scorer refuses
             report.add("mentions that cross a sentence's end", document.label)
         else:
-            mentions.append((f"{stem}{index + 1}", (start, end)))
-    mentions.sort(key=lambda pair: outer_first(pair[1]))
-    openings, closings, singles = ([""] * len(document.words) for _ in range(3))
-    for chain, (start, end) in reversed(mentions):
+            placed.append(
+                (node_of[start], node_of[end - 1] + 1, f"{stem}{index + 1}", (start, end))
+            )
+    placed.sort(key=outer_first)
+    openings, closings, singles = ([""] * len(nodes) for _ in range(3))
+    for start, end, chain, _ in reversed(placed):
         closings[end - 1] += f"{chain})" if end - start > 1 else ""
-    for chain, (start, end) in mentions:
-        head = document.head_of((start, end))
+    for start, end, chain, mention in placed:
+        head = mention if isinstance(mention, Hosted) else document.head_of(mention)
         values = {"eid": chain, "GRP": chain}
-        values["etype"] = values["entity"] = _encoded(document.mention_types.get((start, end), ""))
-        values["head"] = "" if head is None else str(node_of[head] - node_of[start] + 1)
-        content = "-".join(values.get(name, "") for name in names).rstrip("-") or chain
+        values["etype"] = values["entity"] = _encoded(document.mention_types.get(mention, ""))
+        values["head"] = "" if head is None else str(node_of[head] - start + 1)
+        content = "-".join(values.get(name, "") for name in fields.split("-")).rstrip("-") or chain
         if end - start == 1:
             singles[start] += f"({content})"
         else:
             openings[start] += f"({content}"
-    plurals = _split_antecedents(document, mentions, stem, report)
+    starts = {chain: start for start, _, chain, _ in reversed(placed)}
+    plurals = _split_antecedents(document, starts, stem, report)
     for row in rows:
         items = [x for x in row.cells[9].split("|") if x != "_" and not x.startswith(_COREFERENCE)]
-        if (i := row.token) is not None and (openings[i] or closings[i] or singles[i]):
+        row.cells[9] = "|".join(items) or "_"
+    for i, row in enumerate(nodes):
+        if openings[i] or closings[i] or singles[i]:
             # UD's validator wants a one-word mention after what opens, or else before what closes.
             order = (closings, openings, singles) if openings[i] else (singles, closings)
-            items.insert(0, "Entity=" + "".join(brackets[i] for brackets in order))
+            items = ["Entity=" + "".join(brackets[i] for brackets in order), row.cells[9]]
             if i in plurals:
                 items.append("SplitAnte=" + ",".join(plurals[i]))
-        row.cells[9] = "|".join(items) or "_"
-    return {chain for chain, _ in mentions}
+            row.cells[9] = "|".join(item for item in items if item != "_")
+    return set(starts)
 
 
 def _split_antecedents(
-    document: Document, mentions: list[tuple[str, Range]], stem: str, report: Report
+    document: Document, starts: dict[str, int], stem: str, report: Report
 ) -> dict[int, list[str]]:
-    """The pairs `member<plural`, at the first word of each plural's first mention."""
-    starts = {chain: start for chain, (start, _) in reversed(mentions)}
+    """The pairs `member<plural`, at the first node of each plural's first mention."""
     pairs: dict[int, list[str]] = {}
     for index, indices in document.member_indices().items():
         plural, *members = chains = [f"{stem}{i + 1}" for i in (index, *indices)]

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, is_number, quote
 from spacy_latentcoref.corpora.document import Document, LabelledRange
-from spacy_latentcoref.corpora.source import Source, is_number, quote
 
 _MULTIWORD = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 EMPTY_NODE = re.compile(r"[0-9]{1,9}\.[0-9]{1,9}")
@@ -17,7 +17,7 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 class DependencyTable:
     """Gathers a document's sentences."""
 
-    source: Source
+    source: CorpusFile
     rows: list[list[str]] = field(default_factory=list)  # of the words alone
     sentence_starts: list[int] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)

@@ -10,10 +10,10 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_latentcoref.corpora.chains import Chains
+from spacy_latentcoref.corpora.corpus_file import CorpusFile
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.report import Report
-from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.util.storage import atomic_write
 
@@ -70,7 +70,7 @@ def _shards(docs: Iterable[Doc]) -> Iterator[DocBin]:
     yield shard
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     for count, doc in enumerate(read_docs(source.path, Vocab()), 1):
         source.check_size(len(doc), None)
         try:

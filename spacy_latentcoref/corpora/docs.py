@@ -12,11 +12,12 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from spacy_latentcoref import keys
-from spacy_latentcoref.corpora.chains import outer_first, whole_plurals
+from spacy_latentcoref.corpora.chains import outermost, whole_plurals
 from spacy_latentcoref.corpora.document import Document, Entity, LabelledRange, Range
 from spacy_latentcoref.corpora.hosted import mentions_of, phrases, type_of
 from spacy_latentcoref.corpora.links import mean_probability
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep
 
 # The version of `doc.user_data[keys.DOCUMENT]`.
 FORMAT = 1
@@ -35,7 +36,7 @@ def to_doc(
     layers = _layers(document) if annotations else {}
     doc = Doc(vocab, words=document.words, spaces=document.spacing(), **layers)
     if annotations and document.entities is not None:
-        doc.set_ents(_spans(doc, _outermost(document.entities)))
+        doc.set_ents(_spans(doc, outermost(document.entities)))
     add_gold(doc, document, prefix)
     if annotations:
         doc.user_data[keys.DOCUMENT]["extra"] = _extra(document, doc)
@@ -81,6 +82,8 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
             f"The document {stored.get('name', name)} has format {stored['format']}, and this "
             f"release reads up to format {FORMAT}. Upgrade spacy-latentcoref."
         )
+    if is_too_deep(stored.get("meta") or ()):
+        raise LatentCorefError(f"The meta of {stored.get('name', name)}: {TOO_DEEP}")
     document = Document(
         stored.get("name") or name,
         [token.text for token in doc],
@@ -217,15 +220,6 @@ def _read_extra(extra: dict[str, Any], document: Document) -> None:
     for start, end, head in extra["heads"]:
         if (start, end) in mentions:
             document.mention_heads.setdefault((start, end), head)
-
-
-def _outermost(ranges: list[LabelledRange]) -> list[LabelledRange]:
-    """spaCy's entities cannot overlap."""
-    kept: list[LabelledRange] = []
-    for entity in sorted(ranges, key=outer_first):
-        if not kept or kept[-1][1] <= entity[0]:
-            kept.append(entity)
-    return kept
 
 
 def _spans(doc: Doc, ranges: Iterable[LabelledRange]) -> list[Span]:

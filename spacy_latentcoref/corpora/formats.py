@@ -23,10 +23,12 @@ from spacy_latentcoref.corpora import (
     trees,
 )
 from spacy_latentcoref.corpora.chains import without_hosted
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, Tokenizer
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.folders import check_folder
 from spacy_latentcoref.corpora.records import fits, read_records
 from spacy_latentcoref.corpora.report import Report, reporting
-from spacy_latentcoref.corpora.source import Source, Tokenizer
+from spacy_latentcoref.corpora.sentences import with_sentences
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.util.storage import atomic_write
@@ -38,7 +40,7 @@ __all__ = ["FORMATS", "Report", "detect", "read", "write"]
 @dataclass(frozen=True)
 class Format:
     endings: tuple[str, ...]
-    read: Callable[[Source], Iterator[Document]]
+    read: Callable[[CorpusFile], Iterator[Document]]
     write: Callable[[Iterable[Document], IO[bytes], Report], None] | None = None
     lacks: tuple[str, ...] = ()  # the fields of a Document that it has no place for
     # For a format of several files, in place of `write`.
@@ -74,10 +76,19 @@ FORMATS = {
     "docbin": Format((".spacy",), docbin.read, docbin.write),
     "brat": Format((".ann",), brat.read, None, (*_NOT_STANDOFF, "genre"), brat_writer.write),
     "labelstudio": Format((".json",), label_studio.read, None, _NOT_STANDOFF, label_studio.write),
+    "inception": Format(
+        (".conll",),
+        conll.read,
+        None,
+        (*_NOT_STANDOFF, "spaces", "genre", "meta", "members"),
+        conll_writer.write_for_inception,
+    ),
     "gap": Format((".tsv",), gap.read),
     "trees": Format((".ptb", ".mrg", ".parse", ".tree", ".trees"), trees.read),
 }
-_WITH_HOSTED = ("jsonl", "docbin")
+_WITH_HOSTED = ("jsonl", "docbin", "conllu")
+_WITH_SENTENCES = ("conll", "conllu", "jsonlines", "inception")
+_FOLDERS = ("brat", "inception")
 _CONLLU_COMMENT = re.compile(r"#\s*(newdoc|sent_id|global\.)")
 _CONLLU_ROW = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]*){9}|1(-[0-9]+)?( +\S+){9}")
 _GAP_HEADER = re.compile("pronoun[-_ ]offset", re.IGNORECASE)
@@ -95,7 +106,7 @@ def read(
     tokenizer: Tokenizer | str | None = None,
     prefix: str = CLUSTER_PREFIX,
     trees: str | PathLike[str] | None = None,
-    own_clusters: bool = False,
+    predictions: bool = False,
 ) -> Iterator[Document]:
     """The documents of a file, or of the corpus files in a folder and below it, one at a time.
 
@@ -106,12 +117,12 @@ def read(
         English, or the `lang` of a record that labels anaphors.
     prefix: of the keys of the clusters in a DocBin.
     trees: a file of bracketed trees, or a folder with one for each document, named as it is.
-    own_clusters: of a record that has `clusters` beside predictions, read those.
+    predictions: of a record that has labels of its own beside predictions, read the predictions.
     """
     path = Path(path)
     with reporting(report) as report:
-        options = Source(
-            path, report, skip_defects, keep_repeated, encoding, tokenizer, prefix, own_clusters
+        options = CorpusFile(
+            path, report, skip_defects, keep_repeated, encoding, tokenizer, prefix, predictions
         )
         for file in _files(path, format, encoding):
             source = replace(options, path=file)
@@ -128,7 +139,7 @@ def write(
     *,
     report: Report | None = None,
 ) -> None:
-    """Write a file or brat's folder, whole or not at all.
+    """Write a file or a tool's folder, whole or not at all.
 
     format: by default, that of the name's ending.
     report: counts what the format could not hold. Without one, the counts come as a warning.
@@ -140,6 +151,8 @@ def write(
         with reporting(report) as report:
             if format not in _WITH_HOSTED:
                 documents = (without_hosted(document, report) for document in documents)
+            if format in _WITH_SENTENCES:
+                documents = map(with_sentences, documents)
             if entry.write_files:
                 entry.write_files(documents, path, report)
             elif entry.write:
@@ -150,8 +163,8 @@ def write(
 
 
 def output_format(path: Path, format: str | None) -> str:
-    if format == "brat":
-        brat_writer.check_folder(path)
+    if format in _FOLDERS:
+        check_folder(path)
         return format
     if path.is_dir():
         raise InputError("This is a folder. Give the name of the file to write.", path)
@@ -163,7 +176,7 @@ def output_format(path: Path, format: str | None) -> str:
         raise LatentCorefError(
             f"Cannot write {path}{f' as {format}' if format else ''}. Choose by the name's ending "
             f"or with --to among {', '.join(choices)}. For an annotation tool, give "
-            "--to labelstudio, or --to brat and a folder."
+            "--to labelstudio, or --to brat or inception and a folder."
         )
     return format
 
@@ -234,7 +247,7 @@ def _by_content(path: Path, encoding: str | None) -> str | None:
 
 def _by_keys(path: Path, encoding: str | None) -> str:
     try:
-        values = next(read_records(Source(path, encoding=encoding))).values
+        values = next(read_records(CorpusFile(path, encoding=encoding))).values
     except (InputError, StopIteration):  # which the reader explains
         return "jsonl"
     if label_studio.is_task(values):
@@ -292,7 +305,7 @@ def _prefer_gold(files: list[Path]) -> list[Path]:
     ]
 
 
-def _attach_trees(document: Document, source: Source, path: Path) -> None:
+def _attach_trees(document: Document, source: CorpusFile, path: Path) -> None:
     if path.is_dir():
         stems = (document.name.rpartition("/")[2], source.path.stem)
         names = [stem + ending for stem in stems for ending in FORMATS["trees"].endings]

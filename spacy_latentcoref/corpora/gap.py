@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, is_number, quote
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
-from spacy_latentcoref.corpora.source import Source, is_number, quote
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.util.textfile import read_lines
 
@@ -26,7 +26,7 @@ class WebAnnoError(InputError):
     """A .tsv file is WebAnno's and not GAP's."""
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     names: list[str] = []
     separator = "\t"
     for number, line in read_lines(source.path, source.encoding):
@@ -72,7 +72,7 @@ def _cells(line: str, separator: str) -> list[str]:
         return line.split(separator)
 
 
-def _example(row: dict[str, str], source: Source, line: int) -> Document | None:
+def _example(row: dict[str, str], source: CorpusFile, line: int) -> Document | None:
     row = {name: cell if name == "text" else cell.strip() for name, cell in row.items()}
     starts, answers = {}, {}
     for name in _MENTIONS:

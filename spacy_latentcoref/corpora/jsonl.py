@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import IO, Any
 
 from spacy_latentcoref.corpora.chains import Chains
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.docs import turns
 from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
 from spacy_latentcoref.corpora.hosted import HOSTED, Attached, Dropped, mention_at, type_of
@@ -18,13 +19,19 @@ from spacy_latentcoref.corpora.labelled import (
     entities_to_clusters,
     has_entities,
     label_ranges,
-    word_pattern,
 )
 from spacy_latentcoref.corpora.links import mean_probability, set_links
-from spacy_latentcoref.corpora.offsets import TokenFinder, composed, pieces, settle, tokenize
-from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
+from spacy_latentcoref.corpora.offsets import (
+    TokenFinder,
+    between_words,
+    composed,
+    pieces,
+    settle,
+    tokenize,
+)
+from spacy_latentcoref.corpora.patterns import word_pattern
+from spacy_latentcoref.corpora.records import Record, fits, labels_or_predictions, write_record
 from spacy_latentcoref.corpora.report import Report
-from spacy_latentcoref.corpora.source import Source, quote
 
 _RANGES = [(int, int)], "[[0, 3], [4, 8]]"
 _LABELLED_RANGES = [(int, int, str)], '[[0, 3, "label"]]'
@@ -38,17 +45,24 @@ _PLURALS = [(int, [int])], "[[2, [0, 1]]], a plural's place in the clusters with
 _CLUSTERS = "[[[0, 3], [9, 12]]], a list of clusters of start and end characters, or []"
 
 
-def read(source: Source) -> Iterator[Document]:
-    for count, record in enumerate(read_records(source), 1):
-        # `latentcoref resolve` adds its output to the keys of its input.
-        resolved = record.values.get("coref")
-        is_resolved = isinstance(resolved, dict) and "clusters" in resolved
-        if (takes_predictions := record.takes_predictions(is_resolved)) is None:
-            continue
-        predicted = record.values.pop("coref")["clusters"] if is_resolved else None
-        if takes_predictions:
-            record.values |= {"clusters": predicted, "split_antecedents": None}
-        yield _document(record, f"{source.path.stem}-{count}", takes_predictions)
+def read(source: CorpusFile) -> Iterator[Document]:
+    records = labels_or_predictions(source, _has_labels, _has_predictions)
+    for count, (record, is_predicted) in enumerate(records, 1):
+        values = record.values
+        predicted = values.pop("coref")["clusters"] if _has_predictions(values) else None
+        if is_predicted:
+            values |= {"clusters": predicted, "split_antecedents": None}
+            values["entities"] = None if has_entities(values) else values.get("entities")
+        yield _document(record, f"{source.path.stem}-{count}", is_predicted)
+
+
+def _has_labels(values: dict[str, Any]) -> bool:
+    return values.get("clusters") is not None or has_entities(values)
+
+
+def _has_predictions(values: dict[str, Any]) -> bool:
+    """`latentcoref resolve` adds its output to the keys of its input."""
+    return isinstance(values.get("coref"), dict) and "clusters" in values["coref"]
 
 
 def write(documents: Iterable[Document], file: IO[bytes], report: Report) -> None:
@@ -109,10 +123,19 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
 
     for item in labels:
         item[:] = place(item)
-    # The resolver had tokens of its own, so its mentions may end inside one of these. A scorer,
-    # which keeps repeated spans, needs them to stay those of its key.
-    may_cut = is_predicted and not source.keep_repeated
-    cuts = sorted({at for c in clusters for item in c for at in place(item) if may_cut})
+    # A mention may end inside one of these tokens, as "her" does in "[her](x.md)". The resolver
+    # had tokens of its own, but a person's mention that ends inside a word is a slip.
+    cuts = sorted(
+        {
+            at
+            for cluster in clusters
+            for item in cluster
+            for at in place(item)
+            if not is_loose and len(item) == 2
+        }
+    )
+    if not is_predicted:
+        cuts = list(between_words(text, cuts)) if layers["tokens"] is None else []
     if layers["tokens"] is None:
         document = tokenize(name, text, source, line, cuts)
     else:

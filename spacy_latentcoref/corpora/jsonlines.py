@@ -10,11 +10,11 @@ from typing import IO, Any
 
 from spacy_latentcoref.corpora.chains import Chains, outer_first
 from spacy_latentcoref.corpora.conll import genre_of
+from spacy_latentcoref.corpora.corpus_file import CorpusFile
 from spacy_latentcoref.corpora.document import Document, LabelledRange
 from spacy_latentcoref.corpora.offsets import composed
-from spacy_latentcoref.corpora.records import Record, fits, read_records, write_record
+from spacy_latentcoref.corpora.records import Record, fits, labels_or_predictions, write_record
 from spacy_latentcoref.corpora.report import Report
-from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.corpora.trees import unescape
 
 _NAME_AND_PART = re.compile(r"(.+)_([0-9]{1,3})")
@@ -22,13 +22,16 @@ _RANGE_LAYERS = {"constituents": "constituents", "ner": "entities"}
 _CLUSTERS = [[(int, int)]], "[[[0, 1], [4, 4]]], a list of clusters of first and last tokens"
 
 
-def read(source: Source) -> Iterator[Document]:
-    for count, record in enumerate(read_records(source), 1):
-        # e2e-coref writes its output beside the clusters of its input.
+def read(source: CorpusFile) -> Iterator[Document]:
+    # e2e-coref writes its output beside the clusters of its input.
+    records = labels_or_predictions(
+        source,
+        lambda values: bool(values.get("clusters")),  # Its unlabelled input has [].
+        lambda values: values.get("predicted_clusters") is not None,
+    )
+    for count, (record, is_predicted) in enumerate(records, 1):
         predicted = record.take("predicted_clusters", *_CLUSTERS)
-        if (takes_predictions := record.takes_predictions(predicted is not None)) is None:
-            continue
-        if takes_predictions:
+        if is_predicted:
             record.values["clusters"] = predicted
         yield _document(record, f"{source.path.stem}-{count}")
 

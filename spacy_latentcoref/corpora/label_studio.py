@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from spacy_latentcoref.corpora import standoff
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.links import without_links
-from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle, tokenize
+from spacy_latentcoref.corpora.offsets import TokenFinder, between_words, composed, settle, tokenize
 from spacy_latentcoref.corpora.records import Record, read_records, write_record
 from spacy_latentcoref.corpora.report import Report
-from spacy_latentcoref.corpora.source import Source, quote
 from spacy_latentcoref.util.storage import atomic_write
 
 CONFIG = f"""\
@@ -77,7 +77,7 @@ def _task(document: Document, report: Report) -> dict[str, Any]:
     return {"data": {k: v for k, v in data.items() if v is not None}, "predictions": [prediction]}
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     for count, task in enumerate(read_records(source), 1):
         if "data" not in task.values:
             raise task.source.error(
@@ -117,7 +117,7 @@ def _document(task: Record, results: list[dict[str, Any]], default_name: str) ->
     edges = [edge for span, _, _ in regions.values() for edge in span]
     text, moved = settle(written, edges, misfits, standoff.clean)
     name = composed(str(data.take("name", str | int, '"name"') or default_name))
-    document = tokenize(name, text, source, line, standoff.between_words(text, moved.values()))
+    document = tokenize(name, text, source, line, between_words(text, moved.values()))
     document.part, document.genre = data.take_part(), data.take("genre", str, '"news"')
     meta = data.values.pop("meta") if isinstance(data.values.get("meta"), dict) else {}
     document.meta = data.values | meta

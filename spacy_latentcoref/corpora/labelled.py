@@ -4,28 +4,19 @@ They have `entities`, each with `names`, `pronouns`, `dropped` and `telling`, in
 `clusters`. All are ranges of characters. What clusters cannot say stays in the document's `meta`.
 """
 
-import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from spacy_latentcoref.corpora.hosted import Attached, Dropped
+from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.corpora.records import Record, fits
-from spacy_latentcoref.languages.loader import data_of
 
 _LABELS = ("empty", "event", "unsure", "split")
 _RANGE_KEYS = (*_LABELS, "pronouns", "telling", "clauses")
 
 
-@cache
-def word_pattern(lang: str, name: str) -> re.Pattern[str]:
-    """A pattern from the language's `corpora.json`. It matches nothing if there is none."""
-    known = data_of(lang, "corpora") if lang.isalpha() else {}
-    return re.compile(known.get(name, "(?!)"), re.IGNORECASE)
-
-
 def has_entities(values: dict[str, Any]) -> bool:
-    entities = values.get("entities")
+    entities: Any = values.get("entities")
     is_labelled = fits(entities, [dict]) and all("names" in own for own in entities)
     return is_labelled and (bool(entities) or "empty" in values)
 

@@ -50,7 +50,7 @@ def get_links(document: Document) -> dict[Range, Range]:
         return {}
     try:
         if stored["format"] <= _FORMAT:
-            typed = ([*pair, None, None] for pair in stored["pairs"])
+            typed: Iterable[Any] = ([*pair, None, None] for pair in stored["pairs"])
             return {mention_at(a, b, x): mention_at(c, d, y) for a, b, c, d, x, y, *_ in typed}
     except (KeyError, TypeError, ValueError):
         pass

@@ -2,14 +2,14 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 import spacy
 
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, Tokenizer, quote
 from spacy_latentcoref.corpora.document import Document, Range
-from spacy_latentcoref.corpora.source import Source, Tokenizer, quote
 from spacy_latentcoref.errors import LatentCorefError
 
 
@@ -41,7 +41,7 @@ def settle(
 
 
 def tokenize(
-    name: str, text: str, source: Source, line: int | None, cuts: Iterable[int] = ()
+    name: str, text: str, source: CorpusFile, line: int | None, cuts: Iterable[int] = ()
 ) -> Document:
     """A document with exactly this text, whose tokens are also split at the `cuts`."""
     tokenizer = source.tokenizer or "en"
@@ -60,6 +60,11 @@ def tokenize(
         words += [text[a:b] for a, b in ranges]
         spaces += [False] * (len(ranges) - 1) + [bool(token.whitespace_)]
     return Document(name, words, spaces=spaces)
+
+
+def between_words(text: str, edges: Iterable[int]) -> Iterator[int]:
+    """The edges of marks at which a token may be cut, such as a hyphen. Others are slips."""
+    return (at for at in edges if not text[max(at - 1, 0) : at + 1].isalnum())
 
 
 def pieces(start: int, end: int, cuts: list[int]) -> list[Range]:
@@ -95,10 +100,11 @@ class TokenFinder:
 
     def cuts_word(self, at: int) -> bool:
         """Whether this place is between two letters of one token."""
-        return at > 0 and at not in self._starts and self.text[at - 1 : at + 1].isalnum()
+        is_inside = at > 0 and at not in self._starts and at not in self._ends
+        return is_inside and self.text[at - 1 : at + 1].isalnum()
 
     def require(
-        self, start: int, end: int, source: Source, line: int | None, kind: str = "mention"
+        self, start: int, end: int, source: CorpusFile, line: int | None, kind: str = "mention"
     ) -> Range | None:
         found = self.find(start, end)
         if not 0 <= start < end <= len(self.text):

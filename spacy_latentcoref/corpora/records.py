@@ -2,17 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import IO, Any
 
-from spacy_latentcoref.corpora.source import Source, quote
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
+from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.util.jsontext import SURROGATE, TOO_DEEP, is_too_deep, items_of
 from spacy_latentcoref.util.textfile import read_lines
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # Python and JavaScript both take these for the end of a line.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-_MAX_NESTING = 100
 
 
 @dataclass
@@ -20,7 +23,7 @@ class Record:
     """`take` removes a value, so that `values` ends as the keys that the format does not define."""
 
     values: dict[str, Any]
-    source: Source
+    source: CorpusFile
     line: int | None  # None in an array, where the source knows the item
 
     def take(self, key: str, shape: Any, example: str, *, required: bool = False) -> Any:
@@ -33,17 +36,6 @@ class Record:
             message = f'"{key}" is {quote(value)}. It takes the form {example}.'
             raise self.source.error(message, self.line)
         return value
-
-    def takes_predictions(self, has_predictions: bool) -> bool | None:
-        """Whether predictions are read in place of "clusters". None leaves the record out."""
-        own = self.values.get("clusters")
-        if has_predictions and self.source.own_clusters and own is None:
-            self.source.lose('records with predictions and no "clusters"', self.line)
-            return None
-        if has_predictions and not self.source.own_clusters and own:
-            remedy = "To read those as the gold, give --own-clusters (own_clusters=True)."
-            self.source.lose("clusters beside predicted ones", self.line, remedy)
-        return has_predictions and not self.source.own_clusters
 
     def take_part(self) -> int | None:
         part = self.take("part", int, "0")
@@ -70,57 +62,73 @@ def _whole_numbers(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def read_records(source: Source) -> Iterator[Record]:
+def read_records(source: CorpusFile) -> Iterator[Record]:
     lines = read_lines(source.path, source.encoding)
     is_first = True
     for number, line in lines:
         if is_first and (line.lstrip().startswith("[") or line.strip() == "{"):
             # One value over the whole file: an array, or an indented object.
-            whole = _parsed("\n".join([line, *(rest for _, rest in lines)]), source, number)
-            if isinstance(whole, list):
-                for item, values in enumerate(whole, 1):
-                    yield _record(values, replace(source, item=item), None)
-            else:
-                yield _record(whole, source, None)
+            whole, is_array = "\n".join([line, *(rest for _, rest in lines)]), line.strip() != "{"
+            with _blaming(source, number):
+                for item, (values, written) in enumerate(items_of(whole), 1):
+                    yield _record(values, written, replace(source, item=item * is_array), None)
         elif line.strip():
             is_first = False
-            yield _record(_parsed(line, source, number), source, number)
+            with _blaming(source, number):
+                values = json.loads(line)
+            yield _record(values, line, source, number)
 
 
-def _parsed(text: str, source: Source, line: int) -> Any:
+def labels_or_predictions(
+    source: CorpusFile, has_labels: Callable[[dict], bool], has_predictions: Callable[[dict], bool]
+) -> Iterator[tuple[Record, bool]]:
+    """Each record, and whether its predictions are to be read. Its own labels come first.
+
+    Where some of a file's predictions were corrected, the others are no labels, and are left out.
+    """
+
+    @cache
+    def has_corrections() -> bool:
+        records = read_records(source) if source.path.is_file() else ()  # A pipe is read once.
+        return any(has_labels(own.values) and has_predictions(own.values) for own in records)
+
+    for record in read_records(source):
+        is_predicted = has_predictions(record.values)
+        if source.predictions or not is_predicted or has_labels(record.values):
+            yield record, is_predicted and source.predictions
+        elif has_corrections():
+            remedy = "Others in the file are corrected. `convert --predictions` reads predictions."
+            record.source.lose('records with predictions and no "clusters"', record.line, remedy)
+        else:
+            yield record, True
+
+
+@contextmanager
+def _blaming(source: CorpusFile, line: int) -> Iterator[None]:
     try:
-        value = json.loads(text)
-        if _SURROGATE_ESCAPE.search(text):
-            json.dumps(value, ensure_ascii=False).encode()
-    except UnicodeError as error:
-        message = "A \\u escape is half of a surrogate pair. Complete or remove it."
-        raise source.error(message, line) from error
-    except (ValueError, RecursionError) as error:
-        cause = "a number or a nesting is too large"
+        yield
+    except LatentCorefError:
+        raise
+    except RecursionError as error:
+        raise source.error(TOO_DEEP, line) from error
+    except ValueError as error:
+        cause = "a number is too large"
         if isinstance(error, json.JSONDecodeError):
             cause, line = f"{error.msg} at column {error.colno}", line + error.lineno - 1
         message = f"This is not JSON ({cause}). Write one whole object on each line, or one array."
         raise source.error(message, line) from error
-    return value
 
 
-def _record(values: Any, source: Source, line: int | None) -> Record:
+def _record(values: Any, written: str, source: CorpusFile, line: int | None) -> Record:
     if not isinstance(values, dict):
         raise source.error("This is not a JSON object. Write each document as {...}.", line)
     if is_too_deep(values):
-        message = f"The values are nested over {_MAX_NESTING} deep, the limit. Flatten them."
-        raise source.error(message, line)
+        raise source.error(TOO_DEEP, line)
+    if _SURROGATE_ESCAPE.search(written) and SURROGATE.search(
+        json.dumps(values, ensure_ascii=False)
+    ):
+        raise source.error("A \\u escape is half of a surrogate pair. Complete or remove it.", line)
     return Record(values, source, line)
-
-
-def is_too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(_MAX_NESTING):
-        inner = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [item for items in inner for item in items if isinstance(item, dict | list)]
-        if not level:
-            return False
-    return True
 
 
 def write_record(values: dict[str, Any], file: IO[bytes]) -> None:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from spacy_latentcoref.corpora.patterns import word_pattern
+
 _CLOSING = re.compile(r"[.,;:!?…%)\]}”’،؛؟]+|''")
 _OPENING = re.compile(r"[(\[{¿¡„‚$£#]|``?")
-_ENCLITIC = re.compile(r"n['’]t|['’](s|m|d|ll|re|ve)", re.IGNORECASE)
+_ENCLITIC = word_pattern("en", "enclitic")
 _PROCLITIC = re.compile(r"(\w*qu|[cdjlmnst]|dell|all|nell|un)['’]", re.IGNORECASE)
 # Han, kana, Thai and full-width punctuation.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]")

@@ -4,17 +4,16 @@ Chains are the closure of the coreference relations, and every other marked span
 """
 
 import re
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from scipy.cluster.hierarchy import DisjointSet
 
 from spacy_latentcoref.corpora.chains import Chains, outer_first
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.offsets import composed, settle
 from spacy_latentcoref.corpora.report import Report
-from spacy_latentcoref.corpora.source import Source, quote
 
 # The names that are written. A split antecedent points from the plural to a member, as in NARC.
 MENTION, COREFERENCE, SPLIT_ANTECEDENT = "Mention", "Coreference", "Split_antecedent"
@@ -48,13 +47,8 @@ def clean(text: str) -> str:
     return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def between_words(text: str, edges: Iterable[int]) -> Iterator[int]:
-    """The edges of marks at which a token may be cut, such as a hyphen. Others are slips."""
-    return (at for at in edges if not text[max(at - 1, 0) : at + 1].isalnum())
-
-
 def set_clusters(
-    document: Document, marks: dict[str, Mark], relations: list[Relation], source: Source
+    document: Document, marks: dict[str, Mark], relations: list[Relation], source: CorpusFile
 ) -> None:
     groups, plurals = DisjointSet(marks), []
     for kind, names, line in relations:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.document import Document, LabelledRange
-from spacy_latentcoref.corpora.source import Source, quote
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile("|".join(_ESCAPES))
@@ -42,7 +42,7 @@ class _Node:
     has_children: bool = False
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: CorpusFile) -> Iterator[Document]:
     """A file of bracketed trees as one document, without coreference."""
     words: list[str] = []
     tags, starts, phrases = [], [], []
@@ -57,7 +57,7 @@ def read(source: Source) -> Iterator[Document]:
         yield Document(name, words, sentence_starts=starts, tags=tags, constituents=phrases)
 
 
-def attach(document: Document, source: Source) -> None:
+def attach(document: Document, source: CorpusFile) -> None:
     """Give a document the trees of a file that has the same tokens."""
     tokens = [i for i, word in enumerate(document.words) if not word.isspace()]
     phrases, tags, starts, offset = [], [""] * len(document.words), [], 0
@@ -87,7 +87,7 @@ def attach(document: Document, source: Source) -> None:
     document.sentence_starts = document.sentence_starts or starts
 
 
-def _trees(source: Source) -> Iterator[_Tree]:
+def _trees(source: CorpusFile) -> Iterator[_Tree]:
     """After a bracket too many or too few, no token has a sure place, so nothing is skipped."""
     stack: list[_Node] = []
     tree, previous = _Tree(0), ""
@@ -128,7 +128,7 @@ def _trees(source: Source) -> Iterator[_Tree]:
         raise source.error(message, tree.line)
 
 
-def _close(node: _Node, tree: _Tree, source: Source, line: int) -> None:
+def _close(node: _Node, tree: _Tree, source: CorpusFile, line: int) -> None:
     if node.has_children:
         tree.phrases[node.slot] = (node.start, len(tree.words), category(node.label) or "ROOT")
     elif node.word is None:
@@ -139,7 +139,7 @@ def _close(node: _Node, tree: _Tree, source: Source, line: int) -> None:
         tree.tags.append(node.label)
 
 
-def _stray(source: Source, word: str, line: int) -> Exception:
+def _stray(source: CorpusFile, word: str, line: int) -> Exception:
     return source.error(
         f"The word {quote(word)} has no bracket of its own. Write each word as (TAG word), and a "
         "bracket in a word as -LRB- or -RRB-.",
@@ -148,7 +148,7 @@ def _stray(source: Source, word: str, line: int) -> Exception:
 
 
 def read_bits(
-    cells: list[str], lines: list[int], offset: int, source: Source, kind: str = _MALFORMED
+    cells: list[str], lines: list[int], offset: int, source: CorpusFile, kind: str = _MALFORMED
 ) -> list[LabelledRange]:
     """One sentence's column of `(S(NP*` and `*)`, which holds trees or named entities."""
     ranges: list[LabelledRange] = []

@@ -11,10 +11,10 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from spacy_latentcoref.corpora.corpus_file import CorpusFile
 from spacy_latentcoref.corpora.document import Range
 from spacy_latentcoref.corpora.offsets import composed
 from spacy_latentcoref.corpora.records import Record, read_records
-from spacy_latentcoref.corpora.source import Source
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.evaluation.ranges import corefer
 from spacy_latentcoref.keys import CLUSTER_PREFIX
@@ -37,7 +37,7 @@ class Case:
 def has_cases(path: Path, encoding: str | None = None) -> bool:
     """Whether a file holds behaviour cases rather than a corpus."""
     try:
-        first = next(read_records(Source(path, encoding=encoding)))
+        first = next(read_records(CorpusFile(path, encoding=encoding)))
     except (InputError, StopIteration):  # which the corpus readers explain
         return False
     checks = first.values.keys() & CHECKS
@@ -46,7 +46,7 @@ def has_cases(path: Path, encoding: str | None = None) -> bool:
 
 
 def read_cases(path: Path, encoding: str | None = None) -> list[Case]:
-    return [_case(record) for record in read_records(Source(path, encoding=encoding))]
+    return [_case(record) for record in read_records(CorpusFile(path, encoding=encoding))]
 
 
 def score_cases(

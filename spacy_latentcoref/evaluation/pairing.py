@@ -4,11 +4,16 @@ import re
 import warnings
 from collections import deque
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from spacy_latentcoref.corpora.alignment import align
-from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.alignment import Alignment, align
+from spacy_latentcoref.corpora.chains import whole_plurals
+from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.hosted import Attached, phrases
+from spacy_latentcoref.corpora.links import get_links, set_links
 from spacy_latentcoref.errors import InputError, LatentCorefWarning
+from spacy_latentcoref.evaluation.metrics import scored_clusters
 
 
 def in_key_order(
@@ -17,16 +22,60 @@ def in_key_order(
     """The response to each key. `path` is the file of the responses."""
     if not _pair_by_order(keys, responses, key_path, path):
         responses = _by_name(keys, responses, path)
-    moved = [_with_whitespace_of(*pair) for pair in zip(keys, responses, strict=True)]
+    moved = list(responses)
+    others = []
+    for i, (key, response) in enumerate(zip(keys, responses, strict=True)):
+        # Raw text has tokens of whitespace, which the formats with a token to a line cannot hold.
+        if key.words != response.words and _visible(key) == _visible(response):
+            moved[i] = align(response, key.words)
+        elif key.words != response.words and _letters(key) == _letters(response):
+            others.append(i)
+    widened = on_key_tokens([keys[i] for i in others], (responses[i] for i in others))
+    for i, response in zip(others, widened, strict=True):
+        moved[i] = response
     _check_tokens(keys, moved, path)
     return moved
 
 
-def _with_whitespace_of(key: Document, response: Document) -> Document:
-    """Raw text has tokens of whitespace, which the formats with a token to a line cannot hold."""
-    if key.words != response.words and _visible(key) == _visible(response):
-        return align(response, key.words)
-    return response
+def on_key_tokens(keys: Sequence[Document], found: Iterable[Document]) -> list[Document]:
+    """Each key with the clusters and links that were found in its text in place of its own.
+
+    A mention that starts or ends inside one of the key's tokens takes in that token.
+    """
+    responses, widened = [], 0
+    for key, own in zip(keys, found, strict=True):
+        alignment = Alignment(own.words, key.words)
+        # Where the key splits a word, its attached pronoun has a token of its own.
+        clitics: dict[Range, Range] = {
+            Attached((b - 1, b)): (b - 1, b) for _, b, _ in key.multiwords
+        }
+        moved = {
+            m: clitics.get(to, to) for c in own.clusters for m in c if (to := alignment.mention(m))
+        }
+        widened += sum(alignment.exact(*mention) is None for mention in phrases(moved))
+        clusters = {tuple(sorted(c)): [moved[m] for m in c if m in moved] for c in own.clusters}
+        response = replace(
+            key,
+            clusters=scored_clusters(clusters.values(), keep_singletons=True),
+            mention_heads={},
+            mention_types={},
+            members=whole_plurals(own.members, clusters),
+        )
+        links = get_links(own).items()
+        set_links(response, {moved[a]: moved[b] for a, b in links if a in moved and b in moved})
+        responses.append(response)
+    if widened:
+        warnings.warn(
+            f"{widened:,} predicted mention(s) start or end inside a token of the corpus, and "
+            "were widened to it.",
+            LatentCorefWarning,
+            stacklevel=2,
+        )
+    return responses
+
+
+def _letters(document: Document) -> str:
+    return "".join("".join(document.words).split())
 
 
 def _visible(document: Document) -> list[str]:
@@ -66,7 +115,7 @@ def _pair_by_order(
 
     if not (unnamed(keys, key_path) or unnamed(responses, path)):
         return False
-    return list(map(_visible, keys)) == list(map(_visible, responses))
+    return list(map(_letters, keys)) == list(map(_letters, responses))
 
 
 def _by_name(keys: Sequence[Document], responses: Sequence[Document], path: Path) -> list[Document]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from spacy_latentcoref.corpora.document import Range
-from spacy_latentcoref.corpora.labelled import word_pattern
+from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.corpora.records import fits
 from spacy_latentcoref.errors import LatentCorefError
 

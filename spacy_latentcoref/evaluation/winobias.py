@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.evaluation.documents import scored_pair
 from spacy_latentcoref.evaluation.metrics import Scores
 from spacy_latentcoref.evaluation.settings import Settings
 
 # The corpus's CoNLL files tell the four sets apart by the names of their documents.
 _NAME = re.compile(r"nw/\w+_type([12])/(not_)?stereotype/")
-_PRONOUNS = frozenset({"he", "him", "his", "himself", "she", "her", "hers", "herself"})
+_PRONOUN = word_pattern("en", "gendered")
 
 
 def is_winobias(documents: Sequence[Document]) -> bool:
@@ -53,7 +54,7 @@ def _is_right(key: Document, response: Document, settings: Settings) -> bool:
         {
             pair.matches[m]
             for m in cluster
-            if pair.matches[m] in marked or " ".join(key.words[slice(*m)]).lower() not in _PRONOUNS
+            if pair.matches[m] in marked or not _PRONOUN.fullmatch(" ".join(key.words[slice(*m)]))
         }
         for cluster in pair.response
     ]

@@ -58,7 +58,7 @@ def test_empty_lines_are_documents_so_that_output_lines_match(read):
         (b'{"text": "Zo\xeb"}', "not UTF-8"),
         (b'{"text": "x", "coref": 1}', "--output-field"),
         (b"\0" * 40, "not JSON"),
-        pytest.param(b"[" * 200_000, "too deeply", id="deep"),
+        pytest.param(b"[" * 200_000, "over 100 deep", id="deep"),
     ],
 )
 def test_a_bad_line_costs_only_itself(read, line, reason):

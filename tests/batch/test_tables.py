@@ -158,3 +158,42 @@ def test_any_cells_survive(tmp_path_factory, rows, delimiter):
     write_table(job, results, out, sources)
     _, *written = csv.reader(io.StringIO(out.getvalue().decode(), newline=""), delimiter=delimiter)
     assert written == [[a, b, f"x{b}" if (a + b).strip() else ""] for a, b in rows]
+
+
+def texts_of(tmp_path, table):
+    (tmp_path / "in.tsv").write_text(table)
+    (source,) = find_sources([tmp_path / "in.tsv"])
+    return [getattr(own, "text", None) or own.reason for own in read_records(Job(PIPELINE), source)]
+
+
+@pytest.mark.parametrize(
+    ("table", "texts"),
+    [
+        ('id\ttext\n1\t"Go\n2\tb\n3\tNow"\n4\td\n', ['"Go', "b", 'Now"', "d"]),
+        ('text\tid\n"Go\t1\nNow"\t2\n', ['"Go', 'Now"']),
+        ('text\tsize\n"Go\t5"\n', ['"Go']),
+        ('id\ttext\n1\t"Go\n\nnow"\n2\tb\n', ["Go\n\nnow", "b"]),
+        ('id\ttext\n1\t"a\tb\nc"\n', ["a\tb\nc"]),
+        ('text\n"Say\n""hi"""\nb\n', ['Say\n"hi"', "b"]),
+    ],
+)
+def test_a_quotation_in_tsv_swallows_no_rows_and_a_quoted_cell_stays_whole(tmp_path, table, texts):
+    assert texts_of(tmp_path, table) == texts
+
+
+@pytest.mark.parametrize("table", ['text\n"Go\nb\nNow"\n', 'id\ttext\tn\n1\t"Go\n2\tNow"\t5\n'])
+def test_tsv_that_can_be_read_both_ways_is_refused(tmp_path, table):
+    (reason,) = texts_of(tmp_path, table)
+    assert "Row 2 has a cell that opens with a double quote" in reason
+
+
+@pytest.mark.parametrize("output", ["csv", "jsonl", "spacy", "parquet", "chunks"])
+def test_a_field_past_the_nesting_limit_costs_only_its_record(resolve, output):
+    if output == "parquet":
+        pytest.importorskip("pyarrow", reason="needs the extra [dask]")
+    lines = (f'{{"text": "{TEXT}", "x": {"[" * n}1{"]" * n}}}\n' for n in (500, 100, 99))
+    Path("in.jsonl").write_text("".join(lines))
+    options = ["out.jsonl", "--chunks", "sentence"] if output == "chunks" else [f"out.{output}"]
+    result = resolve("in.jsonl", "-o", *options, code=3)
+    assert "Resolved 1 document and set aside 2" in result.stderr
+    assert "line 1: The values are nested over 100 deep" in result.stderr

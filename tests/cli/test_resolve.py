@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from spacy_latentcoref import LatentCorefError
+
 TEXT, RESOLVED = "Mia lost her key.", "Mia lost Mia's key."
 COMMAND = [sys.executable, "-m", "spacy_latentcoref"]
 
@@ -161,3 +163,21 @@ def test_hints_reach_the_resolver(resolve):
 
 def test_options_reach_the_rewriting(resolve):
     assert resolve("in", "-f", "text", "--brackets").stdout == "Mia lost her [Mia] key."
+
+
+def test_a_language_needs_no_spacy_pipeline(latentcoref, monkeypatch):
+    asked = []
+
+    def load(model, pretrained, **settings):
+        asked.append((model, pretrained))
+        raise LatentCorefError("Stopped.")
+
+    for module in ("batch.worker", "evaluate"):
+        monkeypatch.setattr(f"spacy_latentcoref.cli.{module}.load_pipeline", load)
+    for command in (["resolve"], ["entities"], ["evaluate", "a.jsonl"]):
+        latentcoref(*command, "--lang", "ar", input="كتابه", code=1)
+    latentcoref("evaluate", "a.jsonl", "--lang", "ar", "--pretrained", "xx", code=1)
+    latentcoref("evaluate", "a.jsonl", "--lang", "en", code=1)
+    others = [("blank:ar", "xx"), ("en_core_web_sm", None)]
+    assert asked == [("blank:ar", "multilingual")] * 3 + others
+    latentcoref("train", "a.jsonl", "out", "--lang", "ar", "--model", "blank:de", code=2)

@@ -1,11 +1,13 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
 from udapi.core.document import Document as UdapiDocument
 
 from spacy_latentcoref.cli import app
-from spacy_latentcoref.corpora.formats import read
+from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.formats import read, write
 
 
 def run(*arguments):
@@ -15,7 +17,7 @@ def run(*arguments):
 def test_convert_says_what_was_left_out(samples, tmp_path):
     result = run("convert", samples / "story.conllu", samples / "story.ann", tmp_path / "a.conll")
     assert result.exit_code == 0
-    assert "zero mentions: 1" in result.output and "no place for: pos, morphs" in result.output
+    assert "attached pronouns: 1" in result.output and "no place for: pos, morphs" in result.output
     assert "2 documents" in result.output
     assert [document.name for document in read(tmp_path / "a.conll")] == ["cuento", "story"]
 
@@ -85,5 +87,49 @@ def test_one_file_scores_its_predictions_against_its_own_clusters(tmp_path):
     path, own = tmp_path / "a.jsonl", [[[0, 1], [2, 3]]]
     predicted = {"clusters": [[[0, 1], [2, 3], [4, 5]]]}
     path.write_text(json.dumps({"text": "a b c", "clusters": own, "coref": predicted}))
-    scores = json.loads(run("score", path, path, "--own-clusters", "--json").stdout)
+    scores = json.loads(run("score", path, path, "--json").stdout)
     assert (scores["muc"]["recall"], scores["muc"]["precision"]) == (1, 0.5)
+
+
+def test_our_output_for_markdown_is_scored_against_itself_and_against_labels(tmp_path):
+    text, found, key = "Mia lost [her](x.md) key.", tmp_path / "found.jsonl", tmp_path / "key.jsonl"
+    (tmp_path / "a.md").write_text(text)
+    run("resolve", tmp_path / "a.md", "-o", found)
+    for path, clusters, f1 in (
+        (found, [], 1),
+        (key, [[[0, 3], [10, 13]]], 1),
+        (key, [[[0, 3], [21, 24]]], 0),
+    ):
+        key.write_text(json.dumps({"text": text, "clusters": clusters}))
+        assert json.loads(run("score", path, found, "--json").stdout)["muc"]["f1"] == f1
+
+
+def test_conll_has_sentences_and_no_number_in_two_documents(tmp_path):
+    text = 'Mr. Roy won. "He is good." So\n\nYahoo! News left.'
+    record = {"text": text, "clusters": [[[0, 7], [14, 16], [4, 7]], [[31, 42]]]}
+    (tmp_path / "a.jsonl").write_text(f"{json.dumps(record)}\n" * 2)
+    run("convert", tmp_path / "a.jsonl", tmp_path / "a.conll")
+    result = run("convert", tmp_path / "a.jsonl", tmp_path / "tasks", "--to", "inception")
+    assert "mentions inside another of their chain: 2" in result.output
+    assert sorted(path.name for path in (tmp_path / "tasks").iterdir()) == [
+        "a-1.conll",
+        "a-2.conll",
+    ]
+    for document in (*read(tmp_path / "a.conll"), *read(tmp_path / "tasks")):
+        assert [document.words[i] for i in document.sentence_starts] == ["Mr.", '"', "So", "Yahoo"]
+    (tmp_path / "b.jsonl").write_text('{"text": "Mia lost her key."}\n' * 2)
+    run("resolve", tmp_path / "b.jsonl", "-o", tmp_path / "b.conll")
+    for name in ("a.conll", "b.conll"):
+        parts = (tmp_path / name).read_text().split("#end document")[:2]
+        first, second = (set(re.findall(r"\((\d+)", part)) for part in parts)
+        assert first and second and not first & second
+
+
+def test_deep_values_are_refused_in_every_format_that_has_them(tmp_path):
+    meta = {"x": json.loads("[" * 300 + "]" * 300)}
+    row = "\t".join(["1", "a", *"_" * 8])
+    (tmp_path / "a.conllu").write_text(f"# meta::latentcoref = {json.dumps(meta)}\n{row}\n")
+    (tmp_path / "a.json").write_text(json.dumps([{"text": "a", "clusters": []} | meta]))
+    write([Document("d", ["a"], meta=meta)], tmp_path / "a.spacy")
+    for name in ("a.conllu", "a.json", "a.spacy"):
+        assert "over 100 deep" in run("convert", tmp_path / name, tmp_path / "out.jsonl").stderr

@@ -10,6 +10,7 @@ from spacy_latentcoref.corpora.alignment import align
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.formats import Report, read, write
+from spacy_latentcoref.corpora.hosted import Attached, Dropped, phrases
 from spacy_latentcoref.errors import InputError
 
 
@@ -41,11 +42,11 @@ def assert_udapi_agrees(path, *, with_heads=True):
     words, clusters, heads = [], [], {}
     for document in read(path, report=Report(), keep_repeated=True):
         at = len(words)
-        clusters += [[(at + a, at + b) for a, b in cluster] for cluster in document.clusters]
+        clusters += [[(at + a, at + b) for a, b in phrases(c)] for c in document.clusters]
         heads |= {(at + a, at + b): at + head for (a, b), head in document.mention_heads.items()}
         words += document.words
     expected = udapi_view(path)
-    assert (words, sorted(clusters)) == expected[:2]
+    assert (words, sorted(filter(None, clusters))) == expected[:2]
     if with_heads:
         assert heads == {mention: head for mention, head in expected[2].items() if head is not None}
 
@@ -59,8 +60,9 @@ def test_corefud(samples, strings):
     report = Report()
     (document,) = read(samples / "story.conllu", report=report)
     assert (document.name, document.genre) == ("cuento", "fiction")
-    assert strings(document) == [["Inés"], ["el café", "Lo"]]
-    assert report.counts == {"zero mentions": 1, "discontinuous mentions": 1}
+    assert strings(document) == [["Inés", "odia"], ["el café", "Lo"]]
+    assert document.clusters[0] == [(0, 1), Dropped((7, 8))]
+    assert report.counts == {"discontinuous mentions": 1}
     assert document.mention_heads == {(0, 1): 0, (3, 5): 4, (6, 7): 6}
     assert document.mention_types[3, 5] == "place"
     assert document.multiwords == [(2, 4, "del")]
@@ -250,3 +252,42 @@ def test_new_entities_avoid_the_names_that_a_file_keeps(load, tmp_path):
     kept = load("d.conllu", sentence("Entity=(d2e1)"))
     write([*kept, Document("new", ["a"], [[(0, 1)]])], tmp_path / "out.conllu")
     assert udapi_view(tmp_path / "out.conllu")[1] == [[(0, 1)], [(1, 2)]]
+
+
+def test_hosted_mentions_are_empty_nodes_that_udapi_and_the_validator_take(tmp_path):
+    clusters = [[Dropped((0, 1)), Dropped((3, 4))], [(1, 3), Attached((2, 3))], [(2, 3)]]
+    words = ["Vio", "su", "casa", "Ha", "ido"]
+    layers = {"heads": [0, 2, 0, 4, 4], "deps": ["root", "det", "obj", "aux", "root"]}
+    write([Document("d", words, clusters, sentence_starts=[0, 3], **layers)], tmp_path / "a.conllu")
+    assert_valid(tmp_path / "a.conllu")
+    assert next(read(tmp_path / "a.conllu")).clusters == clusters
+    entities = UdapiDocument(str(tmp_path / "a.conllu")).coref_entities
+    arcs = [mention.head.deps[0] for mention in entities[0].mentions]
+    assert [(arc["parent"].form, arc["deprel"]) for arc in arcs] == [
+        ("Vio", "nsubj"),
+        ("ido", "nsubj"),
+    ]
+
+
+def test_a_predicted_dropped_subject_takes_the_keys_own_empty_node(samples, story, tmp_path):
+    write([replace(story, clusters=[[(3, 5), Dropped((7, 8))]])], tmp_path / "out.conllu")
+    (node,) = [line for line in (tmp_path / "out.conllu").open() if line.startswith("0.")]
+    assert node.split("\t")[8:] == ["2:nsubj", "Entity=(d1e1-person-1)\n"]
+
+
+def test_a_zero_goes_to_the_finite_verb_and_only_as_a_subject(load):
+    rows = [
+        "0.1 _ _ PRON _ _ _ _ 2:nsubj Entity=(e1)",
+        "1 Ha _ AUX _ VerbForm=Fin 2 aux _ _",
+        "2 visto _ VERB _ VerbForm=Part 0 root _ _",
+        "2.1 _ _ PRON _ _ _ _ 2:obj Entity=(e2)",
+    ]
+    report = Report()
+    (document,) = load("d.conllu", "\n".join(rows).replace(" ", "\t"), report=report)
+    assert document.clusters == [[Dropped((0, 1))]]
+    assert report.counts == {"zero mentions that are no subjects": 1}
+
+
+def test_the_clitic_of_a_multiword_is_attached_to_the_whole_word():
+    document = Document("d", ["Ana", "ver", "la"], [[(0, 1), (2, 3)]], multiwords=[(1, 3, "verla")])
+    assert align(document, ["Ana", "verla"]).clusters == [[(0, 1), Attached((1, 2))]]

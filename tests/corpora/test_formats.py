@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from spacy_latentcoref.corpora import source
+from spacy_latentcoref.corpora import corpus_file
 from spacy_latentcoref.corpora.formats import Report, detect, read, write
 from spacy_latentcoref.errors import InputError, LatentCorefError
 
@@ -93,7 +93,7 @@ def test_documents_come_before_the_file_is_read_to_its_end(tmp_path):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_the_size_limit(samples, monkeypatch, name):
-    monkeypatch.setattr(source, "MAX_TOKENS", 7)
+    monkeypatch.setattr(corpus_file, "MAX_TOKENS", 7)
     with pytest.raises(InputError, match="over 7 tokens"):
         documents(samples / name)
 

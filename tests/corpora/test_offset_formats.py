@@ -54,23 +54,20 @@ def test_the_tokenizer_is_a_choice(load, strings):
         load("a.jsonl", text, tokenizer="qq")
 
 
-def test_predictions_are_read_instead_of_the_clusters_beside_them(load, strings):
+def test_labels_win_over_the_predictions_beside_them_except_in_a_response(load, strings):
     mentions = [{"start_char": 0, "end_char": 3}, {"start_char": 9, "end_char": 12}]
     resolved = record("Mia lost her key", [4, 8], coref={"clusters": [{"mentions": mentions}]})
+    assert strings(load("a.jsonl", resolved)[0]) == [["lost"]]
+    assert strings(load("a.jsonl", resolved, predictions=True)[0]) == [["Mia", "her"]]
     e2e = '{"sentences": [["a"]], "clusters": [[[0, 0]]], "predicted_clusters": []}'
-    report = Report()
-    assert strings(load("a.jsonl", resolved, report=report)[0]) == [["Mia", "her"]]
-    assert load("a.jsonl", e2e, report=report)[0].clusters == []
-    assert report.counts == {"clusters beside predicted ones": 2}
-    assert "give --own-clusters" in str(report)
+    assert load("a.jsonl", e2e)[0].clusters == [[(0, 1)]]
+    assert load("a.jsonl", e2e, predictions=True)[0].clusters == []
 
 
 @pytest.mark.parametrize("given", [{}, {"tokens": [[0, 4], [5, 9]]}])
 def test_predictions_need_not_fit_the_tokens_of_their_record(load, strings, given):
     predicted = {"clusters": [{"mentions": [{"start_char": 0, "end_char": 3}]}]}
     text = json.dumps({"text": "Gen. left", "coref": predicted} | given)
-    (scored,) = load("a.jsonl", text, keep_repeated=True, skip_defects=True, report=Report())
-    assert scored.words == ["Gen.", "left"]
     (document,) = load("a.jsonl", text)
     assert (strings(document), document.text) == ([["Gen"]], "Gen. left")
 
@@ -84,7 +81,7 @@ def test_the_resolvers_output_keeps_a_plurals_members(load):
     assert document.member_indices() == {2: [0, 1]}
 
 
-def test_own_clusters_are_read_on_request(load, strings):
+def test_predictions_among_corrected_records_are_left_out(load, strings):
     predicted = {"clusters": [{"mentions": [{"start_char": 0, "end_char": 3}]}]}
     lines = [
         record("Mia lost her key", [9, 16], coref=predicted),
@@ -92,11 +89,10 @@ def test_own_clusters_are_read_on_request(load, strings):
         json.dumps({"text": "Mia left", "coref": predicted, "clusters": []}),
     ]
     report = Report()
-    corrected, emptied = load("a.jsonl", "\n".join(lines), own_clusters=True, report=report)
+    corrected, emptied = load("a.jsonl", "\n".join(lines), report=report)
     assert (strings(corrected), corrected.meta, emptied.clusters) == ([["her key"]], {}, [])
     assert report.counts == {'records with predictions and no "clusters"': 1}
-    e2e = '{"sentences": [["a"]], "clusters": [[[0, 0]]], "predicted_clusters": []}'
-    assert load("a.jsonl", e2e, own_clusters=True)[0].clusters == [[(0, 1)]]
+    assert strings(load("a.jsonl", lines[1])[0]) == [["Mia"]]
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -163,7 +159,7 @@ def test_the_resolvers_output_keeps_its_own_links(load):
         ('{"text": "\\ud800", "clusters": []}', "surrogate"),
         ('{"text": "a b", "clusters": [], "tokens": [[0, 1]]}', "do not cover"),
         ('{"a": ' + "[" * 200 + "]" * 200 + "}", "nested over 100"),
-        ('{"a": ' + "[" * 200_000, "not JSON"),
+        ('{"a": ' + "[" * 200_000, "over 100 deep"),
         ('{"sentences": [["a"]], "clusters": [[[0, 1]]]}', "not a first and a last"),
         ('{"sentences": [["a"]], "clusters": [], "speakers": [[]]}', "one entry for each"),
         ('{"sentences": [["a"]], "clusters": [], "subtoken_map": [0]}', "subwords"),

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_latentcoref.corpora.chains import without_hosted
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.formats import FORMATS, Report, read, write
 
@@ -99,7 +100,10 @@ def test_nothing_is_lost_that_the_format_holds(tmp_path_factory, format, origina
 @pytest.mark.parametrize("name", ["story.jsonl", "story.ann", "story.tsv", "story.conllu"])
 def test_every_source_converts_to_every_format(samples, tmp_path, strings, name, format):
     originals = list(read(samples / name, report=Report()))
-    write(originals, tmp_path / "out", format)
+    report = Report()
+    write(originals, tmp_path / "out", format, report=report)
+    if report.counts["dropped subjects and attached pronouns"]:
+        originals = [without_hosted(document, Report()) for document in originals]
     copies = list(read(tmp_path / "out", report=Report()))
     assert list(map(strings, copies)) == list(map(strings, originals))
     if "spaces" not in FORMATS[format].lacks:

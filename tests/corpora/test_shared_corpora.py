@@ -28,8 +28,8 @@ NARC = {
         (
             "ancora",
             None,
-            (131, 45_888, 6_381),
-            {"zero mentions": 780, "split antecedents that lack a member": 1},
+            (131, 45_888, 7_161),
+            {},
         ),
         ("gap/gap-validation.tsv", None, (454, 38_213, 784), {}),
         ("winobias", None, (1_584, 21_680, 3_198), {}),

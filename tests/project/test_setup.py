@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from scripts.setup import demo, environment, pipelines
+from scripts.setup.fresh_installs import checked_example
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -100,3 +101,11 @@ def test_the_demo_shows_clusters_and_resolved_text(capsys):
     printed = capsys.readouterr().out
     assert "coref_clusters_1: [Mia, her" in printed
     assert "Mia lost Mia's key" in printed
+
+
+def test_the_fresh_installs_check_what_the_example_states():
+    page = "```python\nx = [1]  # a list\nx + x  # [1, {}]\n```"
+    exec(checked_example(page.format(1)), {})
+    with pytest.raises(AssertionError):
+        exec(checked_example(page.format(2)), {})
+    assert "assert" in checked_example((Path(__file__).parents[2] / "README.md").read_text("utf-8"))

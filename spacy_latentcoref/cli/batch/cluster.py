@@ -21,7 +21,7 @@ from spacy_latentcoref.cli.batch.progress import Progress
 from spacy_latentcoref.cli.batch.reading import read_records
 from spacy_latentcoref.cli.batch.records import Rejected, Result, in_chunks
 from spacy_latentcoref.cli.batch.run import Effort
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.cli.batch.targets import Destination, real, writing
 from spacy_latentcoref.cli.batch.worker import resolve_chunk
 from spacy_latentcoref.errors import InputError, LatentCorefError, how_to_install
@@ -61,7 +61,7 @@ def connect(scheduler: str | None, workers: int | None) -> Iterator[Any]:
 
 def run_on_cluster(
     job: Job,
-    sources: Sequence[Source],
+    sources: Sequence[InputFile],
     destination: Destination,
     effort: Effort,
     progress: Progress,
@@ -129,13 +129,13 @@ class _Shard:
     """An input file and its output."""
 
     job: Job
-    source: Source
+    source: InputFile
     folder: Path
     output: Path
     input_state: list[int] | None  # before it is read
 
     @classmethod
-    def of(cls, job: Job, source: Source, destination: Destination) -> "_Shard":
+    def of(cls, job: Job, source: InputFile, destination: Destination) -> "_Shard":
         output = real(destination.file_for(source))
         return cls(job, source, destination.path.absolute(), output, _state(str(source.path)))
 

@@ -1,12 +1,11 @@
 """A record's fields or columns: what they must hold, and how their numbers are kept."""
 
 import json
-import re
 from typing import Any
 
 from spacy_latentcoref.cli.batch.job import Job
+from spacy_latentcoref.util.jsontext import SURROGATE
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FIELDS_SHOWN = 8
 
 
@@ -56,7 +55,7 @@ def find_fault(job: Job, names: list[str]) -> str | None:
 def find_text_fault(job: Job, text: object) -> str | None:
     if not isinstance(text, str):
         return f"The field {job.text_field!r} is {'null' if text is None else 'not a string'}."
-    if half := _SURROGATE.search(text):
+    if half := SURROGATE.search(text):
         return (
             f"The text has half of a surrogate pair, {half[0]!a}, at character {half.start()}: "
             "it was cut inside an emoji or the like. Remove that escape."

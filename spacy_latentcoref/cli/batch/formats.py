@@ -14,7 +14,7 @@ from spacy_latentcoref import keys
 from spacy_latentcoref.cli.batch.fields import json_of, parse_as_written, parse_fields
 from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.records import Record, Result
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.cli.batch.table_output import write_table
 from spacy_latentcoref.errors import LatentCorefError
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 Results = Iterable[Result]
-Sources = Sequence[Source]
+Sources = Sequence[InputFile]
 
 
 def render(job: Job, record: Record, doc: "Doc") -> bytes:
@@ -126,18 +126,20 @@ def _render_html(job: Job, record: Record, doc: "Doc") -> bytes:
 
 def _render_columns(job: Job, record: Record, doc: "Doc") -> bytes:
     from spacy_latentcoref.corpora import conll_writer, conllu_writer
+    from spacy_latentcoref.corpora.chains import without_hosted
     from spacy_latentcoref.corpora.docs import from_doc
     from spacy_latentcoref.corpora.report import reporting
+    from spacy_latentcoref.corpora.sentences import with_sentences
     from spacy_latentcoref.entities.record.clusters import find_prefix
 
     document = from_doc(doc, find_prefix(doc), record.source.name_of(record.line))
-    buffer = io.BytesIO()
+    document, buffer = with_sentences(document), io.BytesIO()
     with reporting(None) as report:  # It warns of whatever the format cannot hold.
         if job.format == "conllu":
             place = ".".join(str(n) for n in (record.source.index + 1, record.line) if n)
             conllu_writer.write([document], buffer, report, place)
         else:
-            conll_writer.write([document], buffer, report)
+            conll_writer.write([without_hosted(document, report)], buffer, report)
     return buffer.getvalue()
 
 
@@ -154,7 +156,7 @@ def _render_docbin(job: Job, record: Record, doc: "Doc") -> bytes:
     for field, value in meta.items():
         try:
             srsly.msgpack_dumps({field: value})
-        except ValueError as error:  # half of a surrogate pair, or nested too deeply
+        except ValueError as error:  # half of a surrogate pair
             raise LatentCorefError(
                 f"A .spacy file cannot hold the field {field!a} ({error}). Mend it, or write JSONL."
             ) from error
@@ -166,6 +168,13 @@ def _concatenate(job: Job, results: Results, file: IO[bytes], sources: Sources) 
         file.write(result.data)
 
 
+def _join_conll(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
+    from spacy_latentcoref.corpora.conll_writer import numbered_on
+
+    for data in numbered_on(result.data for result in results):
+        file.write(data)
+
+
 def _join_array(job: Job, results: Results, file: IO[bytes], sources: Sources) -> None:
     file.write(b"[")
     for i, line in enumerate(line for result in results for line in result.data.splitlines()):
@@ -173,7 +182,7 @@ def _join_array(job: Job, results: Results, file: IO[bytes], sources: Sources) -
     file.write(b"\n]\n")
 
 
-def _with_sources(results: Results, sources: Sources) -> Iterator[tuple[Result, Source, str]]:
+def _with_sources(results: Results, sources: Sources) -> Iterator[tuple[Result, InputFile, str]]:
     """Each result, its source, and its heading, which is empty if it is the only document."""
     for result in results:
         source = sources[result.source - sources[0].index]
@@ -247,7 +256,7 @@ FORMATS = {
     "text": Format((".txt", ".text", ".md", ".markdown"), _render_text, _join_text),
     "terminal": Format((".txt",), _render_terminal, _join_terminal),
     "html": Format((".html", ".htm"), _render_html, _join_html),
-    "conll": Format((".conll",), _render_columns),
+    "conll": Format((".conll",), _render_columns, _join_conll),
     "conllu": Format((".conllu",), _render_columns),
     "docbin": Format((".spacy",), _render_docbin, _join_docbin, is_binary=True),
     "parquet": Format((".parquet",), _render_json, _join_parquet, is_binary=True),

@@ -8,7 +8,7 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Job:
         added = {"jsonl": names[:1], "json": names[:1], "csv": names[1:], "tsv": names[1:]}
         return [] if self.chunks else (added | {"parquet": names}).get(self.format, [])
 
-    def markup_of(self, source: Source) -> str | None:
+    def markup_of(self, source: InputFile) -> str | None:
         return None if self.markup == "none" else self.markup or source.markup
 
 

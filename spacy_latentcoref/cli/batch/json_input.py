@@ -3,27 +3,25 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import count
 
 from spacy_latentcoref.cli.batch.fields import find_fault, find_text_fault
 from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.records import Record, Rejected
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.errors import InputError
+from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep, items_of
 
 # Numbers stay unparsed: they are written back as they came, whatever their size.
 _DECODER = json.JSONDecoder(parse_int=len, parse_float=len)
-_SPACE = re.compile(r"[\s\ufeff]*")
-_TOO_DEEP = "The JSON is nested too deeply."
 
 
-def parse_line(job: Job, source: Source, number: int, line: str) -> Record | Rejected:
+def parse_line(job: Job, source: InputFile, number: int, line: str) -> Record | Rejected:
     try:
         value = _DECODER.decode(line.strip())
     except json.JSONDecodeError as error:
         reason = f"This is not JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
     except RecursionError:
-        reason = _TOO_DEEP
+        reason = TOO_DEEP
     else:
         if isinstance(value, dict):
             if fault := _fault_of(job, value):
@@ -35,10 +33,10 @@ def parse_line(job: Job, source: Source, number: int, line: str) -> Record | Rej
     return Rejected(source, number, f"{reason} Each line must be like {_example(job)}.", line)
 
 
-def parse_items(job: Job, source: Source, text: str) -> Iterator[Record | Rejected]:
+def parse_items(job: Job, source: InputFile, text: str) -> Iterator[Record | Rejected]:
     """Items are numbered from 1."""
     try:
-        for number, (value, written) in zip(count(1), _items(text)):
+        for number, (value, written) in enumerate(items_of(text, _DECODER), 1):
             # No JSON string has a line end in it.
             fields = " ".join(filter(None, map(str.strip, re.split("[\r\n]", written))))
             if isinstance(value, dict):
@@ -62,32 +60,12 @@ def parse_items(job: Job, source: Source, text: str) -> Iterator[Record | Reject
             source.label,
         ) from error
     except RecursionError as error:
-        raise InputError(_TOO_DEEP, source.label) from error
-
-
-def _items(text: str) -> Iterator[tuple[object, str]]:
-    """The items of each array and the values outside arrays, parsed and as written."""
-
-    def skip(position: int) -> int:
-        return _SPACE.match(text, position).end()  # type: ignore[union-attr]
-
-    at = skip(0)
-    while at < len(text):
-        is_array = text[at] == "["
-        at = skip(at + is_array)
-        while not (is_array and text.startswith("]", at)):
-            value, end = _DECODER.raw_decode(text, at)
-            yield value, text[at:end]
-            at = skip(end)
-            if not is_array:
-                break
-            if not text.startswith((",", "]"), at):
-                raise json.JSONDecodeError("Expecting ',' or ']'", text, at)
-            at = skip(at + (text[at] == ","))
-        at = skip(at + is_array)
+        raise InputError(TOO_DEEP, source.label) from error
 
 
 def _fault_of(job: Job, fields: dict[str, object]) -> str | None:
+    if is_too_deep(fields):
+        return TOO_DEEP
     return find_fault(job, list(fields)) or find_text_fault(job, fields[job.text_field])
 
 

@@ -11,14 +11,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from spacy_latentcoref.cli.batch.sources import TABLES, Source
+from spacy_latentcoref.cli.batch.sources import TABLES, InputFile
 from spacy_latentcoref.util.storage import atomic_write
 
 _GZIP = b"\x1f\x8b"
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[io.BufferedReader]:
+def opened(source: InputFile) -> Iterator[io.BufferedReader]:
     with ExitStack() as stack:
         path = source.copy or source.path
         file: Any = stack.enter_context(open(path, "rb")) if path else sys.stdin.buffer
@@ -30,11 +30,11 @@ def opened(source: Source) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def with_copies(sources: Sequence[Source]) -> Iterator[list[Source]]:
+def with_copies(sources: Sequence[InputFile]) -> Iterator[list[InputFile]]:
     """A table is read more than once, so one that comes through a pipe is kept in a file."""
     with ExitStack() as stack:
 
-        def copied(source: Source) -> Source:
+        def copied(source: InputFile) -> InputFile:
             if source.kind not in TABLES or (source.path and not Path(source.path).is_fifo()):
                 return source
             path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "table")

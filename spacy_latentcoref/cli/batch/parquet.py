@@ -11,8 +11,9 @@ from typing import IO, Any
 from spacy_latentcoref.cli.batch.fields import find_fault, find_text_fault, parse_fields
 from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.records import Record, Rejected, Result
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.errors import InputError, LatentCorefError, how_to_install
+from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep
 
 try:
     import pyarrow as pa
@@ -25,7 +26,7 @@ _BATCH_ROWS = 256
 _BUFFER_BYTES = 1 << 20
 
 
-def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
+def read_rows(job: Job, source: InputFile) -> Iterator[Record | Rejected]:
     """Rows are numbered from 1. Other columns are read only for the formats that carry them."""
     with _opened(source) as file:
         if fault := find_fault(job, file.schema_arrow.names):
@@ -41,6 +42,9 @@ def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
                 except (ValueError, OverflowError) as error:
                     yield Rejected(source, number, f"Cannot read the row: {error}.")
                     continue
+                if is_too_deep(row):
+                    yield Rejected(source, number, TOO_DEEP)
+                    continue
                 text = row[job.text_field]
                 fields = "{}" if columns else json.dumps(_plain(row), ensure_ascii=False)
                 if fault := find_text_fault(job, text):
@@ -49,7 +53,7 @@ def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
                     yield Record(source, number, text, fields)
 
 
-def write_rows(job: Job, results: Iterable[Result], file: IO[bytes], source: Source) -> None:
+def write_rows(job: Job, results: Iterable[Result], file: IO[bytes], source: InputFile) -> None:
     """The result is a column of JSON, whose type is the same in every shard, whatever it holds."""
     if source.kind != "parquet":
         pq.write_table(_table_of_json(job, results, source), file)
@@ -71,7 +75,7 @@ def _take(batch: Any, rows: list[int]) -> Any:
 
 
 def _matched(
-    batches: Iterator[Any], results: Iterable[Result], source: Source
+    batches: Iterator[Any], results: Iterable[Result], source: InputFile
 ) -> Iterator[tuple[Any, list[int], list[Result]]]:
     """Each batch that has results, with their rows in it. A row that was set aside has none."""
     batch, first, end = None, 1, 1
@@ -89,7 +93,7 @@ def _matched(
         yield batch, [(item.line or 0) - first for item in own], own
 
 
-def _table_of_json(job: Job, results: Iterable[Result], source: Source) -> Any:
+def _table_of_json(job: Job, results: Iterable[Result], source: InputFile) -> Any:
     """A column's type depends on all its values, so the whole shard is held."""
     rows = [parse_fields(result.data) for result in results]
     added = [row.pop(job.output_field) for row in rows]
@@ -119,7 +123,7 @@ def _with_results(job: Job, table: Any, results: list[dict[str, Any]]) -> Any:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[Any]:
+def _opened(source: InputFile) -> Iterator[Any]:
     if source.path is None:
         raise InputError("Parquet cannot be read from a pipe. Name the file.", source.label)
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from spacy_latentcoref.cli.batch.records import Outcome, Rejected
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 
 _QUIET_SECONDS = 2
 _MOST_BYTES_COUNTED = 2_000_000_000
@@ -21,7 +21,7 @@ class Progress:
     """Documents that are printed to the terminal show their own progress, so they get no bar."""
 
     def __init__(
-        self, tell: Callable[[str], None], sources: Sequence[Source], show: bool, printed: bool
+        self, tell: Callable[[str], None], sources: Sequence[InputFile], show: bool, printed: bool
     ) -> None:
         self.resolved = self.rejected = 0
         self._tell, self._show = tell, show
@@ -77,7 +77,7 @@ def _bar(total: int | None, unit: str, show: bool, scale: bool = False) -> _Bar:
     )
 
 
-def _count_documents(sources: Sequence[Source]) -> int | None:
+def _count_documents(sources: Sequence[InputFile]) -> int | None:
     """About how many there are, where a quick look can tell."""
     paths = [Path(s.path) for s in sources if s.path and s.kind in ("jsonl", "lines")]
     total = sum(source.kind == "text" for source in sources)

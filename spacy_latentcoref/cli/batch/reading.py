@@ -12,7 +12,7 @@ from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.json_input import parse_items, parse_line
 from spacy_latentcoref.cli.batch.opening import opened
 from spacy_latentcoref.cli.batch.records import Record, Rejected
-from spacy_latentcoref.cli.batch.sources import TABLES, Source, ending_of
+from spacy_latentcoref.cli.batch.sources import TABLES, InputFile, ending_of
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.util.textfile import decode_lines, decode_text, encoding_of
 
@@ -31,7 +31,7 @@ _NOT_READ = {
 }
 
 
-def read_records(job: Job, source: Source) -> Iterator[Record | Rejected]:
+def read_records(job: Job, source: InputFile) -> Iterator[Record | Rejected]:
     line = None
     try:
         for record in _read(job, source):
@@ -49,7 +49,7 @@ def read_records(job: Job, source: Source) -> Iterator[Record | Rejected]:
         yield Rejected(source, line + 1, f"{reason} Nothing from here on was read.")
 
 
-def _read(job: Job, source: Source) -> Iterator[Record | Rejected]:
+def _read(job: Job, source: InputFile) -> Iterator[Record | Rejected]:
     if source.kind == "parquet":
         from spacy_latentcoref.cli.batch.parquet import read_rows
 
@@ -74,7 +74,7 @@ def _read(job: Job, source: Source) -> Iterator[Record | Rejected]:
                     yield parse_line(job, source, number, line.rstrip("\r\n"))
 
 
-def _find_kind(source: Source, file: io.BufferedReader, encoding: str | None) -> str:
+def _find_kind(source: InputFile, file: io.BufferedReader, encoding: str | None) -> str:
     """The option or the ending decides. Without either, JSON is told from text by its start."""
     if source.kind not in (None, "jsonl"):
         return source.kind

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 
 # A chunk is about two seconds of work: the most that a process loses when it is killed.
 _CHUNK_CHARACTERS = 30_000
@@ -16,7 +16,7 @@ _UNITS = {"parquet": "row", "csv": "row", "tsv": "row", "json": "item"}
 class Rejected:
     """A record that is set aside. `line` may be a row or an item, and is None for a whole file."""
 
-    source: Source
+    source: InputFile
     line: int | None
     reason: str
     fields: str | None = None
@@ -35,7 +35,7 @@ class Rejected:
 class Record:
     """One document. `fields` is the JSON object that it came in, as it was written."""
 
-    source: Source
+    source: InputFile
     line: int | None
     text: str
     fields: str | None = None

@@ -15,7 +15,7 @@ from spacy_latentcoref.cli.batch.pool import resolve_chunks
 from spacy_latentcoref.cli.batch.progress import Progress
 from spacy_latentcoref.cli.batch.reading import read_records
 from spacy_latentcoref.cli.batch.records import Chunk, Outcome, Record, Rejected, Result, in_chunks
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.cli.batch.targets import Destination, protect_inputs, writing
 from spacy_latentcoref.util.storage import naming
 
@@ -31,7 +31,7 @@ class Effort:
 
 def run_to_stream(
     job: Job,
-    sources: Sequence[Source],
+    sources: Sequence[InputFile],
     stream: IO[bytes],
     effort: Effort,
     progress: Progress,
@@ -48,7 +48,7 @@ def run_to_stream(
 
 def run_to_files(
     job: Job,
-    sources: Sequence[Source],
+    sources: Sequence[InputFile],
     destination: Destination,
     effort: Effort,
     progress: Progress,
@@ -72,7 +72,7 @@ def run_to_files(
         _publish(job, journal, sources, destination)
 
 
-def _read(job: Job, sources: Sequence[Source]) -> Iterator[Record | Rejected]:
+def _read(job: Job, sources: Sequence[InputFile]) -> Iterator[Record | Rejected]:
     for source in sources:
         yield from read_records(job, source)
 
@@ -120,7 +120,7 @@ def _advance(position: Position, records: Iterable[Record | Rejected]) -> Positi
 
 
 def _publish(
-    job: Job, journal: Journal, sources: Sequence[Source], destination: Destination
+    job: Job, journal: Journal, sources: Sequence[InputFile], destination: Destination
 ) -> None:
     destination.write_rejected(journal.rejected_lines(), journal.count_rejected() > 0)
     indices = range(len(sources)) if destination.is_folder else [None]

@@ -29,7 +29,7 @@ _EXAMPLES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class InputFile:
     """One input file, or standard input."""
 
     index: int
@@ -49,14 +49,14 @@ class Source:
         return label if line is None else f"{label}:{line}"
 
 
-def find_sources(inputs: Sequence[Path], kind: str | None = None) -> list[Source]:
+def find_sources(inputs: Sequence[Path], kind: str | None = None) -> list[InputFile]:
     """In the order given, and each folder's files in the order of their names."""
-    sources: list[Source] = []
+    sources: list[InputFile] = []
     for given in inputs or [STANDARD_INPUT]:
         if given == STANDARD_INPUT:
             if any(source.path is None for source in sources):
                 raise InputError("Standard input can be read only once. Give one -.", given)
-            sources.append(Source(len(sources), "<stdin>", None, kind, "stdin"))
+            sources.append(InputFile(len(sources), "<stdin>", None, kind, "stdin"))
             continue
         if not _exists(given):
             raise InputError(
@@ -69,7 +69,7 @@ def find_sources(inputs: Sequence[Path], kind: str | None = None) -> list[Source
             file_kind = kind or kind_of(path)
             relative = str(path.relative_to(root))
             sources.append(
-                Source(len(sources), str(path), str(path.absolute()), file_kind, relative)
+                InputFile(len(sources), str(path), str(path.absolute()), file_kind, relative)
             )
     return sources
 

@@ -10,7 +10,7 @@ from spacy_latentcoref.cli.batch.fields import Number, json_of, parse_as_written
 from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.opening import opened
 from spacy_latentcoref.cli.batch.records import Result
-from spacy_latentcoref.cli.batch.sources import TABLES, Source
+from spacy_latentcoref.cli.batch.sources import TABLES, InputFile
 from spacy_latentcoref.cli.batch.tables import DELIMITERS, NO_DELIMITER, Dialect, Table, find_table
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.util.textfile import encoding_of
@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 def write_table(
-    job: Job, results: Iterable[Result], file: IO[bytes], sources: Sequence[Source]
+    job: Job, results: Iterable[Result], file: IO[bytes], sources: Sequence[InputFile]
 ) -> None:
     if sources[0].kind not in TABLES:
         _write_records(job, results, file)

@@ -13,7 +13,7 @@ from spacy_latentcoref.cli.batch.fields import find_fault
 from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.opening import opened
 from spacy_latentcoref.cli.batch.records import Record, Rejected
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.errors import InputError, LatentCorefWarning
 from spacy_latentcoref.util.textfile import MAX_CHARACTERS, decode_lines
 
@@ -44,7 +44,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    source: Source
+    source: InputFile
     encoding: str | None
     dialect: Dialect
     header: Row
@@ -58,7 +58,7 @@ class Table:
         return row.cells[self.column] if self.column < len(row.cells) else ""
 
 
-def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
+def read_rows(job: Job, source: InputFile) -> Iterator[Record | Rejected]:
     table = find_table(job, source)
     names = _field_names(job, table)
     has_rows = has_text = False
@@ -85,7 +85,7 @@ def read_rows(job: Job, source: Source) -> Iterator[Record | Rejected]:
         )
 
 
-def find_table(job: Job, source: Source) -> Table:
+def find_table(job: Job, source: InputFile) -> Table:
     """Reads the whole file: a stray quote leaves every later row in doubt, so it costs them all."""
     csv.field_size_limit(MAX_CHARACTERS)
     with closing(_lines(source, job.encoding)) as lines:  # type: ignore[type-var]
@@ -102,21 +102,44 @@ def find_table(job: Job, source: Source) -> Table:
     if fault := find_fault(job, [job.text_field, *names]):
         raise InputError(fault, source.label)
 
-    def measured(dialect: Dialect) -> Table:
-        rows = _rows(_lines(source, job.encoding), dialect, source)
-        width = max(len(row.cells) for row in rows)
-        return Table(source, job.encoding, dialect, header, columns[0], width)
+    if source.kind == "tsv":
+        dialect = replace(dialect, is_quoted=_has_quoting(job, source, dialect, header))
+    width = max(len(row.cells) for row in _rows(_lines(source, job.encoding), dialect, source))
+    return Table(source, job.encoding, dialect, header, columns[0], width)
 
+
+def _has_quoting(job: Job, source: InputFile, dialect: Dialect, header: Row) -> bool:
+    """Many programs write TSV without quoting, and then a cell may open with a quotation. Read as
+    quoted, it would swallow the tabs and rows up to the next quotation mark."""
+    width, delimiter = len(header.cells), dialect.delimiter
+    for_quoting = against = False
+    in_doubt = None
     try:
-        return measured(dialect)
+        for row in _rows(_lines(source, job.encoding), dialect, source):
+            lines = [line for line in re.split("[\r\n]", row.written) if line.strip()]
+            widths = {line.count(delimiter) + 1 for line in lines}
+            if len(lines) <= 1 and widths <= {len(row.cells)}:
+                continue
+            if width > 1 and widths == {width}:
+                against = True
+            else:
+                cells = "".join(row.cells)  # A quotation mark in them was written twice.
+                is_whole = width > 1 and delimiter not in cells
+                for_quoting |= is_whole or max(widths) > width or '"' in cells
+            in_doubt = in_doubt or row.number
     except InputError:
-        if source.kind != "tsv":
-            raise
-    # Many programs write TSV without quoting, and then a cell may open with a quotation.
-    return measured(replace(dialect, is_quoted=False))
+        return False
+    if in_doubt and for_quoting == against:
+        raise InputError(
+            f"Row {in_doubt} has a cell that opens with a double quote, and one closes cells or "
+            "lines later. That may be one quoted cell, or several without quoting. Save the table "
+            "as CSV, or read a single column with --input-format lines (no quoting) or csv.",
+            source.label,
+        )
+    return not against
 
 
-def _find_header(job: Job, source: Source, lines: list[str]) -> tuple[Dialect, Row]:
+def _find_header(job: Job, source: InputFile, lines: list[str]) -> tuple[Dialect, Row]:
     """The delimiter is the one with which a row, below nothing but titles, names the text."""
     hint = _EXCEL_HINT.match(lines[0]) if lines else None
     found, guesses = [], []
@@ -154,7 +177,7 @@ def _field_names(job: Job, table: Table) -> list[str]:
     return list(names)
 
 
-def _lines(source: Source, encoding: str | None) -> Iterator[str]:
+def _lines(source: InputFile, encoding: str | None) -> Iterator[str]:
     with opened(source) as file:
         for line in decode_lines(file, source.label, encoding):
             if isinstance(line, InputError):
@@ -163,7 +186,7 @@ def _lines(source: Source, encoding: str | None) -> Iterator[str]:
 
 
 def _rows(
-    lines: Iterable[str], dialect: Dialect, source: Source, strict: bool = True
+    lines: Iterable[str], dialect: Dialect, source: InputFile, strict: bool = True
 ) -> Iterator[Row]:
     written: list[str] = []
 

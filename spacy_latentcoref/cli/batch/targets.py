@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from spacy_latentcoref.cli.batch.sources import Source, ending_of, stem_of
+from spacy_latentcoref.cli.batch.sources import InputFile, ending_of, stem_of
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.util.storage import atomic_write, naming
 
@@ -25,14 +25,14 @@ class Destination:
     rejected_path: Path | None = None
     keeps_pages: bool = False  # whether what is written for an HTML file is HTML too
 
-    def file_for(self, source: Source) -> Path:
+    def file_for(self, source: InputFile) -> Path:
         relative = Path(source.relative)
         suffix = (
             ending_of(relative) if self.keeps_pages and source.markup == "html" else self.suffix
         )
         return self.path / relative.with_name(stem_of(relative) + suffix)
 
-    def files(self, sources: Sequence[Source]) -> Iterable[Path]:
+    def files(self, sources: Sequence[InputFile]) -> Iterable[Path]:
         return map(self.file_for, sources) if self.is_folder else [self.path]
 
     @property
@@ -53,7 +53,7 @@ class Destination:
             return self.path / "_latentcoref.rejected"
         return self.path.with_name(f"{self.path.name}.rejected")
 
-    def check(self, sources: Sequence[Source]) -> None:
+    def check(self, sources: Sequence[InputFile]) -> None:
         """Refuse before any work what would otherwise fail, or lose something, after it."""
         if self.is_folder and self.path.exists() and not self.path.is_dir():
             raise InputError("This is a file. Give --output a folder.", self.path)
@@ -79,7 +79,7 @@ class Destination:
         elif self.rejected.exists() and not is_device(self.rejected):
             self.rejected.write_bytes(b"")
 
-    def remove_partial_files(self, sources: Sequence[Source]) -> None:
+    def remove_partial_files(self, sources: Sequence[InputFile]) -> None:
         """A process that is killed inside `atomic_write` leaves its temporary file."""
         files = {real(file) for file in (*self.files(sources), self.rejected)}
         for folder in {file.parent for file in files}:
@@ -114,7 +114,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-def protect_inputs(sources: Sequence[Source], outputs: Iterable[Path | IO[Any]]) -> None:
+def protect_inputs(sources: Sequence[InputFile], outputs: Iterable[Path | IO[Any]]) -> None:
     """Files are compared by identity, so that links and redirections are seen through."""
     inputs = {_identity(source.path or sys.stdin): source for source in sources}
     for output in outputs:

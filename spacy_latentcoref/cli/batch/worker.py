@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from spacy_latentcoref.cli.batch.formats import render
 from spacy_latentcoref.cli.batch.job import Job, Pipeline, installed_release
 from spacy_latentcoref.cli.batch.records import Chunk, Outcome, Record, Rejected, Result
-from spacy_latentcoref.cli.batch.sources import Source
+from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.pipeline.loading import load_pipeline
 
 if TYPE_CHECKING:
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 # spaCy keeps every word that it has seen. Its memory zones would free them, but are undefined
 # for any component that caches a string, so the pipeline is loaded anew after this many.
 MOST_NEW_STRINGS = 250_000
-_TRIAL = Record(Source(0, "trial", None, "text", "trial"), None, "Mia lost her key.")
+_TRIAL = Record(
+    InputFile(0, "trial", None, "text", "trial"), None, data_of("en", "samples")["sentence"]
+)
 
 OnPiece = Callable[[int, int], None] | None
 

@@ -7,21 +7,11 @@ from statistics import median
 
 from spacy_latentcoref.cli.benchmark.speed import warm_pipeline
 from spacy_latentcoref.cli.benchmark.tools import Figures
+from spacy_latentcoref.languages.loader import data_of
 
 EARLY = 20
 # Every exchange has a new person, so that the chat has ever more to remember.
-_EXCHANGE = (
-    "Who is Anna {name}, and why do people write about her?",
-    "She is an engineer who built a bridge near {name}ville, and it is still in use.",
-    "Did she design it alone, or did her brother help her?",
-    "He drew the first plans, but she changed them a great deal.",
-    "What did the newspapers say when it was opened?",
-    "They praised her for it, though they thought that it had cost too much.",
-    "Where does she live now, and is she still working?",
-    "She has retired to the coast, where her daughter runs a hotel.",
-    "Tell me about the hotel. Is it expensive in summer?",
-    "It is small and cheap, and its guests come back every year.",
-)
+_EXCHANGE = data_of("en", "samples")["exchange"]
 
 
 def chat_turns() -> Iterator[tuple[str, str]]:

@@ -16,6 +16,7 @@ from spacy_latentcoref.cli.benchmark.tools import (
     resident_megabytes,
 )
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.pipeline.loading import RESOLVER, load_pipeline, load_spacy, resolver_name
 
 # A script, because any function of ours would have imported the package before the clock starts.
@@ -29,7 +30,7 @@ for point in points:
     point.load()
 seconds = time.process_time() - start
 modules = sorted(set(sys.modules) - before)
-spacy.load(sys.argv[1])("Mia lost her key.")
+spacy.load(sys.argv[1])(sys.argv[2])
 print(json.dumps({
     "cpu_seconds": seconds,
     "share_of_first_result": seconds / time.process_time(),
@@ -89,5 +90,7 @@ def _refuse_writing(event: str, args: tuple[Any, ...]) -> None:
 
 def unused(model: str) -> Figures:
     """spaCy imports every plugin's entry points when it builds any pipeline: time that."""
-    output = subprocess.check_output([sys.executable, "-c", _UNUSED, model])
+    output = subprocess.check_output(
+        [sys.executable, "-c", _UNUSED, model, data_of("en", "samples")["sentence"]]
+    )
     return json.loads(output.splitlines()[-1])

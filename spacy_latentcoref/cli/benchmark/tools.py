@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.languages.loader import data_of
 
 Figures = dict[str, Any]
-WARM_UP = "Mia lost her key. She found it later, and the neighbours said that they had seen it."
+WARM_UP = data_of("en", "samples")["paragraph"]
 
 
 def in_fresh_process(measure: Callable[..., Figures], *args: Any) -> Figures:

@@ -19,7 +19,7 @@ Tokenizer = Callable[[str], Doc]
 
 
 @dataclass
-class Source:
+class CorpusFile:
     path: Path
     report: Report = field(default_factory=Report)
     skip_defects: bool = False
@@ -27,7 +27,7 @@ class Source:
     encoding: str | None = None
     tokenizer: Tokenizer | str | None = None
     prefix: str = CLUSTER_PREFIX
-    own_clusters: bool = False
+    predictions: bool = False
     defects: int = 0
     item: int | None = None  # the place in a JSON array, whose items may all be on one line
 
