@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.evaluation.metrics import ratios
 from spacy_latentcoref.evaluation.pairing import check_same_names
@@ -20,10 +21,7 @@ from spacy_latentcoref.util.textfile import read_lines
 # Whether the pronoun refers to name A, and to name B.
 Answer = tuple[bool, bool]
 
-_PRONOUNS = {
-    "masculine": ("he", "him", "his", "himself"),
-    "feminine": ("she", "her", "hers", "herself"),
-}
+_GENDERS = ("masculine", "feminine")
 _TRUTH = r'[\s,;]+"?(true|false|1|0)"?'
 # As in GAP's own scorer, further columns are ignored.
 _ANSWER = re.compile(rf'"?([^\t,;]+?)"?{_TRUTH}{_TRUTH}([\t,;].*)?', re.IGNORECASE)
@@ -53,7 +51,10 @@ def score_gap(examples: Sequence[Document], answers: Sequence[Answer]) -> dict[s
     given = np.array(answers, dtype=bool)
     pronouns = [e.text[slice(*e.meta["gap"]["pronoun"])].lower() for e in examples]
     groups = {"overall": np.ones(len(examples), dtype=bool)}
-    groups |= {gender: np.isin(pronouns, forms) for gender, forms in _PRONOUNS.items()}
+    for gender in _GENDERS:
+        groups[gender] = np.array(
+            [bool(word_pattern("en", gender).fullmatch(p)) for p in pronouns], bool
+        )
     result: dict[str, Any] = {}
     for name, chosen in groups.items():
         right = (gold & given)[chosen].sum()

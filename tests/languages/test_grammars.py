@@ -79,6 +79,8 @@ CASES = {
         ("{n Goethes} Werk ist groß. {p Er} schrieb viel.", "Er [Goethes] schrieb viel."),
         ("{n Thomas} kam. {p Er} lachte.", "Thomas lachte."),
         ("{c Die Regierung} tagte. {p Sie} haben Zeit.", "Sie [die Regierung] haben Zeit."),
+        ("Da ist {c ein Haus}. {p Es} ist alt.", "Das Haus ist alt."),
+        ("{c Das Wort} fiel. {p Es} ist egal, ob.", "Es [das Wort] ist egal, ob."),
         ("{n Tom} kam. Ich half {p ihm}.", "Ich half ihm [Tom]."),
         ("{n Tom} kam. Da freut {p sich} jemand.", "Da freut sich jemand."),
     ],

@@ -62,10 +62,7 @@ def _render_json(job: Job, record: Record, doc: "Doc") -> bytes:
     view = _view(doc)
     result = view.to_json()
     del result["text"]
-    try:
-        result["resolved"] = view.resolve(**job.rewriting).to_json()
-    except LatentCorefError:  # The language has no rules for rewriting.
-        result["resolved"] = None
+    result["resolved"] = view.resolve(**job.rewriting).to_json()
     return _with_field(job, record, job.output_field, result)
 
 
@@ -108,12 +105,7 @@ def _dumps(value: object) -> str:
 
 
 def _render_text(job: Job, record: Record, doc: "Doc") -> bytes:
-    try:
-        return _view(doc).resolve(**job.rewriting).text.encode()
-    except LatentCorefError as error:
-        raise LatentCorefError(
-            str(error).replace("resolve(brackets=True)", "--brackets")
-        ) from error
+    return _view(doc).resolve(**job.rewriting).text.encode()
 
 
 def _render_terminal(job: Job, record: Record, doc: "Doc") -> bytes:

@@ -21,6 +21,12 @@ def _place(word: str, name: str, write: str = r"\g<0>", not_after: str = _QUALIF
     )
 
 
+def _neuter(name: str, write: str = r"\g<0>") -> Place:
+    """The word may only hold the place of a later subject or clause."""
+    later = r" (?:de[rmn]|die|ein\w*)\b|[^.,]*, (?:dass|ob|wenn|[^.,]*\bzu )"
+    return _place("es", name, write, f"{_QUALIFIES}|{later}")
+
+
 RULES = Rules(
     pronouns=[
         _place("er", rf"{_PROPER}|(?:der|dieser) (?!{_ADJECTIVE}n )(?!{_FEMININE_NOUN}$).+"),
@@ -28,9 +34,9 @@ RULES = Rules(
         _place("er", rf"(?:de[mn]|eine[mn]) ({_ADJECTIVE})n ({_STRONG_NOUN})", r"der \1 \2"),
         _place("er", rf"ein ({_NOUN})", r"der \1"),
         _place("er", rf"ein ({_ADJECTIVE})r ({_NOUN})", r"der \1 \2"),
-        _place("es", rf"{_PROPER}|(?:das|dieses) (?!{_ADJECTIVE}n ).+(?<!s)|das .+"),
-        _place("es", rf"(?:dem|ein|einem) ({_NOUN})", r"das \1"),
-        _place("es", rf"ein ({_ADJECTIVE})s ({_NOUN})", r"das \1 \2"),
+        _neuter(rf"{_PROPER}|(?:das|dieses) (?!{_ADJECTIVE}n ).+(?<!s)|das .+"),
+        _neuter(rf"(?:dem|ein|einem) ({_NOUN})", r"das \1"),
+        _neuter(rf"ein ({_ADJECTIVE})s ({_NOUN})", r"das \1 \2"),
         Place("sie", ".+", plural=True, not_after=_QUALIFIES),
         # "Die Regierung … sie haben" would lose its agreement.
         _place("sie", f"{_PROPER}|die {_FEMININE_NOUN}", not_after=f"{_QUALIFIES}|{_PLURAL_VERB}"),

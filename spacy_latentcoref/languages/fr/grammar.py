@@ -13,7 +13,7 @@ _UNKNOWN_H = f"[hH](?!{_AFTER_MUTE_H})"
 _TAKES_PRONOUN = r"[-‑/]|\b(?:ils? ou|est|était|sont|entre|toutes|tous) "
 _QUALIFIES = (
     r"[-‑/]| (?:ou elle|seule|aussi|deux|qui|toutes)"
-    r"| (?:n['’]|ne )?(?:y (?:en )?a|faut|fallait|s['’]agi)"
+    r"| (?:n['’]|ne )?(?:y (?:en )?a|faut|fallait|était une fois|s['’]agi)"
 )
 
 
