@@ -184,6 +184,10 @@ TWO_READINGS = [
     "We gave her dog biscuits.",
     "We gave her money to buy it.",
     "We brought her tea.",
+    "We made her tea.",
+    "We had her book a room.",
+    "We caught her smoking.",
+    "We called her names.",
 ]
 ONE_READING = {
     "She'd already put it back.": "Ada had already put it back.",
@@ -197,6 +201,8 @@ ONE_READING = {
     "She's put the key back.": "Ada has put the key back.",
     "She's no idea.": "Ada has no idea.",
     "She's no fool.": "Ada is no fool.",
+    "She's left-handed.": "Ada is left-handed.",
+    "We gave her back the key.": "We gave Ada back the key.",
     "I saw her car.": "I saw Ada's car.",
     "I saw her face.": "I saw Ada's face.",
     "I heard her voice in the hall.": "I heard Ada's voice in the hall.",

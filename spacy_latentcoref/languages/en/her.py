@@ -42,12 +42,23 @@ def owns(her: Token, same: Container[int], nouns: Nouns, source: Context) -> boo
     rest = following[len(phrase) - 1 :]
     if following and following[0].lower_ in words.LEXICON.possessive_markers:
         return True
+    if word.lower_ == "back" and following and verbs.starts_object(following):
+        return False  # "gave her back the key"
+    if len(phrase) == 1 and _may_be_said_of_her(verb, word, rest, nouns):
+        return None
+    if (
+        verb in words.JUDGING
+        and len(phrase) == 1
+        and not nouns.is_known(word)
+        and word.pos_ == "ADJ"
+    ):
+        return False  # "found her attractive", whatever the tag of "her"
     if verb in words.MOVING and word.lower_ in ("home", "back"):
         return False if len(phrase) == 1 or word.lower_ == "back" else None
-    if verb in words.PERCEIVING | words.CAUSING and _may_act(verb, word, following):
+    if verb in words.PERCEIVING | words.CAUSING | words.CATCHING and _may_act(
+        verb, word, following
+    ):
         return _after_perception(verb, word, following, nouns)
-    if verb in words.CAUSING and len(phrase) == 1 and _is_post(verb, word, nouns):
-        return None
     if verb in words.GIVING | words.HANDING and not _is_adverb(word):
         return _after_giving(verb, phrase, rest, nouns)
     if _has_marked_adjective(her, source):
@@ -93,10 +104,12 @@ def _is_adverb(token: Token) -> bool:
 
 def _may_act(verb: str, word: Token, following: list[Token]) -> bool:
     """Whether the word may be what she does, as in "saw her duck" and "saw her face the crowd"."""
-    if verb in words.PERCEIVING and word.lower_.endswith("ing"):
+    if verb not in words.CAUSING and word.lower_.endswith("ing"):
         stem = word.lower_[:-3]
         return len(stem) > 2 and any(map(words.may_be_verb, (stem, stem + "e", stem[:-1])))
-    if word.lower_ in words.INTRANSITIVE_NOUNS | words.REACTIONS:
+    if verb in words.CATCHING:
+        return False
+    if word.lower_ in words.INTRANSITIVE_NOUNS or word.lower_ in words.REACTIONS:
         return True
     goes_on = bool(following) and (
         verbs.starts_object(following) or following[0].lower_ in words.PARTICLES - {"again"}
@@ -118,9 +131,14 @@ def _after_perception(verb: str, word: Token, following: list[Token], nouns: Nou
     return False if word.lower_.endswith("ing") and goes_on and not is_thing else None
 
 
-def _is_post(verb: str, word: Token, nouns: Nouns) -> bool:
-    """As in "made her captain"."""
-    return verb.startswith(("mak", "mad")) and nouns.kind(word) == lexicon.PERSON
+def _may_be_said_of_her(verb: str, word: Token, rest: list[Token], nouns: Nouns) -> bool:
+    """As in "made her captain", "made her tea", "had her book a room" and "kept her company"."""
+    if verb in words.HAVING:
+        has_object = bool(rest) and rest[0].lower_ in words.DETERMINERS - {"that", "all"}
+        return has_object and words.may_be_verb(word.lower_)
+    is_post = verb.startswith(("mak", "mad")) and nouns.kind(word) == lexicon.PERSON
+    is_served = verb in words.PROVIDING and nouns.is_food(word)
+    return is_post or is_served or (verb, word.lower_) in words.OBJECT_PAIRS
 
 
 def _after_giving(verb: str, phrase: list[Token], rest: list[Token], nouns: Nouns) -> bool | None:

@@ -11,7 +11,8 @@ from spacy_latentcoref.util.symbols import symbol
 # From this personhood on, a word is more often a "he" or a "she" than a thing.
 _PERSONAL = 3
 # WordNet's feelings, food and substances, which need no determiner.
-_SUBSTANCES = (12, 13, 27)
+_FOOD = 13
+_SUBSTANCES = (12, _FOOD, 27)
 
 
 class Nouns:
@@ -29,6 +30,9 @@ class Nouns:
 
     def kind(self, token: Token) -> int:
         return int(self._dictionary.semantic_class[self._row(token)])
+
+    def is_food(self, token: Token) -> bool:
+        return self._dictionary.supersense[self._row(token)] == _FOOD
 
     def is_substance(self, token: Token) -> bool:
         return self._dictionary.supersense[self._row(token)] in _SUBSTANCES

@@ -18,6 +18,7 @@ _TIMES = frozenset({"day", "week", "month", "year", "morning", "evening", "night
 _DEGREES = frozenset({"very", "so", "too", "quite", "rather", "still", "well", "easily", "being"})
 _PERFECT_ADVERBS = frozenset({"just", "never", "ever", "since", "finally", "recently"})
 _OBJECT_PRONOUNS = frozenset({"me", "him", "us", "them"}) | words.REFLEXIVES
+_AFTER_STATE = frozenset("well today tonight tomorrow here there".split())
 _PREFIX = re.compile("re|un|over|under|mis|with|fore?|out|up|be|off|sub|pre|proof")
 _NO_VERBS = (
     words.CONJUNCTIONS | words.PREPOSITIONS | words.DETERMINERS | words.LEXICON.pronouns
@@ -186,6 +187,8 @@ def _is_or_has(subject: str, adverbs: list[str], rest: list[Token]) -> str | Non
     if not rest or not _is_participle(rest[0]):
         is_had = adverbs[-1:] == ["no"] and rest and rest[0].lower_ in words.HAD_NOUNS
         return "has" if is_had else "is"
+    if rest[1:] and rest[1].text == "-" and not rest[0].whitespace_:
+        return "is" if len(rest) > 2 and _is_participle(rest[2]) else None  # "left-handed"
     word = rest[0].lower_
     rest = list(dropwhile(lambda token: token.lower_ in words.PARTICLES, rest[1:]))
     following = rest[0].lower_ if rest else ""
@@ -207,7 +210,12 @@ def _is_or_has(subject: str, adverbs: list[str], rest: list[Token]) -> str | Non
     if not _DEGREES.isdisjoint(adverbs) or word.startswith("un"):
         return "is"
     if word in words.STATE_PARTICIPLES | words.FEELING_PARTICIPLES:
-        return "is" if _PERFECT_ADVERBS.isdisjoint(adverbs) else None
+        # With no tag, a bare noun may be an object: "he's lost weight".
+        is_open = (
+            bool(rest) and not rest[0].pos_ and rest[0].is_alpha and following not in _NO_VERBS
+        )
+        is_open = is_open and not (_is_adverb(rest[0]) or following in _TIMES | _AFTER_STATE)
+        return "is" if _PERFECT_ADVERBS.isdisjoint(adverbs) and not is_open else None
     # People do these things, but "it's grown in Peru" and "he's left with nothing".
     is_passive = (word, following) in words.PASSIVE_PAIRS or subject == "it"
     return "has" if word in words.ACTIVE_PARTICIPLES and not is_passive else None

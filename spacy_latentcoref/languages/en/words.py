@@ -196,6 +196,19 @@ JUDGING = _words(
     """find finds found keep keeps kept think thinks thought consider considers considered call
     calls called name named leave leaves left drive drives drove want wants wanted"""
 )
+HAVING = _words("have has had having")
+CATCHING = _words("catch catches caught find finds found keep keeps kept remember remembered")
+PROVIDING = _words(
+    "make makes made making get gets got getting pour poured fetch fetched order ordered"
+)
+OBJECT_PAIRS = frozenset(
+    (verb, noun)
+    for forms, noun in (
+        ("keep keeps kept keeping", "company"),
+        ("call calls called calling", "names"),
+    )
+    for verb in forms.split()
+)
 MOVING = _words(
     """take takes took taken taking bring brings brought bringing send sends sent sending drive
     drives drove driven driving walk walks walked walking follow follows followed carry carries
@@ -212,7 +225,8 @@ HANDING = _words(
     brings brought bringing lend lends lent pay pays paid paying teach teaches taught teaching tell
     tells told telling ask asks asked asking feed feeds fed feeding serve serves served buy buys
     bought buying sell sells sold promise promises promised deny denies denied refuse refused read
-    reads reading write writes wrote cook cooked bake baked leave leaves left cost costs"""
+    reads reading write writes wrote cook cooked bake baked leave leaves left cost costs pass
+    passes passed throw throws threw"""
 )
 MASS_NOUNS = _words(
     """access advice attention cash comfort confidence courage credit encouragement energy feedback
