@@ -41,7 +41,7 @@ class Context:
         return self._entities.get(token.i)
 
     def sentence(self, token: Token) -> int:
-        return bisect_right(self._sentence_starts, token.i)
+        return bisect_right(self.sentence_starts, token.i)
 
     def opens_sentence(self, token: Token) -> bool:
         """Whether any word would have a capital in this place."""
@@ -78,7 +78,7 @@ class Context:
         return {i: entity for entity in self.doc.ents for i in range(entity.start, entity.end)}
 
     @cached_property
-    def _sentence_starts(self) -> list[int]:
+    def sentence_starts(self) -> list[int]:
         if self.doc.has_annotation("SENT_START"):
             return [sentence.start for sentence in self.doc.sents]
         return [i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts]

@@ -1,5 +1,6 @@
 import json
-from types import SimpleNamespace
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 import spacy
@@ -7,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_latentcoref import Conversation, LatentCorefError
+from spacy_latentcoref.languages.en.topics import may_be_empty
 from spacy_latentcoref.model.encoder.increments import LEFT_CONTEXT
 from spacy_latentcoref.pipeline.conversation.history import WINDOW_TOKENS
-from spacy_latentcoref.pipeline.conversation.topics import may_be_empty
 
 GOUT = ["What is gout?", "Is it painful?", "Tell me about asthma.", "What are its symptoms?"]
 FILLER = "Well, I really do not know, and I would rather not guess at all today, thank you."
@@ -109,27 +110,29 @@ def test_an_encoder_reads_a_turn_with_little_of_the_past(monkeypatch):
     assert ask(restored, ["Does he have it?"]) == ["Does Henry Marsh have gout?"]
 
 
-def test_messages_of_chat_apis(nlp):
-    image = {"type": "image_url", "image_url": {"url": "it.png"}}
-    messages = [
-        {"role": "user", "content": [{"type": "text", "text": "Who is Henry Marsh?"}, image]},
-        SimpleNamespace(role="assistant", content=None, tool_calls=[]),
-        {"type": "human", "data": {"content": "Where does he live?", "name": None}},
-    ]
-    texts = [turn.text for turn in Conversation(nlp).extend(messages)]
-    assert texts == ["Who is Henry Marsh?", "", "Where does Henry Marsh live?"]
+def test_descriptions_are_named_on_request(nlp):
+    turns = [("Bo", "Norvik Ltd is a Danish company."), ("Al", "The company opened a plant.")]
+    assert Conversation(nlp).extend(turns)[1].text == turns[1][1]
+    chat = Conversation(nlp, nominals=True)
+    assert chat.extend(turns)[1].text == "Norvik Ltd opened a plant."
+    ask(chat, [FILLER] * 12)
+    restored = Conversation.from_json(nlp, chat.to_json())
+    assert ask(restored, ["The company is hiring."]) == ["Norvik Ltd is hiring."]
 
 
-def test_messages_of_langchain(nlp):
-    messages = pytest.importorskip("langchain_core.messages", reason="needs the extra [recipes]")
-    chat = Conversation(nlp)
-    chat.extend([messages.SystemMessage("Be brief."), messages.HumanMessage("Who is Henry Marsh?")])
-    assert chat.add(messages.AIMessage("He is a surgeon.")).text == "Henry Marsh is a surgeon."
-    assert [own["speaker"] for own in chat.to_json()["sentences"]] == [
-        "system",
-        "user",
-        "assistant",
-    ]
+def test_threads_that_share_a_chat_take_turns(nlp):
+    chat, names = Conversation(nlp), ["Mia Jones", "Eva Lund", "Ida Berg", "Ann Holt"]
+
+    def talk(name):
+        return chat.extend([("Bo", f"Who is {name}?"), ("Bo", "Is she rich?")])[1].text
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(talk, names * 2)) == [f"Is {name} rich?" for name in names * 2]
+        list(pool.map(partial(chat.add, "Al"), ["It rains. I am wet."] * 12))
+    saved = chat.to_json()
+    assert (len(chat), saved["counts"]["sentences"]) == (28, 40)
+    assert saved["window"] == list(range(saved["window"][0], 40))
+    assert Conversation.from_json(nlp, saved).to_json() == saved
 
 
 def test_turns_in_markdown(nlp):

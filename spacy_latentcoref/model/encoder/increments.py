@@ -58,11 +58,11 @@ def _joined(model: Model, doc: Doc, parts: Sequence[Part]) -> Encoding:
     rows = [part.encoding for part in parts if part.encoding]
     attention = np.concatenate([own.attention for own in rows])
     # Where earlier text has been left out since, attention would be to the wrong anchors.
-    run = 0
+    run, new = 0, set(missing)
     for i, part in enumerate(parts):
         if i and parts[i - 1].number + 1 != part.number:
             run = anchors[i]
-        if i not in missing:
+        if i not in new:
             reach = np.arange(anchors[i], anchors[i + 1]) - run
             attention[anchors[i] : anchors[i + 1]][np.arange(REACH) >= reach[:, None]] = 0
     return Encoding(np.concatenate([own.states for own in rows]), passage.anchors, attention)

@@ -1,18 +1,20 @@
 """`Conversation`: each turn is parsed once, and resolved against a bounded part of the past."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Span, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.languages import profile
 from spacy_latentcoref.languages.grammar import Change
+from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.model.annotations import Prediction
 from spacy_latentcoref.model.encoder.increments import encoded_in_parts
@@ -20,27 +22,38 @@ from spacy_latentcoref.output.edits import ResolvedText, apply_changes
 from spacy_latentcoref.output.rewriting import DEFAULT_THRESHOLD
 from spacy_latentcoref.output.view import CorefView
 from spacy_latentcoref.pipeline.conversation.history import History
-from spacy_latentcoref.pipeline.conversation.linking import Linker, settled_clusters
-from spacy_latentcoref.pipeline.conversation.saving import history_from_json, history_to_json
-from spacy_latentcoref.pipeline.conversation.sentences import Context, Sentence, sentences_of
-from spacy_latentcoref.pipeline.conversation.topics import pronouns_for
+from spacy_latentcoref.pipeline.conversation.linking import (
+    FEMININE,
+    MASCULINE,
+    NEUTER,
+    PLURAL,
+    Linker,
+    settled_clusters,
+)
+from spacy_latentcoref.pipeline.conversation.saving import chat_from_json, chat_to_json
+from spacy_latentcoref.pipeline.conversation.sentences import (
+    ANAPHORS,
+    Context,
+    Sentence,
+    sentences_of,
+)
 from spacy_latentcoref.pipeline.resolver import LatentCoref
-from spacy_latentcoref.text.dialogue.chat import check_turns, read_turn
+from spacy_latentcoref.text.dialogue.chat import read_turn, read_turns
 from spacy_latentcoref.text.documents.escaping import Escaper
 from spacy_latentcoref.text.documents.long import parse_in_pieces, tokenize
 from spacy_latentcoref.text.documents.mapping import to_prose, to_source
 from spacy_latentcoref.text.documents.prose import Prose
 from spacy_latentcoref.text.documents.reading import for_people, for_pipeline, read_prose
 
-FORMAT = 1
 _MESSAGE = object()
 
 
 class Conversation:
-    """Resolves each turn of a chat as it comes.
+    """Resolves each turn of a chat as it comes. Threads that share one chat take turns.
 
+    nominals: also replace definite noun phrases and shortened names.
     threshold: follow no link with a lower probability; by default, as in `resolve()`.
-    brackets: keep each pronoun and add the name after it, which is right in any language.
+    brackets: keep each word, and add every name in brackets.
     markup: "markdown" or "html", if the turns are written in it.
     """
 
@@ -48,6 +61,7 @@ class Conversation:
         self,
         nlp: Language,
         *,
+        nominals: bool = False,
         threshold: float | None = None,
         brackets: bool = False,
         markup: str | None = None,
@@ -58,10 +72,14 @@ class Conversation:
                 'The pipeline has no resolver. Call `nlp.add_pipe("latent_coref")` first.'
             )
         # These refuse bad options now, and not in the middle of a chat.
-        CorefView(nlp.make_doc("")).resolve(threshold=threshold or 0, brackets=brackets)
+        CorefView(nlp.make_doc("")).resolve(threshold=threshold)
         read_prose("", markup, nlp.vocab.lang)
         self._nlp, self._component, self._history = nlp, resolvers[-1], History()
-        self._threshold, self._brackets, self._markup = threshold, brackets, markup
+        self._nominals, self._brackets, self._markup = bool(nominals), bool(brackets), markup
+        self._threshold, self._lock = None if threshold is None else float(threshold), Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_json, (self._nlp, self.to_json())
 
     def __len__(self) -> int:
         return self._history.turns
@@ -73,44 +91,28 @@ class Conversation:
         throughout the chat.
         """
         turn = speaker if text is _MESSAGE else (speaker, text)
-        return self._add(*read_turn(turn, "the turn", skip_media=True))
+        speaker, text = read_turn(turn, "the turn", skip_media=True)
+        with self._lock:
+            return self._add(speaker, text)
 
     def extend(self, messages: Iterable[Any]) -> list[ResolvedText]:
         """`add` for each message. If one cannot be read, none is added."""
-        check_turns(messages)
-        turns = [
-            read_turn(own, f"messages[{i}]", skip_media=True) for i, own in enumerate(messages)
-        ]
-        return [self._add(*turn) for turn in turns]
+        turns = read_turns(messages, "messages", skip_media=True)
+        with self._lock:
+            return [self._add(*turn) for turn in turns]
 
     def to_json(self) -> dict[str, Any]:
         """All that the chat remembers, as plain data for `from_json`."""
-        options = {"threshold": self._threshold, "brackets": self._brackets, "markup": self._markup}
-        head = {"format": FORMAT, "language": self._nlp.lang, "options": options}
-        return head | history_to_json(self._history, self._nlp.vocab)
+        names = ("nominals", "threshold", "brackets", "markup")
+        options = {name: getattr(self, f"_{name}") for name in names}
+        with self._lock:
+            return chat_to_json(self._history, options, self._nlp)
 
     @classmethod
     def from_json(cls, nlp: Language, data: Mapping[str, Any]) -> "Conversation":
-        try:
-            if data["format"] > FORMAT:
-                raise LatentCorefError(
-                    f"This chat was saved in format {data['format']}, and this release reads up "
-                    f"to format {FORMAT}. Upgrade spacy-latentcoref."
-                )
-            if data["language"] != nlp.lang:
-                raise LatentCorefError(
-                    f'This chat was saved for the language "{data["language"]}", and the pipeline '
-                    f'is for "{nlp.lang}". Restore it with a pipeline of its own language.'
-                )
-            chat = cls(nlp, **data["options"])
-            chat._history = history_from_json(dict(data), nlp.vocab)
-        except LatentCorefError:
-            raise
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise LatentCorefError(
-                f"This is not a saved chat, or it is damaged ({error!r}). Give the dict that "
-                "`to_json()` returned, after `json.loads` if you stored it as text."
-            ) from error
+        history, options = chat_from_json(data, nlp)
+        chat = cls(nlp, **options)
+        chat._history = history
         return chat
 
     def _add(self, speaker: str, text: str) -> ResolvedText:
@@ -121,10 +123,8 @@ class Conversation:
             earlier = history.context_for(new)
             context = Context(self._nlp.vocab, [*earlier, *new])
             predictions = self._predict(context)
-            threshold = self._threshold_for(predictions)
-            Linker(history, context, threshold, self._pronouns_for).settle(
-                predictions, len(earlier)
-            )
+            linker = Linker(history, context, self._threshold_for(predictions), self._genders_of)
+            linker.settle(predictions, len(earlier))
             changes = self._changes(context, len(earlier), prose)
         history.add_turn(new)
         return apply_changes(text, 0, len(text), changes)
@@ -137,17 +137,20 @@ class Conversation:
         if prose.literals:
             doc, _ = to_prose(to_source(doc, read))
         sentences = sentences_of(doc, history.sentences, history.turns, speaker)
+        literals = {own.shown: own for own in prose.literals.values()}
         for sentence in sentences:
-            used = (own for own in prose.literals.values() if own.shown in sentence.words)
-            sentence.literals = list(dict.fromkeys(used))
+            sentence.literals = [
+                literals[w] for w in dict.fromkeys(sentence.words) if w in literals
+            ]
         return for_people(prose), sentences
 
     def _predict(self, context: Context) -> list[Prediction]:
-        encoder = self._component.resolver.parts.encoder
-        with (
-            encoded_in_parts(encoder, context.doc, context.sentences) if encoder else nullcontext()
-        ):
-            return self._component.predict_doc(context.doc)
+        parts, predict = self._component.resolver.parts, self._component.predict_doc
+        # A tagger's mentions depend on all that it reads, so no earlier encoding can be kept.
+        if parts.encoder is None or getattr(parts, "tagger", None) is not None:
+            return predict(context.doc)
+        with encoded_in_parts(parts.encoder, context.doc, context.sentences):
+            return predict(context.doc)
 
     def _threshold_for(self, predictions: list[Prediction]) -> float:
         if self._threshold is not None:
@@ -155,30 +158,54 @@ class Conversation:
         stored = (own.attrs["threshold"] for own in predictions if "threshold" in own.attrs)
         return next(stored, DEFAULT_THRESHOLD)
 
-    def _pronouns_for(self, phrase: Span) -> list[str]:
+    def _genders_of(self, phrase: Span) -> list[str]:
+        """Those of the pronouns that may take up a topic, by what the resolver knows of it."""
         component, resolver = self._component, self._component.resolver
-        sentence = phrase.sent
-        doc = sentence.as_doc()
+        doc = phrase.doc
         tokens, forest = (component.trees or resolver.parts.trees)(doc)
-        place = phrase.start - sentence.start, min(phrase.end, sentence.end) - sentence.start
-        spans, margins = Candidates.from_ranges([place], tokens, forest), np.zeros(1, np.float32)
-        described = resolver.describe(doc, tokens, spans, margins, component.hints, choose=False)
-        return pronouns_for(described.table[0])
+        spans, margins = (
+            Candidates.from_ranges([(phrase.start, phrase.end)], tokens, forest),
+            np.zeros(1, np.float32),
+        )
+        mention = resolver.describe(
+            doc, tokens, spans, margins, component.hints, choose=False
+        ).table[0]
+        is_named = mention["form"] == codes.NAME_FORM
+        if mention["coordinated"] or (mention["number"] == profile.PLURAL and not is_named):
+            return [PLURAL]
+        sexes = {profile.MASCULINE: [MASCULINE], profile.FEMININE: [FEMININE]}
+        is_sure = mention["gender_strength"] >= codes.LIKELY
+        person = sexes.get(mention["gender"] * is_sure, [MASCULINE, FEMININE])
+        if is_named:
+            # Entity recognisers often mistake a name that stands in so short a sentence.
+            if phrase[0].pos_ == "DET":
+                return [NEUTER, PLURAL]
+            return person if len(person) == 1 else [*person, NEUTER, PLURAL]
+        if mention["animacy"] == codes.ANIMATE:
+            return person
+        return [NEUTER] if mention["number"] else [NEUTER, PLURAL]
 
     def _changes(self, context: Context, first: int, prose: Prose) -> list[tuple[Change, int]]:
         doc, new = context.doc, context.sentences[first:]
-        if not any(own.type == "pronoun" for sentence in new for own in sentence.references):
+        types = {own.type for sentence in new for own in sentence.references}
+        if not (types if self._nominals else types.intersection(ANAPHORS)):
             return []
-        for number, cluster in settled_clusters(context).items():
-            key, spans = f"{CLUSTER_PREFIX}_{number}", [doc[a:b] for a, b in cluster.ranges]
-            doc.spans[key] = SpanGroup(doc, name=key, attrs=cluster.attrs, spans=spans)
+        view = _view(doc, settled_clusters(context))
+        resolved = view.resolve(nominals=self._nominals, threshold=0, brackets=self._brackets)
         offset = doc[context.starts[first]].idx
         literals = (literal for sentence in context.sentences for literal in sentence.literals)
         escape = Escaper(replace(prose, literals=dict(enumerate(literals))))
         changes = []
-        for edit in CorefView(doc).resolve(threshold=0, brackets=self._brackets).edits:
+        for edit in resolved.edits:
             start, end = edit.start - offset, edit.end - offset
             if start >= 0 and prose.can_change(start, end):
                 start, end = prose.source_range(start, end)
                 changes.append((Change(start, end, escape(edit.replacement, end)), edit.cluster))
         return changes
+
+
+def _view(doc: Doc, clusters: dict[int, Prediction]) -> CorefView:
+    for number, cluster in clusters.items():
+        key, spans = f"{CLUSTER_PREFIX}_{number}", [doc[a:b] for a, b in cluster.ranges]
+        doc.spans[key] = SpanGroup(doc, name=key, attrs=cluster.attrs, spans=spans)
+    return CorefView(doc)

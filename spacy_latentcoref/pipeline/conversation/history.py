@@ -1,12 +1,13 @@
 """What a chat remembers: its last sentences, and the earlier ones that introduced something."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.pipeline.conversation.sentences import LABELS, Entity, Sentence
+from spacy_latentcoref.pipeline.conversation.sentences import ANAPHORS, LABELS, Entity, Sentence
 
 # These bound the cost of a turn, however long the chat.
 WINDOW_TOKENS = 200
@@ -29,7 +30,7 @@ class History:
     turns: int = 0
     sentences: int = 0
     entities: int = 0
-    window: list[Sentence] = field(default_factory=list)
+    window: deque[Sentence] = field(default_factory=deque)
     topics: list[Topic] = field(default_factory=list)  # the newest first
     # For a word of a name, or an entity's head noun: the sentence that introduced it.
     introductions: dict[str, Sentence] = field(default_factory=dict)
@@ -45,15 +46,18 @@ class History:
         """By how likely the turn is to need them."""
         for topic in self.topics[:1]:
             yield from _sources(topic.entity)
-        for sentence in reversed(self.window[-2:]):
-            yield from _sources_of_pronouns(sentence)
-        for word in (word.lower() for sentence in new for word in sentence.words):
-            if word in self.introductions:
-                yield self.introductions[word]
+        for sentence in islice(reversed(self.window), 2):
+            yield from _sources_of(sentence)
+        words = dict.fromkeys(word.lower() for sentence in new for word in sentence.words)
+        introducing = [self.introductions[word] for word in words if word in self.introductions]
+        yield from introducing
+        # "The firm" has a name only beside the sentence that gave it one.
+        for sentence in (*reversed(self.window), *introducing):
+            yield from _sources_of(sentence, words)
         for topic in self.topics[1:]:
             yield from _sources(topic.entity)
         for sentence in reversed(self.window):
-            yield from _sources_of_pronouns(sentence)
+            yield from _sources_of(sentence)
 
     def new_entity(self) -> Entity:
         self.entities += 1
@@ -70,14 +74,15 @@ class History:
         size = sum(map(len, self.window))
         while len(self.window) > 1 and size > WINDOW_TOKENS:
             size -= len(self.window[0])
-            self._remember(self.window.pop(0))
+            self._remember(self.window.popleft())
 
     def _remember(self, sentence: Sentence) -> None:
         for word, pos in zip(sentence.words, sentence.layers[:, _POS].tolist(), strict=True):
             if pos == PROPN:
                 self.introductions.setdefault(word.lower(), sentence)
         for reference in sentence.references:
-            if reference.type == "noun" and sentence in reference.entity.sources:
+            entity = reference.entity
+            if reference.type == "noun" and (sentence in entity.sources or entity.is_named):
                 self.introductions[sentence.words[reference.head].lower()] = sentence
 
 
@@ -86,7 +91,9 @@ def _sources(entity: Entity) -> Iterator[Sentence]:
         yield from own.sources
 
 
-def _sources_of_pronouns(sentence: Sentence) -> Iterator[Sentence]:
-    for reference in sentence.references:
-        if reference.type == "pronoun":
-            yield from _sources(reference.entity)
+def _sources_of(sentence: Sentence, heads: Container[str] | None = None) -> Iterator[Sentence]:
+    """Those of its anaphors' entities, or of its phrases with these heads."""
+    for own in sentence.references:
+        is_anaphor, head = own.type in ANAPHORS, sentence.words[own.head].lower()
+        if is_anaphor if heads is None else not is_anaphor and head in heads:
+            yield from _sources(own.entity)

@@ -1,16 +1,22 @@
 """Settles a new turn's mentions from the model's links, the chat's past and its topics."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.keys import ATTRS_FORMAT
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import role
+from spacy_latentcoref.languages.loader import code_of
 from spacy_latentcoref.model.annotations import Prediction
-from spacy_latentcoref.pipeline.conversation import topics
 from spacy_latentcoref.pipeline.conversation.history import History, Topic
-from spacy_latentcoref.pipeline.conversation.sentences import Context, Entity, Reference
+from spacy_latentcoref.pipeline.conversation.sentences import ANAPHORS, Context, Entity, Reference
 
+GENDERS = MASCULINE, FEMININE, NEUTER, PLURAL = "masculine", "feminine", "neuter", "plural"
 # No probability: under a higher threshold than this, topics play no part.
 _TOPIC_CONFIDENCE = 0.9
 # A question may be about anything earlier, so the model must be surer than in prose.
@@ -27,10 +33,12 @@ class _Mention:
     end: int
     head: int
     type: str
-    antecedent: "_Mention | None"
-    confidence: float
-    members: list["_Mention"]
-    given_name: str | None
+    antecedent: "_Mention | None" = None
+    confidence: float = 0.0
+    given_name: str | None = None
+    members: list["_Mention"] = field(default_factory=list)
+    # The nearest antecedent that says or is known to say what it is, and how sure that is.
+    followed: tuple["_Mention | None", float] = (None, 0.0)
 
 
 def _read(predictions: list[Prediction]) -> list[_Mention]:
@@ -42,7 +50,7 @@ def _read(predictions: list[Prediction]) -> list[_Mention]:
             earlier = own[attrs["antecedents"][i]] if i else None
             head, kind = start + attrs["heads"][i], attrs["types"][i]
             sure = confidences[i] or 0.0
-            own.append(_Mention(start, end, head, kind, earlier, sure, [], attrs.get("name")))
+            own.append(_Mention(start, end, head, kind, earlier, sure, attrs.get("name")))
         clusters.append(own)
     for prediction, own in zip(predictions, clusters, strict=True):
         if members := prediction.attrs.get("members"):
@@ -59,65 +67,68 @@ class Linker:
         history: History,
         context: Context,
         threshold: float,
-        pronouns_for: Callable[[Span], list[str]],
+        genders_of: Callable[[Span], list[str]],
     ) -> None:
         self._history, self._context, self._threshold = history, context, threshold
-        self._doc, self._pronouns_for = context.doc, pronouns_for
-        self._first = len(context.doc)
+        self._doc, self._genders_of = context.doc, genders_of
+        self._first, self._is_parsed = len(context.doc), context.doc.has_annotation("DEP")
+        self._topics: Any = self._is_parsed and code_of(self._doc.lang_, "topics")
+        self._pronouns: dict[str, str] = self._topics.PRONOUNS if self._topics else {}
+        self._known = {
+            self._key(_Mention(at + own.start, at + own.end, at + own.head, own.type)): own
+            for sentence, at in zip(context.sentences, context.starts, strict=False)
+            for own in sentence.references
+        }
 
     def settle(self, predictions: list[Prediction], first_sentence: int) -> None:
-        context, found = self._context, _read(predictions)
+        context, found = self._context, defaultdict(list)
         self._first = context.starts[first_sentence]
-        for index in range(first_sentence, len(context.sentences)):
-            span = self._doc[context.starts[index] : context.starts[index + 1]]
-            own = [mention for mention in found if span.start <= mention.head < span.end]
+        for mention in _read(predictions):
+            found[context.place(mention.head)[1]].append(mention)
+        for start, end in pairwise(context.starts):
+            span, own, is_new = self._doc[start:end], found[start], start >= self._first
             linked = {mention.head for mention in own}
             own += [
-                _Mention(token.i, token.i + 1, token.i, "pronoun", None, 0.0, [], None)
+                _Mention(token.i, token.i + 1, token.i, "pronoun")
                 for token in span
-                if token.lower_ in topics.PRONOUNS and token.i not in linked
+                if token.lower_ in self._pronouns and token.i not in linked
             ]
-            has_topics = self._doc.lang_ == "en" and self._doc.has_annotation("DEP")
-            is_inquiry = has_topics and topics.is_inquiry(span)
+            is_inquiry = bool(is_new and self._topics and self._topics.is_inquiry(span))
             for mention in sorted(own, key=lambda mention: mention.head):
-                self._settle(mention, is_inquiry)
-            if has_topics:
+                mention.followed = self._follow(mention)
+                if is_new:
+                    self._settle(mention, is_inquiry)
+            if is_new and self._topics:
                 self._note_topics(span, is_inquiry)
 
+    def _follow(self, mention: _Mention) -> tuple[_Mention | None, float]:
+        earlier = mention.antecedent
+        if mention.members or earlier is None:
+            return (mention, mention.confidence) if mention.members else (None, 0.0)
+        known = self._reference(earlier)
+        if earlier.type not in ANAPHORS:
+            return earlier, mention.confidence
+        choice, confidence = (earlier, known.confidence) if known else earlier.followed
+        return choice, mention.confidence * confidence
+
     def _settle(self, mention: _Mention, is_inquiry: bool) -> None:
-        choice, confidence = self._followed(mention)
-        word = self._doc[mention.head]
+        (choice, confidence), word = mention.followed, self._doc[mention.head]
         is_local = choice is not None and choice.head >= self._first
-        if mention.type == "pronoun" and word.lower_ in topics.PRONOUNS and not is_local:
-            topic = self._topic_for(word) if is_inquiry else None
-            trust = self._trust(topic, word, choice, confidence) if topic else 0.0
-            if topic and trust and trust >= self._threshold:
+        is_asked = is_inquiry and word.lower_ in self._pronouns
+        topic = self._topic_for(word) if is_asked else None
+        if topic and mention.type == "pronoun" and not is_local:
+            trust = self._trust(topic, word, choice, confidence)
+            if trust and trust >= self._threshold:
                 self._add(mention, topic.entity, trust)
                 return
-        if confidence < self._threshold:
+        if choice is None or confidence < self._threshold:
             return
-        is_asked = is_inquiry and word.lower_ in topics.PRONOUNS
         is_doubtful = not is_local and confidence < _LEAST_FOR_A_QUESTION
-        if choice and is_asked and (is_doubtful or self._is_contested(word, choice)):
-            return
-        if choice is not None and (choice is not mention or mention.members):
+        if not (is_asked and (is_doubtful or self._is_contested(word, choice))):
             self._add(mention, self._entity(choice), confidence)
 
-    def _followed(self, mention: _Mention) -> tuple[_Mention | None, float]:
-        """The nearest antecedent that says or is known to say what it is, and how sure that is."""
-        confidence = 1.0
-        while not mention.members:
-            if mention.antecedent is None:
-                return None, 0.0
-            confidence, mention = confidence * mention.confidence, mention.antecedent
-            if mention.type != "pronoun":
-                return mention, confidence
-            if known := self._reference(mention):
-                return mention, confidence * known.confidence
-        return mention, confidence * mention.confidence
-
     def _topic_for(self, pronoun: Token) -> Topic | None:
-        kind = topics.PRONOUNS[pronoun.lower_]
+        kind = self._pronouns[pronoun.lower_]
         return next((own for own in self._history.topics if kind in own.entity.pronouns), None)
 
     def _trust(
@@ -126,14 +137,14 @@ class Linker:
         """The confidence that the pronoun means the topic; 0 if the model is to decide."""
         history, known = self._history, choice and self._reference(choice)
         # A person or a named group stays the topic while things come and go.
-        kind = topics.PRONOUNS[pronoun.lower_]
+        kind = self._pronouns[pronoun.lower_]
         named = [
             own for own in history.topics if own.entity.is_named and kind in own.entity.pronouns
         ]
         is_sole = named == [topic]
-        is_personal = kind in ("he", "she") or (kind == "they" and is_sole)
+        is_personal = kind in (MASCULINE, FEMININE) or (kind == PLURAL and is_sole)
         is_current = topic is history.topics[0] and history.turns - topic.turn <= _FRESH_TURNS
-        if topics.may_be_empty(pronoun) or not (is_personal or is_current):
+        if self._topics.may_be_empty(pronoun) or not (is_personal or is_current):
             return 0.0
         trust = min(topic.confidence, _TOPIC_CONFIDENCE)
         if known and known.entity is topic.entity:
@@ -142,9 +153,9 @@ class Linker:
             return trust
         # Against what has come up since, only a name wins: if the model doubts, or if it takes
         # "they" for a noun like "the band", which is the topic again.
-        is_collective = (
-            kind == "they" and self._doc[choice.head].tag_ == "NN" and not choice.members
-        )
+        head = self._doc[choice.head]
+        is_singular = head.pos_ == "NOUN" and "Number=Sing" in head.morph
+        is_collective = kind == PLURAL and is_singular and not choice.members
         is_open = confidence < 0.5 or (is_sole and (confidence < self._threshold or is_collective))
         return trust * (is_personal and topic.entity.is_named and is_open)
 
@@ -153,46 +164,45 @@ class Linker:
 
         So is "their" in "What did critics think of their album?", in a chat about a band.
         """
-        topic, kind = self._topic_for(pronoun), topics.PRONOUNS[pronoun.lower_]
+        topic, kind = self._topic_for(pronoun), self._pronouns[pronoun.lower_]
         known = self._reference(choice)
         if not (topic and topic.entity.is_named) or (known and known.entity is topic.entity):
             return False
         if choice.head >= self._first:
-            return kind == "they" and choice.type == "noun"
+            return kind == PLURAL and choice.type == "noun"
         # The model learnt from prose, where whoever was named last is far likelier than here.
-        return kind != "it"
+        return kind != NEUTER
 
     def _note_topics(self, span: Span, is_inquiry: bool) -> None:
         sentence, _ = self._context.place(span.start)
         for reference in reversed(sentence.references) if is_inquiry else ():
-            kind = topics.PRONOUNS.get(sentence.words[reference.head].lower())
+            kind = self._pronouns.get(sentence.words[reference.head].lower())
             if kind and reference.type == "pronoun":
                 # A firm or a band may go on as "it" or as "they".
                 allowed = reference.entity.pronouns
-                is_group = kind in ("it", "they") and {"it", "they"} <= set(allowed)
-                reference.entity.pronouns = ["it", "they"] if is_group else [kind]
+                is_group = {kind, NEUTER, PLURAL} == {NEUTER, PLURAL} & set(allowed)
+                reference.entity.pronouns = [NEUTER, PLURAL] if is_group else [kind]
                 self._history.raise_topic(reference.entity, sentence, reference.confidence)
-        if found := topics.topic_of(span, opens_chat=sentence.number == 0):
+        if found := self._topics.topic_of(span, opens_chat=sentence.number == 0):
             phrase, head = found
-            kind = "name" if topics.is_name(phrase, head) else "noun"
-            entity = self._entity(
-                _Mention(phrase.start, phrase.end, head.i, kind, None, 0.0, [], None)
-            )
-            entity.pronouns = entity.pronouns or self._pronouns_for(phrase)
+            kind = "name" if self._topics.is_name(phrase, head) else "noun"
+            entity = self._entity(_Mention(phrase.start, phrase.end, head.i, kind))
+            if not entity.pronouns:
+                alone = Context(self._doc.vocab, [sentence]).doc
+                start, end = phrase.start - span.start, phrase.end - span.start
+                entity.pronouns = self._genders_of(alone[start:end])
             self._history.raise_topic(entity, sentence, 1.0)
 
     def _reference(self, mention: _Mention) -> Reference | None:
-        """The model may give a mention other edges at each turn, so its head identifies it."""
-        sentence, offset = self._context.place(mention.head)
-        is_list = self._is_list(mention.head, mention.end)
-        for own in sentence.references:
-            if own.head == mention.head - offset:  # noqa: SIM102
-                if self._is_list(mention.head, offset + own.end) == is_list:
-                    return own
-        return None
+        return self._known.get(self._key(mention))
 
-    def _is_list(self, head: int, end: int) -> bool:
-        return any(head < other.i < end for other in self._doc[head].conjuncts)
+    def _key(self, mention: _Mention) -> tuple[int, int | str]:
+        """The model may give a mention other edges at each turn, so its head identifies it. A
+        list shares its head with one of its parts, and a word with the pronouns that it hosts."""
+        if mention.type in ANAPHORS[1:] or not self._is_parsed:
+            return mention.head, mention.type if mention.type in ANAPHORS[1:] else mention.start
+        rights = self._doc[mention.head].rights
+        return mention.head, any(role(t) == roles.CONJUNCT and t.i < mention.end for t in rights)
 
     def _entity(self, mention: _Mention) -> Entity:
         if known := self._reference(mention):
@@ -208,7 +218,7 @@ class Linker:
         sentence, offset = self._context.place(mention.head)
         start, end = max(mention.start - offset, 0), min(mention.end - offset, len(sentence))
         reference = Reference(start, end, mention.head - offset, mention.type, entity, confidence)
-        sentence.references.append(reference)
+        sentence.references.append(self._known.setdefault(self._key(mention), reference))
         names = mention.type == "name" and not entity.is_named
         if (names or not entity.sources) and sentence not in entity.sources:
             entity.sources.append(sentence)

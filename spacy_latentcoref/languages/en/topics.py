@@ -1,21 +1,20 @@
-"""What a question or a request is about. These rules are for English."""
+"""What a question or a request in a chat is about."""
 
 from collections.abc import Iterator
 
-import numpy as np
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import has_child, role
-from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, PLURAL
-from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.util.symbols import symbol
 
-PRONOUNS = {
-    form: forms.split()[0]
-    for forms in ("he him his", "she her hers", "it its", "they them their theirs")
-    for form in forms.split()
+_FORMS = {
+    "masculine": "he him his",
+    "feminine": "she her hers",
+    "neuter": "it its",
+    "plural": "they them their theirs",
 }
+# The pronouns that may stand for a topic, with their genders.
+PRONOUNS = {form: gender for gender, forms in _FORMS.items() for form in forms.split()}
 _REQUESTS = frozenset("tell describe explain define summarise summarize introduce".split())
 _ASKING = frozenset("what whats who whos which where when why how".split())
 _NAMED = ("PERSON", "ORG")
@@ -76,8 +75,8 @@ def _asked_about(sentence: Span) -> Iterator[tuple[Token, bool]]:
         return
     for wanted in (*_SUBJECTS, roles.PREDICATE, roles.OBJECT):
         for noun in nouns:
-            asks = any(child.lower_ in _ASKING | {"any", "many"} for child in noun.subtree)
-            if noun.head == root and role(noun) == wanted and not asks:
+            is_wanted = noun.head == root and role(noun) == wanted
+            if is_wanted and not any(t.lower_ in _ASKING | {"any", "many"} for t in noun.subtree):
                 yield noun, False
 
 
@@ -124,24 +123,6 @@ def _phrase(head: Token, sentence: Span) -> Span:
 def _trimmed(span: Span) -> Span:
     words = [token.i for token in span if not (token.is_space or token.is_punct)]
     return span.doc[words[0] : words[-1] + 1] if words else span
-
-
-def pronouns_for(mention: np.void) -> list[str]:
-    """The pronouns that may stand for a mention, by its record."""
-    is_named = mention["form"] == codes.NAME_FORM
-    if mention["coordinated"] or (mention["number"] == PLURAL and not is_named):
-        return ["they"]
-    sexes = {MASCULINE: ["he"], FEMININE: ["she"]}
-    is_sure = mention["gender_strength"] >= codes.LIKELY
-    person = sexes.get(mention["gender"] * is_sure, ["he", "she"])
-    if is_named:
-        # Entity recognisers often mistake a name that stands in so short a sentence.
-        if mention["first_word"] == symbol("the"):
-            return ["it", "they"]
-        return person if len(person) == 1 else [*person, "it", "they"]
-    if mention["animacy"] == codes.ANIMATE:
-        return person
-    return ["it"] if mention["number"] else ["it", "they"]
 
 
 def may_be_empty(pronoun: Token) -> bool:
