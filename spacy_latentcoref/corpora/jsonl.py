@@ -6,6 +6,7 @@ kept in the document's `meta`. In a cluster, `[s, s]` is the dropped subject of 
 `[s, e, "attached"]` the pronoun that is attached to a word.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any
@@ -14,10 +15,11 @@ from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.docs import turns
 from spacy_latentcoref.corpora.document import Document, LabelledRange, Range
-from spacy_latentcoref.corpora.hosted import HOSTED, Attached, Dropped, mention_at, type_of
+from spacy_latentcoref.corpora.hosted import HOSTED, Dropped, mention_at, type_of
 from spacy_latentcoref.corpora.labelled import (
     entities_to_clusters,
     has_entities,
+    hosted_type,
     label_ranges,
 )
 from spacy_latentcoref.corpora.links import mean_probability, set_links
@@ -29,7 +31,6 @@ from spacy_latentcoref.corpora.offsets import (
     settle,
     tokenize,
 )
-from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.corpora.records import Record, fits, labels_or_predictions, write_record
 from spacy_latentcoref.corpora.report import Report
 
@@ -106,10 +107,11 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
     # Such labels are found by their letters, and take in the tokens that they touch.
     is_loose = record.values.get("clusters") is None and has_entities(record.values)
     if is_loose:
-        record.values["clusters"] = entities_to_clusters(record, written, lang)
+        listed = clusters = entities_to_clusters(record)
         source = replace(source, tokenizer=source.tokenizer or lang)
-    listed = record.take("clusters", list, _CLUSTERS, required=True)
-    clusters = [_mentions(cluster, record) for cluster in listed]
+    else:
+        listed = record.take("clusters", list, _CLUSTERS, required=True)
+        clusters = [_mentions(cluster, record) for cluster in listed]
     layers = {key: record.take(key, *form) for key, form in _LAYERS.items()}
     ranges = [item for items in (*clusters, *layers.values()) for item in items or ()]
     labels = list(label_ranges(record.values))
@@ -125,15 +127,8 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
         item[:] = place(item)
     # A mention may end inside one of these tokens, as "her" does in "[her](x.md)". The resolver
     # had tokens of its own, but a person's mention that ends inside a word is a slip.
-    cuts = sorted(
-        {
-            at
-            for cluster in clusters
-            for item in cluster
-            for at in place(item)
-            if not is_loose and len(item) == 2
-        }
-    )
+    phrases = (item for cluster in clusters for item in cluster if len(item) == 2)
+    cuts = [] if is_loose else sorted({at for item in phrases for at in place(item)})
     if not is_predicted:
         cuts = list(between_words(text, cuts)) if layers["tokens"] is None else []
     if layers["tokens"] is None:
@@ -149,17 +144,12 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
     document.meta = record.values
     if isinstance(path, str):  # of the text file that `latentcoref resolve` read
         document.verbatim["path"] = path
-    pronouns = {tuple(item) for item in record.values["pronouns"]} if is_loose else ()
-    attached = word_pattern(lang, "attached")
 
-    def find(start: int, end: int, own: str | None = None) -> Range | None:
-        is_clitic = finder.cuts_word(start) and attached.fullmatch(text, start, end)
-        if start == end and not finder.cuts_word(start):
-            end, own = end + 1, Dropped.type
-        elif is_clitic or ((start, end) in pronouns and any(map(finder.cuts_word, (start, end)))):
-            own = Attached.type
-        if (own or is_loose) and (tokens := finder.covering(start, end)):
-            return mention_at(*tokens, own)
+    def find(start: int, end: int, kind: str | None = None) -> Range | None:
+        kind = hosted_type(finder, start, end, lang, kind)
+        last = end + (start == end and bool(kind))
+        if (kind or is_loose) and (tokens := finder.covering(start, last)):
+            return mention_at(*tokens, kind)
         return finder.require(start, end, source, line)
 
     links: dict[Range, Range] = {}
@@ -195,8 +185,8 @@ def _document(record: Record, default_name: str, is_predicted: bool) -> Document
 
 def _language(record: Record) -> str:
     tokenizer, named = record.source.tokenizer, record.values.get("lang")
-    if isinstance(named, str) and named:
-        return named
+    if code := re.match("[a-z]+", named.strip().lower() if isinstance(named, str) else ""):
+        return code[0]  # of "pt-BR" too
     return getattr(getattr(tokenizer, "vocab", None), "lang", None) or str(tokenizer or "en")
 
 

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from spacy_latentcoref.corpora.hosted import Attached, Dropped
+from spacy_latentcoref.corpora.offsets import TokenFinder
 from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.corpora.records import Record, fits
 
+_PRONOUN = "pronoun"
 _LABELS = ("empty", "event", "unsure", "split")
 _RANGE_KEYS = (*_LABELS, "pronouns", "telling", "clauses")
 
@@ -21,7 +23,7 @@ def has_entities(values: dict[str, Any]) -> bool:
     return is_labelled and (bool(entities) or "empty" in values)
 
 
-def entities_to_clusters(record: Record, text: str, lang: str) -> list[list[list]]:
+def entities_to_clusters(record: Record) -> list[list[list]]:
     """Also leaves `pronouns`, `telling` if any entity may have it, and the other labels."""
     clusters: list[list[list]] = []
     flat: dict[str, list] = {"pronouns": [], "telling": []}
@@ -32,10 +34,9 @@ def entities_to_clusters(record: Record, text: str, lang: str) -> list[list[list
             own.take(key, [(int, int)], "[[0, 3], [9, 12]]") or []
             for key in ("names", "pronouns", "dropped", "telling")
         )
-        hosts = word_pattern(lang, "host")
         clusters.append(
             names
-            + [[a, b, Attached.type] if hosts.fullmatch(text[a:b]) else [a, b] for a, b in pronouns]
+            + [[a, b, _PRONOUN] for a, b in pronouns]
             + [[a, b, Dropped.type] for a, b in dropped]
         )
         flat["pronouns"] += pronouns
@@ -44,6 +45,20 @@ def entities_to_clusters(record: Record, text: str, lang: str) -> list[list[list
         del flat["telling"]
     record.values = {key: [] for key in _LABELS} | record.values | flat
     return clusters
+
+
+def hosted_type(
+    finder: TokenFinder, start: int, end: int, lang: str, kind: str | None
+) -> str | None:
+    """Whether these characters, which their record calls `kind`, mark a hosted mention."""
+    words, is_inside = finder.text[start:end], finder.cuts_word(start)
+    if kind == _PRONOUN:
+        is_host = is_inside or finder.cuts_word(end) or word_pattern(lang, "host").fullmatch(words)
+        return Attached.type if is_host else None
+    if start == end:
+        return None if is_inside else Dropped.type
+    is_clitic = is_inside and word_pattern(lang, "attached").fullmatch(words)
+    return kind or (Attached.type if is_clitic else None)
 
 
 def label_ranges(meta: dict[str, Any]) -> Iterator[list[int]]:

@@ -59,7 +59,9 @@ def pronoun_labels(meta: Any, starts: Sequence[int], name: str) -> PronounLabels
         labels.pronouns = set(tokens(meta["pronouns"], "pronouns"))
     if "telling" in meta:
         labels.telling = set(tokens(meta["telling"], "telling"))
-    labels.all_pronouns = meta.get("lang", "en") == "en" or labels.all_dropped
+    labels.all_pronouns = (
+        str(meta.get("lang") or "en").lower().startswith("en") or labels.all_dropped
+    )
     for group in meta["split"]:
         group = group if isinstance(group, Mapping) else {}
         members = tuple(tokens(group.get("members"), "split: members"))

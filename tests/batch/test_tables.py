@@ -171,6 +171,7 @@ def texts_of(tmp_path, table):
     [
         ('id\ttext\n1\t"Go\n2\tb\n3\tNow"\n4\td\n', ['"Go', "b", 'Now"', "d"]),
         ('text\tid\n"Go\t1\nNow"\t2\n', ['"Go', 'Now"']),
+        ('id\ttext\n1\t"Go\t\n2\tNow"\t\n', ['"Go', 'Now"']),
         ('text\tsize\n"Go\t5"\n', ['"Go']),
         ('id\ttext\n1\t"Go\n\nnow"\n2\tb\n', ["Go\n\nnow", "b"]),
         ('id\ttext\n1\t"a\tb\nc"\n', ["a\tb\nc"]),
@@ -181,7 +182,10 @@ def test_a_quotation_in_tsv_swallows_no_rows_and_a_quoted_cell_stays_whole(tmp_p
     assert texts_of(tmp_path, table) == texts
 
 
-@pytest.mark.parametrize("table", ['text\n"Go\nb\nNow"\n', 'id\ttext\tn\n1\t"Go\n2\tNow"\t5\n'])
+@pytest.mark.parametrize(
+    "table",
+    ['text\n"Go\nb\nNow"\n', 'id\ttext\n1\t"a\n\tb"\n', 'id\ttext\tn\n1\t"Go\n2\tNow"\t5\n'],
+)
 def test_tsv_that_can_be_read_both_ways_is_refused(tmp_path, table):
     (reason,) = texts_of(tmp_path, table)
     assert "Row 2 has a cell that opens with a double quote" in reason

@@ -1,7 +1,9 @@
 """Dropped subjects and attached pronouns, and the records that label anaphors."""
 
 import json
+import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 import spacy
@@ -109,12 +111,18 @@ def test_an_empty_range_is_a_dropped_subject_and_the_end_of_a_word_its_pronoun(l
             [{"names": [[0, 3]], "pronouns": [[6, 10], [14, 19]]}],
             [[(0, 1), (2, 3), Attached((4, 5))]],
         ),
+        (
+            "es",
+            unicodedata.normalize("NFD", "Pidió té y a probarlo"),
+            [{"names": [[6, 8]], "pronouns": [[13, 21]]}],
+            [[(1, 2), Attached((4, 5))]],
+        ),
         ("fr", "Léo vient-il", [{"names": [[0, 3]], "pronouns": [[10, 12]]}], [[(0, 1), (2, 3)]]),
     ],
 )
 def test_records_of_entities_keep_the_languages_own_tokens(load, lang, text, entities, clusters):
     (document,) = load("a.jsonl", json.dumps({"lang": lang, "text": text, "entities": entities}))
-    assert document.words == [token.text for token in spacy.blank(lang)(text)]
+    assert document.words == [token.text for token in spacy.blank(lang)(document.text)]
     assert document.clusters == clusters
 
 
@@ -133,3 +141,10 @@ def test_a_gold_doc_says_which_labels_it_has(load):
     german = labels(lang="de", entities=[entity])
     assert german.telling is None and not german.all_pronouns
     assert labels(lang="de", entities=[], all_dropped=True).all_dropped
+
+
+def test_the_manuals_records_are_read(load, strings):
+    page = (Path(__file__).parents[2] / "docs" / "corpora.md").read_text("utf-8")
+    plain, labelled = load("a.jsonl", "".join(re.findall(r"```json\n(.*?)```", page, re.S)))
+    assert strings(plain) == [["Mia", "her", "She"], ["her key", "it"]]
+    assert labelled.clusters == [[(0, 1), Dropped((5, 6))], [(2, 4), Attached((6, 7))]]

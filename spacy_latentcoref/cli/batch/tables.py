@@ -117,18 +117,20 @@ def _has_quoting(job: Job, source: InputFile, dialect: Dialect, header: Row) -> 
     try:
         for row in _rows(_lines(source, job.encoding), dialect, source):
             lines = [line for line in re.split("[\r\n]", row.written) if line.strip()]
-            widths = {line.count(delimiter) + 1 for line in lines}
-            if len(lines) <= 1 and widths <= {len(row.cells)}:
+            widths = [line.count(delimiter) + 1 for line in lines]
+            if len(lines) <= 1 and sum(widths) in (0, len(row.cells)):
                 continue
-            if width > 1 and widths == {width}:
+            in_doubt, cells = in_doubt or row.number, "".join(row.cells)
+            is_indented = any(line.startswith(delimiter) for line in lines[1:])
+            are_rows = min(widths) >= width > 1 and not is_indented
+            if are_rows and (len(lines) > 1 or widths == [width]):
                 against = True
+            elif '""' in row.written and '"' in cells:
+                for_quoting = True
             else:
-                cells = "".join(row.cells)  # A quotation mark in them was written twice.
-                is_whole = width > 1 and delimiter not in cells
-                for_quoting |= is_whole or max(widths) > width or '"' in cells
-            in_doubt = in_doubt or row.number
+                for_quoting |= max(widths) > width or (width > 1 and delimiter not in cells)
     except InputError:
-        return False
+        return for_quoting and not against  # Then the stray quote is a fault of the file.
     if in_doubt and for_quoting == against:
         raise InputError(
             f"Row {in_doubt} has a cell that opens with a double quote, and one closes cells or "
