@@ -112,6 +112,12 @@ def test_a_surname_is_its_full_name(parser):
     assert turns.speaker[1:].tolist() == [symbol("jane smith")] * 2
 
 
+def test_a_title_tells_two_bearers_of_a_surname_apart(parser):
+    lines = ['"I go," said Mr. Hale.', '"I stay," said Mrs. Hale.', '"Why?" asked Mr. Hale.']
+    first, second, third = turns_of(parser("\n\n".join(lines))).speaker[1:]
+    assert first == third != second
+
+
 def test_talking_to_oneself(parser):
     turns = turns_of(parser('"You are a fool," Ann said to herself.'))
     assert turns.addressee[1] == turns.speaker[1] == symbol("ann")
@@ -162,6 +168,8 @@ def test_tokenised_split_quotation(parser, left, right):
     [
         'He read "War and Peace" twice.',
         'The so-called "experts" were wrong.',
+        'They stayed at the "Three Crowns," said to be the best inn.',
+        'He went to the "Three Crowns," and asked for a room.',
         'They sang "I Want You" loudly.',
         "Rock 'n' roll was big in the '50s.",
         "Bring these:\n— Eggs.\n— Flour.",
@@ -280,7 +288,7 @@ def test_a_speaker_given_for_a_quotation_overrules_the_guess(parser):
     assert turns.speaker[turns.of_token[4]] == symbol("ann")
 
 
-VOCABS = {lang: spacy.blank(lang).vocab for lang in ("en", "nb", "xx")}
+VOCABS = {lang: spacy.blank(lang).vocab for lang in ("en", "nb", "xx", "es", "zh", "ar")}
 PIECES = [
     *"\"'“”‘’„«»:,.?—*",
     "\n",
@@ -294,10 +302,12 @@ PIECES = [
     "to",
     'a"b',
     "1:20",
+    *"[]<>说道对的他",
+    *"dijo señor قال لأحمد ل".split(),
 ]
 
 
-@given(st.data(), st.sampled_from(["en", "nb", "xx"]))
+@given(st.data(), st.sampled_from(list(VOCABS)))
 def test_any_tokens_give_consistent_turns(data, lang):
     for _ in range(10):
         words = data.draw(st.lists(st.sampled_from(PIECES), min_size=1, max_size=30))
@@ -311,6 +321,9 @@ def test_any_tokens_give_consistent_turns(data, lang):
             deps=random.choice(["nsubj", "dobj", "pobj", "poss", "relcl", "ROOT"], size).tolist(),
             pos=random.choice(["PROPN", "PRON", "VERB", "NOUN", "ADP"], size).tolist(),
         )
+        if random.random() < 0.5:
+            tags = [token.pos_ for token in doc] if random.random() < 0.5 else None
+            doc = Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc], pos=tags)
         if random.random() < 0.3:
             bounds = np.sort(random.integers(size + 1, size=(3, 2))).tolist()
             doc.spans["speakers"] = [Span(doc, *pair, label=f"S{pair[0]}") for pair in bounds]

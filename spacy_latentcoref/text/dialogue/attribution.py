@@ -6,11 +6,12 @@ who was last spoken to. Keys that are not names start with a space, so that no n
 
 from itertools import pairwise
 
-from spacy.symbols import PRON, PROPN
+from spacy.symbols import PRON, PROPN, VERB
 
 from spacy_latentcoref.languages import profile
-from spacy_latentcoref.text.dialogue.people import name_of
-from spacy_latentcoref.text.dialogue.text import Text, first_between
+from spacy_latentcoref.languages.names import Name, parse_name
+from spacy_latentcoref.text.dialogue.people import name_range
+from spacy_latentcoref.text.dialogue.text import WORD, Text, first_between
 from spacy_latentcoref.text.dialogue.turn import Turn
 from spacy_latentcoref.text.dialogue.utterances import Utterance, conversations
 from spacy_latentcoref.util.symbols import symbol
@@ -22,7 +23,7 @@ class Attributor:
     def __init__(self, text: Text, vocatives: dict[int, int]) -> None:
         """`vocatives` has the first one of a quotation under the quotation's start."""
         self.text, self.vocatives = text, vocatives
-        self.full_names: dict[str, int] = {}
+        self.full_names: dict[str, Name] = {}  # the latest with each word
         self.narrator = self.scope = 0
 
     def attribute(self, quotations: list[Turn], low: int, high: int, narrator: int) -> None:
@@ -47,19 +48,22 @@ class Attributor:
         text = self.text
         if token < 0:
             return 0
-        if text.pos[token] == PRON:
+        if text.pos[token] in (PRON, VERB):  # a verb stands for its dropped subject
             return self.narrator if text.persons[token] == 1 else symbol(f" pronoun {token}")
-        words = name_of(text, token)
-        name = " ".join(words)
-        if text.pos[token] != PROPN:
-            return symbol(f" {self.scope} {name}")
-        if len(words) < 2:
-            return self.full_names.get(name) or symbol(name)
-        self.full_names[words[0]] = self.full_names[words[-1]] = symbol(name)
-        return symbol(name)
+        own = name_range(text, token, text.size)
+        words = [text.string(i) for i in own if text.shape[i] & WORD]
+        if text.pos[own[-1]] != PROPN:
+            return symbol(f" {self.scope} {' '.join(words).lower()}")
+        name = parse_name(words, text.lang)
+        full = self.full_names.get(name.surname, name)
+        if name.shortens(full) or (name.words == full.words and not name.titles):
+            name = full
+        self.full_names |= dict.fromkeys(name.words, name)
+        return symbol(name.key)
 
     def _is_third_person(self, token: int) -> bool:
-        return token >= 0 and self.text.pos[token] == PRON and self.text.persons[token] == 3
+        pos = self.text.pos[token] if token >= 0 else 0
+        return pos == VERB or (pos == PRON and self.text.persons[token] == 3)
 
     def _identify(self, conversation: list[Utterance]) -> None:
         """Give keys to the speakers that the text mentions, tracing "he said" where safe."""

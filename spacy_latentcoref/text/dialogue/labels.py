@@ -1,44 +1,42 @@
-"""Finds the speakers' labels of transcripts ("Ann Lee:") and of plays ("HAMLET.")."""
+"""Finds the speakers' labels of transcripts, of exported chats and of plays."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from spacy_latentcoref.text.dialogue.people import is_named_person
 from spacy_latentcoref.text.dialogue.text import (
-    CAPITAL,
-    CAPITALS,
-    COLON,
-    HEADING,
-    NEWLINE,
     QUESTION,
-    SPACE,
-    SPEAKER_ROLE,
-    SPEECH,
     STOP,
-    WORD,
     Text,
+    Word,
+    conventions,
     first_between,
 )
 
-_LONGEST_LABEL = 24
 # In a text that is not a transcript throughout, a longer turn ends with its paragraph.
 _LONGEST_TURN = 1000
 _OPENING = 60  # the tokens of a turn that are searched for signs of talk
-_TIME = r"[\[(]?\d[\d/.,: -]*:\d\d(?:[.,]\d+)?(?:\s?[AaPp][Mm])?\s?[\])]?"
-_NAME_WORD = r"[^\W\d_][\w.'’-]*"
+_LONGEST_UNSPACED = 9
+_GAP = r"[^\S\n\r]{0,8}"
+_CLOCK = r"\d[\d/.,: -]{0,24}:\d\d(?:[.,]\d+)?(?:\s?[AaPp]\.?[Mm]\.?)?"
+_TIME = rf"[\[(]? ?(?:\d\d-\w{{3}}-)?{_CLOCK}(?: ?-{{1,2}}> ?{_CLOCK})? ?[\])]?"
+_LINE = (
+    rf"(?:^|(?<=[\r\u2028\u2029]))(?:[^\S\n\r]|[\ufeff>*_#•–—-]){{0,12}}(?:{_TIME}{_GAP}[–—-]? ?)?"
+)
+_PART = r"[^\W\d_][\w.'’#·\u0300-\u036f\u064b-\u0652-]{0,39}"
+_NAME = rf"(?P<name>{_PART}(?:[^\S\n\r\t](?:{_PART}|#?\d{{1,3}})){{0,4}}?)"
+_CAPITALS = r"(?P<name>(?:[^\W_a-z]{1,20}\.? ){0,3}?[^\W\d_a-z]{3,20})"
 # As in "Ann Lee, Psy.D:" and "Tom Hale, MD, MPH:".
 _DEGREE = (
-    r"(?:(?:[A-Z][a-z]{0,4}\.\s?)+[A-Z]|[A-Z][a-z]{1,4}D|[JS]r|Esq|M[ADS]|MSc|[A-Z]{3,5}|RN|JD)\.?"
+    r"(?:(?:[A-Z][a-z]{0,4}\.\s?){1,4}[A-Z]|[A-Z][a-z]{1,4}D|[JS]r|Esq|M[ADS]|MSc|[A-Z]{3,5}|RN|JD)"
 )
-_LABEL = re.compile(
-    rf"[\s\ufeff>*_#•–—-]*(?:{_TIME}[\s–—-]*)?[*_@\[]*\s?"
-    rf"(?P<name>{_NAME_WORD}(?:\s(?:{_NAME_WORD}|#?\d{{1,3}})){{0,4}})"
-    rf"(?:,\s?{_DEGREE}){{0,3}}"
-    rf"[\s*_\]]*(?:\([^()]*\)|\[[^\[\]]*\]|{_TIME})?[\s*_]*[:：]"
-)
-_NUMERAL = re.compile(r"[IVXLC]+\.?")
+_ASIDE = rf"(?:[(（][^()（）\n]{{0,60}}[)）]|\[[^\[\]\n]{{0,60}}\]|{_TIME})"
+_COLON = r"(?!(?<=\]): <?https?:)(?::(?![\d/])|：)\*{0,2}"  # and no definition of a link
+_END = rf"{_GAP}(?=[\n\r])"
+_NUMERAL = re.compile(r"[IVXLC]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Label(NamedTuple):
@@ -46,15 +44,36 @@ class Label(NamedTuple):
     end: int
     head: int
     name: str
-    first_word: int
     starts_line: bool
 
 
+@cache
+def _forms(lang: str) -> list[re.Pattern[str]]:
+    """The ways to write a label. The first has a colon, and the last is a play's."""
+    sender, receiver = (conventions(lang).pattern(own) for own in ("sent_by", "sent_to"))
+    patterns = [
+        # "**Ann:**", "[00:01] Ann (CEO):" and Zoom's "10:02:11 From Ann to Everyone:"
+        rf"{_LINE}(?P<sent>(?<=\d\s){_GAP}{sender} {{1,2}})?[*_@\[ ]{{0,5}}{_NAME}"
+        rf"(?(sent)(?: {{1,2}}{receiver} [^:\n]{{1,60}})?)(?:,\s?{_DEGREE}\.?){{0,3}}"
+        rf"[ *_\]】]{{0,5}}{_ASIDE}?[ *_\xa0]{{0,4}}{_COLON}"
+        rf"|(?<=[.!?] )(?=[A-Z]){_NAME.replace('name', 'inline')} ?{_COLON}",
+        # Whisper's and Zoom's "[Ann]", but no link, and no heading on a line of its own
+        rf"{_LINE}[\[【]{_NAME}[\]】](?:{_GAP}{_TIME}{_END}|(?={_GAP}[^\s(\[:]))",
+        # IRC's "<@ann>", and WebVTT's "<v Ann Lee>"
+        rf"{_LINE}<(?:v(?:\.\w+)? |[ @+%~&]?){_NAME}[_|`^]{{0,3}}>",
+        # The line above a message in Slack, Teams and Discord: "ann — Today at 10:02 AM"
+        rf"{_LINE}{_NAME}(?: [—–] (?:\w{{1,12}} ){{0,2}}|[ \t\xa0]{{1,8}}){_TIME}{_END}",
+        rf"^\[{_TIME}\] {_NAME}{_END}",
+        rf"(?:{_LINE}|(?P<inline>)(?<=[.!?] )){_CAPITALS}(?: ?\.(?!\w)|{_END})",
+    ]
+    return [re.compile(pattern, re.M) for pattern in patterns]
+
+
 def find_labels(text: Text) -> list[tuple[Label, int]]:
-    """Each label, and the end of its turn."""
-    labels = _with_colons(text)
-    labels = _speakers_among(text, labels) if labels else []
-    labels = labels or _drama_headings(text)
+    """Each label, and the end of its turn. A text keeps to one form of label."""
+    *forms, in_plays = _forms(text.lang)
+    found = (_speakers_among(text, _matches(text, form), form is forms[0]) for form in forms)
+    labels = max(found, key=len) or _cast(text, in_plays)
     is_transcript = len(labels) > 2 and labels[0].start < 200
     turns = []
     for label, end in zip(labels, _ends(text, labels), strict=True):
@@ -69,64 +88,48 @@ def _ends(text: Text, labels: list[Label]) -> list[int]:
     return [label.start for label in labels[1:]] + [text.size] * bool(labels)
 
 
-def _with_colons(text: Text) -> list[Label]:
+def _matches(text: Text, form: re.Pattern[str]) -> list[Label]:
     labels: list[Label] = []
-    shape = text.shape
-    for colon in text.find(COLON):
-        line = bisect_left(text.newlines, colon)
-        start = text.newlines[line - 1] + 1 if line else 0
-        floor = labels[-1].end if labels else 0
-        label = None
-        if floor <= start and colon - start <= _LONGEST_LABEL:
-            label = _parse(text, start, colon, starts_line=True)
-        if not label:
-            # A transcript whose line ends were lost.
-            start = colon
-            while start > max(floor, colon - 4) and shape[start - 1] & WORD:
-                start -= 1
-            if shape[start] & CAPITAL and shape[start - 1] & STOP:
-                label = _parse(text, start, colon, starts_line=False)
-        if label:
-            labels.append(label)
+    for match in form.finditer(text.source):
+        group = "name" if match["name"] else "inline"
+        words = match[group].rstrip("_").split()
+        start, end = text.token_at(match.start()), text.token_at(match.end() - 1) + 1
+        start = text.next_solid(start)
+        last = match.start(group) + len(match[group].rstrip("_#0123456789 ")) - 1
+        own = range(text.token_at(match.start(group)), text.token_at(last) + 1)
+        if _is_name(text, words, own) and start >= (labels[-1].end if labels else 0):
+            starts_line = match.groupdict().get("inline") is None
+            labels.append(Label(start, end, own[-1], " ".join(words), starts_line))
     return labels
 
 
-def _parse(text: Text, start: int, colon: int, starts_line: bool) -> Label | None:
-    if text.tokens.length[start:colon].sum() > 100:
-        return None
-    match = _LABEL.match(text.join(start, colon + 1))
-    if not match:
-        return None
-    words, offset = [], 0
-    for token in range(start, colon + 1):
-        following = offset + len(text.string(token))
-        if offset < match.end("name") and following > match.start("name"):
-            words.append(token)
-        offset = following + text.space_after[token]
-    lower_case = [i for i in words if text.string(i)[0].islower()]
-    if len(words) > 1 and (
-        words[0] in lower_case
-        or words[-1] in lower_case
-        or any(text.word[i] & SPEECH or len(text.string(i)) > 3 for i in lower_case)
-    ):
-        return None  # a clause; "Anna van der Berg" passes
-    if text.word[words[0]] & HEADING:
-        return None
-    end = colon + 1
-    while end < min(text.size, colon + 3) and text.string(end) == "*":
-        end += 1
-    head = next((i for i in reversed(words) if not text.string(i).isdigit()), words[-1])
-    name = " ".join(match["name"].rstrip("_").split())
-    return Label(start, end, head, name, words[0], starts_line)
+def _is_name(text: Text, words: list[str], tokens: range) -> bool:
+    """And no heading or clause. "Anna van der Berg" and "code-or-die" pass."""
+    flags = text.conventions.flags
+    is_one = len(text.string(tokens[0])) >= len(words[0]) or not text.has_spaces
+    if (flags.get(words[0].lower(), 0) | is_one * text.word[tokens[0]]) & Word.HEADING:
+        return False
+    if not text.has_case:
+        is_long = not (text.has_spaces or words[0].isascii()) and len(words[0]) > _LONGEST_UNSPACED
+        is_clause = is_long or any(text.word[i] & Word.SPEECH for i in tokens)
+        return not is_clause or bool(flags.get(" ".join(words), 0) & Word.SPEAKER_ROLE)
+    small = [word for word in words if word[0].islower()]
+    return len(words) == 1 or not (
+        {words[0], words[-1]} & set(small)
+        or any(flags.get(word, 0) & Word.SPEECH or len(word) > 3 for word in small)
+    )
 
 
-def _speakers_among(text: Text, labels: list[Label]) -> list[Label]:
-    """Headings and forms have colons too, but they name no people, and no one talks in them."""
+def _speakers_among(text: Text, labels: list[Label], have_colons: bool) -> list[Label]:
+    """Headings, forms and logs have labels too, but name no people, and no one talks in them."""
     counts = Counter(label.name.lower() for label in labels)
     people, talkers, sentences = set(), set(), set()
     for label, end in zip(labels, _ends(text, labels), strict=True):
         name, stop = label.name.lower(), min(end, label.end + _OPENING)
-        if is_named_person(text, label.head) or text.word[label.first_word] & SPEAKER_ROLE:
+        role = (
+            text.conventions.flags.get("".join(_LETTERS.findall(name)[:1]), 0) & Word.SPEAKER_ROLE
+        )
+        if role or is_named_person(text, label.head):
             people.add(name)
         signs = text.shapes[label.end : stop]
         if first_between(text.participants, label.end, stop) >= 0 or (signs & QUESTION).any():
@@ -134,17 +137,25 @@ def _speakers_among(text: Text, labels: list[Label]) -> list[Label]:
         if (signs & STOP).any():
             sentences.add(name)
     recurring = {name for name, count in counts.items() if count > 1}
-    sure = people & talkers
-    speaking = talkers | sentences
-    is_dialogue = len(counts) > 1 and (
-        len(sure | (people & sentences) | (recurring & (people | speaking))) > 1
-        or (len(people | talkers) > 1 and bool(sure or talkers & recurring))
-        or (labels[0].start == 0 and bool(talkers) and len(speaking) == len(counts))
-        or (labels[0].name.lower() in sure and labels[0].start == 0)
-    )
+    sure, speaking = people & talkers, talkers | sentences
+    if len(counts) < 2:
+        is_dialogue = False
+    elif have_colons:
+        is_dialogue = (
+            len(sure | (people & sentences) | (recurring & (people | speaking))) > 1
+            or (len(people | talkers) > 1 and bool(sure or talkers & recurring))
+            or (labels[0].start == 0 and bool(talkers) and len(speaking) == len(counts))
+            or (labels[0].name.lower() in sure and labels[0].start == 0)
+        )
+    else:
+        is_markup = any(f"</{label.name}>" in text.source for label in labels[:9])
+        heard = talkers | (people & (sentences | recurring))
+        is_known = people & heard or recurring & talkers or len(heard) == len(counts)
+        is_dialogue = len(heard) > 1 and 2 * len(heard) > len(counts) and bool(is_known)
+        is_dialogue &= not is_markup
     if not is_dialogue:
         # Entity recognisers take many a lone heading for a person.
-        alone = {name for name in sure if name in recurring or " " in name}
+        alone = {name for name in sure if name in recurring or " " in name or "_" in name}
         return [label for label in labels if label.starts_line and label.name.lower() in alone]
     # What precedes the first speaker is the transcript's header.
     likely = people | talkers | recurring
@@ -156,26 +167,14 @@ def _speakers_among(text: Text, labels: list[Label]) -> list[Label]:
     ]
 
 
-def _drama_headings(text: Text) -> list[Label]:
-    shape = text.shape
-    opener = NEWLINE if text.newlines else STOP
-    labels = []
-    for head in text.find(CAPITALS):
-        has_stop = shape[head + 1] & STOP and text.string(head + 1) == "."
-        if not (has_stop or shape[head + 1] & NEWLINE or text.string(head).endswith(".")):
-            continue
-        start = head
-        while start > max(0, head - 3) and shape[start - 1] & WORD:
-            start -= 1
-        name = text.join(start, head + 1).rstrip(". ")
-        if (
-            (start == 0 or shape[start - 1] & opener or shape[start - 1] == SPACE)
-            and name.isupper()
-            and not (text.word[start] | text.word[head]) & HEADING
-            and not _NUMERAL.fullmatch(text.string(head))
-        ):
-            labels.append(Label(start, head + 1 + bool(has_stop), head, name, start, True))
-    counts = Counter(label.name for label in labels)
-    recurring = [count for count in counts.values() if count > 1]
-    is_play = len(recurring) > 1 and sum(recurring) * _LONGEST_TURN / 4 > text.size
-    return labels if is_play else []
+def _cast(text: Text, form: re.Pattern[str]) -> list[Label]:
+    """The recurring "HAMLET." of a play."""
+    labels = [
+        label
+        for label in _matches(text, form)
+        if label.name.isupper()
+        and (label.starts_line or not text.newlines)
+        and not (_NUMERAL.fullmatch(label.name.split()[-1]) or text.word[label.head] & Word.HEADING)
+    ]
+    recurring = [n for n in Counter(label.name for label in labels).values() if n > 1]
+    return labels if len(recurring) > 1 and sum(recurring) * _LONGEST_TURN / 4 > text.size else []

@@ -18,10 +18,10 @@ from spacy_latentcoref.text.dialogue.text import (
     MARK,
     NEWLINE,
     SPACE,
-    SPEECH,
     STOP,
     WORD,
     Text,
+    Word,
     first_between,
 )
 
@@ -113,7 +113,7 @@ def _lean_of_context(text: Text, token: int) -> float:
         return -3
     if before & STOP:
         return 0 if after & CAPITAL else -2
-    return 1 if after & CAPITAL or text.word[token - 1] & SPEECH else 0
+    return 1 if after & CAPITAL or text.word[token - 1] & Word.SPEECH else 0
 
 
 def starts_speech_tag(text: Text, token: int) -> bool:
@@ -122,7 +122,7 @@ def starts_speech_tag(text: Text, token: int) -> bool:
         return False
     verb = token + (text.pos[token] in (PROPN, PRON))
     verb += text.pos[token] == PROPN and verb < text.size - 1 and text.pos[verb] == PROPN
-    return bool(text.word[verb] & SPEECH) and not (
+    return bool(text.word[verb] & Word.SPEECH) and not (
         text.pos[token] == PRON and text.shape[token] & CAPITAL and text.shape[token - 2] & STOP
     )
 
@@ -130,7 +130,7 @@ def starts_speech_tag(text: Text, token: int) -> bool:
 def _cost_of_ignoring(text: Text, token: int, lean: float, is_single: bool) -> float:
     if not is_single:
         return _STRAY_COST
-    if text.shape[token - 1] & WORD and text.string(token - 1).endswith(("s", "in", "an", "o")):
+    if text.shape[token - 1] & WORD and text.string(token - 1).endswith(text.conventions.elisions):
         return _APOSTROPHE_COST  # the boys' game, goin'
     if text.shape[token + 1] & WORD and not text.shape[token + 1] & CAPITAL:
         return 1.5 if lean > -10 else 0.7  # 'tis, '90s
@@ -205,4 +205,4 @@ def _end_of_unclosed(text: Text, start: int, limit: int) -> int:
     paragraph_end = first_between(text.paragraph_breaks, start, limit)
     if paragraph_end >= 0:
         return paragraph_end
-    return min(limit, text.sentence_end(min(start + 1, text.size - 1)))
+    return min(limit, text.sentence_end(start + 1))

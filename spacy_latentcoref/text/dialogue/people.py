@@ -4,6 +4,7 @@ import numpy as np
 from spacy.symbols import ADJ, DET, INTJ, NOUN, PRON, PROPN
 
 from spacy_latentcoref.languages import profile, roles
+from spacy_latentcoref.languages.names import LONGEST_NAME
 from spacy_latentcoref.text.dialogue.text import (
     CAPITAL,
     COLON,
@@ -11,16 +12,15 @@ from spacy_latentcoref.text.dialogue.text import (
     DASH,
     MARK,
     NEWLINE,
-    PERSON_NOUN,
     STOP,
-    WORD,
     Text,
+    Word,
 )
 from spacy_latentcoref.util.symbols import symbol
 
 _PERSON_TYPES = (symbol("PERSON"), symbol("PER"))
 _NOT_ADDRESSED = (roles.SUBJECT, roles.PASSIVE_SUBJECT, roles.CONJUNCT, roles.POSSESSOR)
-_LONGEST_NAME = 5
+NOMINAL = (NOUN, PROPN, PRON)
 
 
 def is_named_person(text: Text, token: int) -> bool:
@@ -35,30 +35,32 @@ def may_speak(text: Text, token: int) -> bool:
             and text.pronoun_feature(token, profile.GENDER) != profile.NEUTER
             and text.pronoun_feature(token, profile.NUMBER) != profile.PLURAL
         )
-    return text.pos[token] == PROPN or bool(text.word[token] & PERSON_NOUN)
+    return text.pos[token] == PROPN or bool(text.word[token] & Word.PERSON_NOUN)
 
 
-def name_of(text: Text, head: int) -> list[str]:
-    """The lower-cased words of the name, or the adjectives and noun, around a head."""
-    start, end = head, head + 1
-    kinds = (PROPN,) if text.pos[head] == PROPN else (ADJ, NOUN)
-    while start > max(0, head - _LONGEST_NAME) and text.pos[start - 1] in kinds:
-        start -= 1
-    while end < min(text.size, head + _LONGEST_NAME) and text.role[end] == roles.FLAT:
+def name_range(text: Text, head: int, limit: int) -> range:
+    """The name with its titles, or the adjectives and the noun, around a head."""
+    pos, start, end = text.pos, head, head + 1
+    is_titled = pos[head] == PROPN or text.word[head] & Word.TITLE
+    while is_titled and end < min(limit, head + LONGEST_NAME) and pos[end] == PROPN:
         end += 1
-    words = (i for i in range(start, end) if text.shape[i] & WORD)
-    return [text.tokens.text(text.lower[i]) for i in words]
+    kinds = (PROPN,) if pos[end - 1] == PROPN else (ADJ, NOUN)
+    while start > max(0, head - LONGEST_NAME) and (
+        pos[start - 1] in kinds or text.word[start - 1] & Word.TITLE
+    ):
+        start -= 1
+    return range(start, end)
 
 
 def vocatives(text: Text) -> list[int]:
     """Names and titles that are set off by punctuation. Few parsers label them."""
     tokens, shape = text.tokens, text.shape
-    is_name = (tokens.pos == PROPN) | (text.words[:-1] & PERSON_NOUN != 0)
+    is_name = (tokens.pos == PROPN) | (text.words[:-1] & Word.PERSON_NOUN != 0)
     is_last = text.shapes[1:] & (COMMA | STOP | DASH | MARK) != 0
     found = set(np.flatnonzero(tokens.role == roles.VOCATIVE).tolist())
     for last in np.flatnonzero(is_name & is_last).tolist():
         start = last
-        while start > max(0, last - _LONGEST_NAME) and _is_inside_address(text, start - 1):
+        while start > max(0, last - LONGEST_NAME) and _is_inside_address(text, start - 1):
             start -= 1
         before = shape[start - 1]
         is_greeted = start > 0 and text.pos[start - 1] == INTJ

@@ -4,31 +4,27 @@ Parsers often go wrong around quotation marks, so word order backs up the parse.
 confined to a stretch of narration, `low` to `high`, and to a few tokens of it.
 """
 
+from itertools import compress
 from typing import NamedTuple
 
-from spacy.symbols import ADP, AUX, NOUN, NUM, PRON, PROPN, VERB
+from spacy.symbols import ADP, AUX, NUM, PRON, PROPN, VERB
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.text.dialogue.people import may_speak
+from spacy_latentcoref.text.dialogue.people import NOMINAL, may_speak
 from spacy_latentcoref.text.dialogue.text import (
     CAPITAL,
     COLON,
     COMMA,
     DASH,
-    SOURCE,
-    SPEECH,
     STOP,
-    TOWARDS,
-    TURNING,
-    UTTERANCE_NOUN,
     WORD,
     Text,
+    Word,
     first_between,
 )
 
 _REACH = 60
 _TAG_LENGTH = 14
-_NOMINAL = (NOUN, PROPN, PRON)
 _SUBJECTS = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _OBJECTS = (roles.OBJECT, roles.INDIRECT_OBJECT)
 _MODIFIERS = (roles.COMPOUND, roles.POSSESSOR, roles.FLAT, roles.ADJECTIVE, roles.DETERMINER)
@@ -54,13 +50,19 @@ def tag_after(text: Text, low: int, high: int) -> Tag | None:
     end = start
     while end < min(high, start + _REACH) and not shape[end] & STOP:
         end += 1
-    runs_on = bool(ending & COMMA) or not shape[start] & CAPITAL
-    if not runs_on and (
+    runs_on = bool(ending & COMMA) or (text.has_case and not shape[start] & CAPITAL)
+    if not text.has_case:
+        # With a colon it introduces what follows, unless the quotation has broken off.
+        if first_between(text.colons, start, end) >= 0 and not shape[low - 2] & COMMA:
+            return None
+    elif not runs_on and (
         text.string(low - 2) == "." or (text.pos[start] != PROPN and text.persons[start] != 1)
     ):
         return None
+    if not text.is_parsed:
+        return _tag_by_order(text, start, end, runs_on)
     window = range(start, min(end, start + _TAG_LENGTH))
-    if text.word[start] & SOURCE and text.pos[min(start + 1, end - 1)] != PRON:
+    if text.word[start] & Word.SOURCE and text.pos[min(start + 1, end - 1)] != PRON:
         return _tag(text, _nominal_after(text, start, end), start, end)
     verb = next((i for i in window if _is_speech_verb(text, i, start)), -1)
     first_verb = next((i for i in window if text.pos[i] in (VERB, AUX)), -1)
@@ -72,17 +74,32 @@ def tag_after(text: Text, low: int, high: int) -> Tag | None:
         return None
     speaker = -1 if verb == start else _subject(text, verb, start, end)
     if speaker < 0 and verb > start:
-        speaker = next((i for i in range(verb - 1, start - 1, -1) if text.pos[i] in _NOMINAL), -1)
+        speaker = next((i for i in range(verb - 1, start - 1, -1) if text.pos[i] in NOMINAL), -1)
     if speaker < 0:
         speaker = _nominal_after(text, verb, end)
+    if text.conventions.drops_subjects and text.word[verb] & Word.SPEECH:
+        is_free = speaker >= 0 and ADP not in text.pos[verb:speaker] and speaker >= verb
+        speaker = speaker if is_free or text.role[speaker] in _SUBJECTS else verb
     if speaker >= 0 and not (
-        text.word[verb] & SPEECH
+        text.word[verb] & Word.SPEECH
         or verb == start
-        or text.word[speaker] & UTTERANCE_NOUN
+        or text.word[speaker] & Word.UTTERANCE_NOUN
         or (may_speak(text, speaker) and speaker < start + 6)
     ):
         return None
     return _tag(text, speaker, verb, end)
+
+
+def _tag_by_order(text: Text, start: int, end: int, runs_on: bool) -> Tag | None:
+    """Where the parse is only a guess. A tag that is a sentence of its own ends in its verb."""
+    verbs = [i for i in range(start, end) if _is_speech_verb(text, i, start)]
+    if not (runs_on or text.has_case):
+        verbs = [i for i in verbs if text.shape[i + 1] & (STOP | COMMA) and i + 1 >= end]
+    if runs_on and text.shape[start - 1] & (COMMA | DASH) and text.conventions.inverts:
+        verbs += [start] * (text.pos[start] in (0, VERB) and not text.conventions.verb_first)
+    if not verbs or verbs[0] >= start + _TAG_LENGTH:
+        return None
+    return _tag(text, _subject(text, verbs[0], start, end), verbs[0], end, start)
 
 
 def tag_before(text: Text, low: int, high: int) -> Tag | None:
@@ -95,17 +112,18 @@ def tag_before(text: Text, low: int, high: int) -> Tag | None:
     if text.shape[last] & COLON:
         # Any verb can introduce speech with a colon: "she went on:".
         finals = range(last, max(start, last - 3) - 1, -1)
-        verbs = [i for i in finals if text.pos[i] == VERB and text.role[i] == roles.ROOT] + verbs
+        is_main = [text.pos[i] == VERB and text.role[i] == roles.ROOT for i in finals]
+        verbs = [*compress(finals, is_main), *verbs] if text.is_parsed else verbs
     for verb in verbs[:2]:
         speaker = _subject(text, verb, start, high)
-        if speaker >= 0 and (text.word[verb] & SPEECH or may_speak(text, speaker)):
+        if speaker >= 0 and (text.word[verb] & Word.SPEECH or may_speak(text, speaker)):
             return _tag(text, speaker, verb, high, start)
-    source = next((i for i in range(start, last) if text.word[i] & SOURCE), -1)
+    source = next((i for i in range(start, last) if text.word[i] & Word.SOURCE), -1)
     if source == start:
         return _tag(text, _nominal_after(text, source, high), source, high)
-    if text.shape[last] & (COLON | COMMA | DASH):
-        return _actor(text, start, high)
-    return None
+    actor = _actor(text, start, high) if text.shape[last] & (COLON | COMMA | DASH) else None
+    is_dropped = verbs and text.conventions.drops_subjects and text.shape[last] & COLON
+    return actor or (Tag(verbs[0], -1, high) if is_dropped else None)
 
 
 def action_before(text: Text, low: int, high: int) -> Tag | None:
@@ -145,7 +163,7 @@ def _has_own_content(text: Text, verb: int, end: int) -> bool:
 
 
 def _is_speech_verb(text: Text, token: int, tag_start: int) -> bool:
-    return bool(text.word[token] & SPEECH) and (text.pos[token] == VERB or token == tag_start)
+    return bool(text.word[token] & Word.SPEECH) and (text.pos[token] == VERB or token == tag_start)
 
 
 def _actor(text: Text, start: int, end: int) -> Tag | None:
@@ -174,7 +192,8 @@ def _subject(text: Text, verb: int, start: int, end: int) -> int:
         if subject >= 0:
             return subject
         verb = head[verb]
-    return -1
+    # It is dropped or unknown, and the verb stands for it.
+    return -1 if text.is_parsed or not start <= verb < end else verb
 
 
 def _nominal_after(text: Text, verb: int, end: int) -> int:
@@ -182,7 +201,7 @@ def _nominal_after(text: Text, verb: int, end: int) -> int:
     end = min(end, verb + _TAG_LENGTH)
     found = -1
     for i in range(verb + 1, end):
-        if text.pos[i] in _NOMINAL or text.pos[i] == NUM or text.role[i] == roles.SUBJECT:
+        if text.pos[i] in NOMINAL or text.pos[i] == NUM or text.role[i] == roles.SUBJECT:
             found = i
             if not (text.role[i] in _MODIFIERS and i < text.head[i] < end):
                 break
@@ -194,19 +213,19 @@ def _nominal_after(text: Text, verb: int, end: int) -> int:
 
 
 def _tag(text: Text, speaker: int, verb: int, end: int, start: int | None = None) -> Tag | None:
-    if speaker >= 0 and text.word[speaker] & UTTERANCE_NOUN:
+    if speaker >= 0 and text.word[speaker] & Word.UTTERANCE_NOUN:
         # "said his mother's voice", but no one in "came the reply".
         owners = (i for i in range(max(0, speaker - 5), speaker) if text.head[i] == speaker)
-        unowned = speaker if text.word[verb] & SPEECH else -1
+        unowned = speaker if text.word[verb] & Word.SPEECH else -1
         speaker = next((i for i in owners if text.role[i] == roles.POSSESSOR), unowned)
     if speaker < 0:
         return None
     for i in range(min(speaker, verb) if start is None else start, end):
-        if i == speaker or text.pos[i] not in _NOMINAL or text.role[i] in _MODIFIERS:
+        if i == speaker or text.pos[i] not in NOMINAL or text.role[i] in _MODIFIERS:
             continue
         governor = text.head[i]
         if text.role[i] in _OBJECTS:
-            is_addressed = governor == verb and i > speaker and text.word[verb] & SPEECH
+            is_addressed = governor == verb and i > speaker and text.word[verb] & Word.SPEECH
         else:
             # The preposition is the noun's head in some schemes, and its dependent in others.
             marker = governor
@@ -214,7 +233,9 @@ def _tag(text: Text, speaker: int, verb: int, end: int, start: int | None = None
                 governor = text.head[governor]
             else:
                 marker = next((j for j in range(max(0, i - 4), i) if text.head[j] == i), -1)
-            is_addressed = text.word[marker] & TOWARDS and text.word[governor] & (SPEECH | TURNING)
+            is_addressed = text.word[marker] & Word.TOWARDS and text.word[governor] & (
+                Word.SPEECH | Word.TURNING
+            )
         if is_addressed and _may_listen(text, i):
             return Tag(speaker, i, end)
     return Tag(speaker, -1, end)

@@ -59,6 +59,7 @@ def conversations(
             yield conversation
             conversation = []
         is_plain = setting.free >= quotation.start or (tag and not conversation)
+        is_plain = is_plain or not text.is_tagged  # who acts is then too unsure
         action = None if is_plain else tags.action_before(text, setting.free, quotation.start)
         if conversation and _goes_on(text, conversation[-1], setting, action):
             utterance = conversation[-1]
@@ -159,7 +160,7 @@ def _beat(text: Text, setting: _Setting, action: tags.Tag | None) -> tags.Tag | 
         action = None
     # Without paragraphs, what follows is as often the listener's reaction.
     is_own_paragraph = text.shape[end] & WORD and (text.paragraph_breaks or start == 0)
-    if not action and end < setting.high and is_own_paragraph:
+    if not action and end < setting.high and is_own_paragraph and text.is_tagged:
         action = tags.action_after(text, end, setting.high)
     if action and _is_ruled_out(text, action.speaker, setting):
         return None
