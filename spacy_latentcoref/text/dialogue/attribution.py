@@ -71,7 +71,7 @@ class Attributor:
         latest: dict[int, int] = {}  # by pronoun, since the narration last turned to someone
         for index, utterance in enumerate(conversation):
             token = utterance.speaker_token
-            utterance.speaker = self._key(token)
+            utterance.speaker, utterance.called = self._key(token), self._key(utterance.vocative)
             if utterance.action and self.text.pos[utterance.action.speaker] != PRON:
                 latest.clear()
             if not self._is_third_person(token):
@@ -126,13 +126,9 @@ class Attributor:
                     same = conversation[index + 2 * step]
                     choices.insert(0, (same.speaker, same.speaker_token))
                 for key, token in choices:
-                    if key not in (0, other.speaker) and not self._calls(utterance, token):
+                    if key not in (0, other.speaker, utterance.called):
                         utterance.speaker, utterance.speaker_token = key, token
                         break
-
-    def _calls(self, utterance: Utterance, token: int) -> bool:
-        lower = self.text.lower
-        return min(token, utterance.vocative) >= 0 and lower[token] == lower[utterance.vocative]
 
     def _guess(self, conversation: list[Utterance]) -> None:
         """Even nameless speakers take turns, which tells one "I" from the other."""
@@ -141,7 +137,7 @@ class Attributor:
                 continue
             before = conversation[index - 1].speaker if index else 0
             actor = utterance.action.speaker if utterance.action else -1
-            if (key := self._key(actor)) not in (0, before) and not self._calls(utterance, actor):
+            if (key := self._key(actor)) not in (0, before, utterance.called):
                 utterance.speaker, utterance.speaker_token = key, actor
             elif index > 1 and (same := conversation[index - 2]).speaker != before:
                 utterance.speaker, utterance.speaker_token = same.speaker, same.speaker_token

@@ -8,13 +8,10 @@ whole sequence wins: one fault then stays local instead of turning all later quo
 from collections import Counter, defaultdict
 from math import inf
 
-from spacy.symbols import PRON, PROPN
-
 from spacy_latentcoref.text.dialogue.text import (
     CAPITAL,
     COLON,
     COMMA,
-    DASH,
     MARK,
     NEWLINE,
     SPACE,
@@ -109,22 +106,9 @@ def _lean_of_context(text: Text, token: int) -> float:
         return 3 if before & SPACE else -3
     if (before | after) & MARK:
         return 2 if before & MARK and after & WORD else -2
-    if before & (COMMA | STOP | DASH) and starts_speech_tag(text, token + 1):
-        return -3
     if before & STOP:
         return 0 if after & CAPITAL else -2
     return 1 if after & CAPITAL or text.word[token - 1] & Word.SPEECH else 0
-
-
-def starts_speech_tag(text: Text, token: int) -> bool:
-    """Whether the words from here on are like "said Ann" or "she said"."""
-    if text.shape[token] & CAPITAL and text.pos[token] not in (PROPN, PRON):
-        return False
-    verb = token + (text.pos[token] in (PROPN, PRON))
-    verb += text.pos[token] == PROPN and verb < text.size - 1 and text.pos[verb] == PROPN
-    return bool(text.word[verb] & Word.SPEECH) and not (
-        text.pos[token] == PRON and text.shape[token] & CAPITAL and text.shape[token - 2] & STOP
-    )
 
 
 def _cost_of_ignoring(text: Text, token: int, lean: float, is_single: bool) -> float:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from spacy.symbols import PRON
+from spacy.symbols import PRON, PROPN
 
-from spacy_latentcoref.text.dialogue.marks import LONGEST, paired_marks, starts_speech_tag
+from spacy_latentcoref.text.dialogue.marks import LONGEST, paired_marks
 from spacy_latentcoref.text.dialogue.text import (
     CAPITAL,
     COLON,
@@ -135,12 +135,16 @@ def _is_announced(text: Text, start: int, reach: int = 2) -> bool:
 
 
 def _starts_unmarked_tag(text: Text, token: int) -> bool:
+    """Whether the words from here on are like "said Ann" or "she said"."""
     clings = text.space_after[token - 2] and not text.space_after[token - 1]
     if text.conventions.dash_dialogue and text.shape[token - 1] & LONG_DASH and clings:
         return text.shape[token] & (WORD | CAPITAL) == WORD
-    return bool(
-        text.shape[token - 1] & (COMMA | STOP | DASH)
-        and (not text.shape[token] & CAPITAL or text.shape[token - 1] & COMMA)
-        and text.persons[token] not in (1, 2)
-        and starts_speech_tag(text, token)
-    )
+    shape, pos = text.shape, text.pos
+    if not shape[token - 1] & (COMMA | STOP | DASH) or text.persons[token] in (1, 2):
+        return False
+    is_subject = pos[token] in (PROPN, PRON)
+    if shape[token] & CAPITAL and not (is_subject and shape[token - 1] & COMMA):
+        return False
+    verb = token + is_subject
+    verb += pos[token] == PROPN and verb < text.size - 1 and pos[verb] == PROPN
+    return bool(text.word[verb] & Word.SPEECH)

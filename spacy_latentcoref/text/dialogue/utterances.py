@@ -24,6 +24,7 @@ class Utterance:
     speaker_token: int = -1
     addressee_token: int = -1
     speaker: int = 0
+    called: int = 0  # the key of the vocative
 
 
 @dataclass(slots=True)
