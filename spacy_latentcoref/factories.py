@@ -13,6 +13,7 @@ from spacy_latentcoref.features import registered as _features  # noqa: F401
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.model.encoder import registered as _encoders  # noqa: F401
 from spacy_latentcoref.model.scorers import registered as _architectures  # noqa: F401
+from spacy_latentcoref.model.tagger import registered as _taggers  # noqa: F401
 from spacy_latentcoref.model.training import registered as _readers  # noqa: F401
 from spacy_latentcoref.structures import registered as _structures  # noqa: F401
 from spacy_latentcoref.syntax import registered as _tree_sources  # noqa: F401

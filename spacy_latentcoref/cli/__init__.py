@@ -29,6 +29,7 @@ _COMMANDS = (
     "analyze",
     "benchmark",
     "warm_up",
+    "download",
 )
 
 app = typer.Typer(

@@ -21,7 +21,7 @@ from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.cli.train import DEFAULT_CONFIG, with_progress
 from spacy_latentcoref.corpora.docbin import write_docs
 from spacy_latentcoref.errors import InputError, LatentCorefError
-from spacy_latentcoref.model.encoder.source import check_extra
+from spacy_latentcoref.model.encoder.files import check_extra
 from spacy_latentcoref.model.training.teaching import teach
 from spacy_latentcoref.text.documents.long import cut, tokenize, whole_text_components
 from spacy_latentcoref.text.documents.reading import for_pipeline, read_prose
@@ -75,7 +75,7 @@ def stages(pretrained: str, language: str, epochs: int) -> list[Config]:
     first["training"]["max_epochs"], last["training"]["max_epochs"] = epochs, 1
     if not (portable := model.parts.portable_encoder):
         return [first]
-    check_extra("onnx")
+    check_extra("accurate")
     block = dict(model.recipe["encoder"])
     _parts(last)["encoder"] = dict(block)
     del block["window"], block["overlap"]

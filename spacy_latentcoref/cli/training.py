@@ -3,7 +3,7 @@
 import configparser
 import json
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from thinc.api import Config
 from spacy_latentcoref.corpora.docs import from_doc
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.evaluation.pronouns import has_pronoun_labels
+from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.annotations import write_clusters
 from spacy_latentcoref.model.training.checkpoint import Checkpoint
 from spacy_latentcoref.model.training.corpus import Corpus
@@ -103,13 +104,17 @@ def calibrate(component: LatentCoref, development: Development, precision: float
     development.fit_reliability()
     if precision is not None:
         found = [own for own in development.mentions if has_pronoun_labels(meta_of(own.doc))]
-        found = found or list(development.mentions)
-        keys, docs = [from_doc(own.doc, component.prefix) for own in found], []
-        for mentions in found:
-            docs.append(mentions.doc.copy())
-            write_clusters(docs[-1], component.clusters_of(mentions), component.prefix)
-        threshold = threshold_for(precision, keys, docs, component.prefix)
+        threshold = precise_threshold(component, found or development.mentions, precision)
     model.reliability.threshold = threshold
+
+
+def precise_threshold(component: LatentCoref, found: Sequence[Mentions], precision: float) -> float:
+    """The lowest at which resolved text is so precise, on the mentions of Docs with gold."""
+    keys, docs = [from_doc(own.doc, component.prefix) for own in found], []
+    for mentions in found:
+        docs.append(mentions.doc.copy())
+        write_clusters(docs[-1], component.clusters_of(mentions), component.prefix)
+    return threshold_for(precision, keys, docs, component.prefix)
 
 
 def prepare(config: Config) -> tuple[Language, Corpus, Corpus]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.symbols import AUX, DET, NOUN, PERSON, PRON, PROPN, VERB
 
+from spacy_latentcoref.corpora.hosted import Attached, Dropped
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import Profile
+from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax.records import token_records
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -15,7 +17,13 @@ from spacy_latentcoref.syntax.words import word_records
 from spacy_latentcoref.util.jit import jit
 
 NAME, NOMINAL, PRONOUN, VERBAL = range(4)
-TYPE_NAMES = ("name", "noun", "pronoun", "verb")
+_TYPE_NAMES = ("name", "noun", "pronoun", "verb")
+_HOSTED = {codes.ATTACHED: Attached.type, codes.DROPPED: Dropped.type}
+
+
+def type_names(table: np.ndarray) -> list[str]:
+    """As a Doc stores them."""
+    return [_HOSTED.get(slot) or _TYPE_NAMES[own] for own, slot in table[["type", "slot"]].tolist()]
 
 
 @dataclass

@@ -72,7 +72,7 @@ RECORD = np.dtype(
     [
         (name, np.int64)
         for name in (
-            *"start end head sentence".split(),
+            *"start end head slot sentence".split(),
             *"type form person number gender definiteness pronoun_kind citation".split(),
             *"coordinated animacy gender_strength title entity_class".split(),
             *"is_company is_ambiguous".split(),

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.keys import ATTRS_FORMAT
 from spacy_latentcoref.mentions.hints import Hints
-from spacy_latentcoref.mentions.properties import TYPE_NAMES
+from spacy_latentcoref.mentions.properties import type_names
 from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.model.scorers.reliability import Reliability
 from spacy_latentcoref.structures.arcs import DUMMY
@@ -57,7 +57,7 @@ def predictions_of(
     if moved is not None and moved != ranges:
         ranges = _in_order(moved, ranges, entities)
         entities.sort(key=lambda own: _place(ranges[own[0]]))
-    heads, types = mentions["head"].tolist(), mentions["type"].tolist()
+    heads, types = mentions["head"].tolist(), type_names(mentions)
     antecedent = links.antecedent.tolist()
     alternatives: dict[int, list[list[float]]] = {}
     for mention, rival, share in zip(
@@ -79,7 +79,7 @@ def predictions_of(
         attrs = {
             "format": ATTRS_FORMAT,
             "heads": [heads[m] - ranges[m][0] for m in own],
-            "types": [TYPE_NAMES[types[m]] for m in own],
+            "types": [types[m] for m in own],
             "antecedents": [place.get(antecedent[m], -1) for m in own],
             "probabilities": [None, *(probability[m] for m in own[1:])],
             "alternatives": [alternatives.get(m, []) for m in own],

@@ -32,6 +32,7 @@ from spacy_latentcoref.model.recipe import Blocks, Parts, build, complete
 from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.model.scorers.parameters import parameters_of, set_parameters
 from spacy_latentcoref.model.scorers.reliability import Reliability
+from spacy_latentcoref.model.tagger.mentions import tagged_mentions
 from spacy_latentcoref.structures.arcs import Links, ScoredArcs, last_uses
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -69,6 +70,10 @@ class CorefModel:
     def find_mentions(
         self, doc: Doc, hints: Hints, trees: TreeSource | None = None, clock: Clock = no_clock
     ) -> Mentions:
+        if (tagger := self.parts.tagger) and (encoder := self.parts.encoder):
+            mentions = tagged_mentions(encoder, tagger, doc, self.lexicon, hints)
+            clock("mention detection")
+            return mentions
         tokens, forest = (trees or self.parts.trees)(doc)
         clock("trees")
         margins, supplied = None, False
@@ -164,7 +169,7 @@ class CorefModel:
         if self.parts.edges and self.parts.edges.is_trained:
             parts["edges"] = _stored(self.parts.edges.network)
         if portable := self.parts.portable_encoder:
-            parts["encoder"] = portable.files
+            parts["encoder"] = portable.in_8_bits({})
         if len(self.lexicon) > 1:
             parts["lexicon"] = self.lexicon.to_bundle()
         if isinstance(self.parts.detector, KernelDetector):

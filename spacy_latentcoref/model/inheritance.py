@@ -4,12 +4,11 @@ import numpy as np
 from thinc.api import Model
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.model.encoder.layer import PortableEncoder
+from spacy_latentcoref.model.encoder.layer import PortableEncoder, adapters_of
 from spacy_latentcoref.model.recipe import Parts
 from spacy_latentcoref.model.scorers.parameters import (
     declared,
     fill_parameters,
-    parameter,
     parameters_of,
     set_parameters,
 )
@@ -54,17 +53,13 @@ def _adapters(new: Model, old: Model) -> dict[str, np.ndarray]:
         if is_stored:
             one.stored, one.place = other.stored, other.place
         else:
-            one.export(other, _by_own_names(old))
+            one.stored = other.exported(adapters_of(old))
         return {}
-    learnt = other.adapters_for(one) if is_stored else _by_own_names(old)
+    learnt = other.adapters_for(one) if is_stored else adapters_of(old)
     shapes = one.settings.adapter_shapes()
     if any(shapes.get(name) != value.shape for name, value in learnt.items()):
         raise _unfit("rank = 0 with all layers adapted" if is_stored else "its adapters")
     return {f"{new.name}.{name}": value for name, value in learnt.items()}
-
-
-def _by_own_names(encoder: Model) -> dict[str, np.ndarray]:
-    return {name: parameter(encoder, name) for name in encoder.param_names}
 
 
 def _unfit(kept: str) -> LatentCorefError:

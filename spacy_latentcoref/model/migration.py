@@ -1,4 +1,4 @@
-"""Reading the configs and weights of earlier releases."""
+"""Reading the weights of earlier releases."""
 
 import json
 from pathlib import Path
@@ -20,7 +20,7 @@ _RENAMED = {
 _N_ROLES = 5
 
 
-def current_blocks(blocks: dict[str, Any]) -> dict[str, Any]:
+def _current_blocks(blocks: dict[str, Any]) -> dict[str, Any]:
     """With an encoder as a part of its own, and with one wide network for an ensemble."""
     blocks, features, scorer = dict(blocks), blocks["features"], blocks["scorer"]
     if features.get("@misc") == _ENCODER_FEATURES:
@@ -42,7 +42,7 @@ def current_blocks(blocks: dict[str, Any]) -> dict[str, Any]:
 
 def from_version_1(bundle: Bundle) -> Bundle:
     old, parts = bundle.meta, dict(bundle.parts)
-    recipe, arrays = current_blocks(old["recipe"]), parts["scorer"].arrays
+    recipe, arrays = _current_blocks(old["recipe"]), parts["scorer"].arrays
     if old["recipe"]["scorer"].get("@architectures") == _ENSEMBLE:
         arrays = _side_by_side(arrays)
     arrays = {_RENAMED.get(name, name.replace("_", ".")): own for name, own in arrays.items()}

@@ -14,10 +14,10 @@ from spacy_latentcoref.features.base import FeatureSet
 from spacy_latentcoref.model.encoder.bounds import EncoderEdges
 from spacy_latentcoref.model.encoder.layer import PortableEncoder
 from spacy_latentcoref.model.encoder.scorer import over_encoder
-from spacy_latentcoref.model.migration import current_blocks
 from spacy_latentcoref.model.scorers import entity_layer, network
 from spacy_latentcoref.model.scorers.instance import Sizes
 from spacy_latentcoref.model.scorers.parameters import layer_named
+from spacy_latentcoref.model.tagger.network import NAME as TAGGER
 from spacy_latentcoref.structures.arcs import Arcs
 from spacy_latentcoref.structures.structure import Structure
 
@@ -35,7 +35,9 @@ DEFAULT: Blocks = {
     "scorer": {"@architectures": "latentcoref.NetworkScorer.v1"},
 }
 # Left out unless the config names them.
-OPTIONAL = ("encoder", "edges")
+OPTIONAL = ("encoder", "edges", "tagger")
+# A tagger takes the place of these.
+_FROM_PARSE = ("trees", "detector")
 _FITS: dict[str, Callable[[Any], bool]] = {
     "trees": callable,
     "detector": lambda part: hasattr(part, "margins"),
@@ -45,19 +47,21 @@ _FITS: dict[str, Callable[[Any], bool]] = {
     "scorer": lambda part: isinstance(part, Model) and "learner" in part.attrs,
     "encoder": lambda part: isinstance(part, Model) and "encoder" in part.attrs,
     "edges": lambda part: isinstance(part, EncoderEdges),
+    "tagger": lambda part: isinstance(part, Model) and part.name == TAGGER,
 }
 
 
 @dataclass
 class Parts:
-    trees: Any
-    detector: Any
     antecedents: Callable[..., Iterator[Arcs]]
     features: FeatureSet
     structure: Structure
     scorer: Model
+    trees: Any = None
+    detector: Any = None
     encoder: Model | None = None  # also the first layer of a network's `scorer`
     edges: EncoderEdges | None = None
+    tagger: Model | None = None  # also the last layer of the `scorer`
 
     @property
     def encoder_learns(self) -> bool:
@@ -79,7 +83,11 @@ def complete(blocks: Mapping[str, Any]) -> Blocks:
     """With defaults for all that is left out, so that a later change of defaults has no effect."""
     chosen = {name: blocks.get(name) or default for name, default in DEFAULT.items()}
     chosen |= {name: blocks[name] for name in OPTIONAL if blocks.get(name)}
-    return dict(registry.fill(current_blocks(dict(registry.fill(chosen)))))
+    for name in _FROM_PARSE if "tagger" in chosen else ():
+        if blocks.get(name):
+            raise WeightsError(f"The config has a tagger, which finds the mentions. Remove {name}.")
+        del chosen[name]
+    return dict(registry.fill(chosen))
 
 
 def build(recipe: Blocks, source: str, used: Mapping[str, Any] | None = None) -> Parts:
@@ -102,6 +110,12 @@ def build(recipe: Blocks, source: str, used: Mapping[str, Any] | None = None) ->
 
 
 def _connect_encoder(parts: Parts, source: str) -> None:
+    tagger = [] if parts.tagger is None else [parts.tagger]
+    if tagger and (parts.encoder is None or parts.edges or parts.scorer.name != network.NAME):
+        raise WeightsError(
+            f"In {source}, the tagger needs an encoder and latentcoref.NetworkScorer.v1, and it "
+            "chooses the edges itself. Give those two, and no edges."
+        )
     if parts.encoder is None:
         if parts.edges is not None:
             raise WeightsError(f"In {source}, the edges need an encoder. Add one, or remove them.")
@@ -109,7 +123,7 @@ def _connect_encoder(parts: Parts, source: str) -> None:
     if parts.edges is not None:
         parts.edges.attach(parts.encoder)
     if parts.scorer.name == network.NAME:
-        parts.scorer = over_encoder(parts.encoder, parts.scorer)
+        parts.scorer = over_encoder(parts.encoder, parts.scorer, *tagger)
     elif parts.encoder.param_names:
         raise WeightsError(
             f"In {source}, the encoder has adapters, which only latentcoref.NetworkScorer.v1 can "

@@ -9,7 +9,7 @@ import srsly
 from spacy.util import get_minor_version_range
 
 _DISTRIBUTION = "spacy-latentcoref"
-_EXTRA_OF_PART = {"latentcoref.Encoder.v1": "accurate", "latentcoref.BeneparTrees.v1": "benepar"}
+_EXTRA_OF_PART = {"latentcoref.Encoder.v1": "hub", "latentcoref.BeneparTrees.v1": "benepar"}
 
 
 def declare_extras(folder: Path, name: str, blocks: Iterable[Mapping[str, Any] | None]) -> None:

@@ -1,6 +1,7 @@
 """The `latent_coref` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,13 +27,14 @@ from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.util.storage import Bundle
 from spacy_latentcoref.weights import finder as weights
+from spacy_latentcoref.weights.notices import NOTICES, notices
 
 if TYPE_CHECKING:
     from spacy_latentcoref.model.training.trainer import Trainer
 
 
 class LatentCoref(Pipe):
-    """Finds the clusters of a parsed Doc. The weights load on first use."""
+    """Finds the clusters of a Doc. The weights load on first use."""
 
     def __init__(
         self,
@@ -75,11 +77,15 @@ class LatentCoref(Pipe):
 
     @property
     def trainer(self) -> "Trainer":
-        from spacy_latentcoref.model.training.trainer import Trainer
+        from spacy_latentcoref.model.training.tagging import trainer_for
 
         if self._trainer is None:
-            self._trainer = Trainer(self.resolver, self.prefix)
+            self._trainer = trainer_for(self.resolver, self.prefix)
         return self._trainer
+
+    @cached_property
+    def _notices(self) -> str:
+        return notices(self.language, self.pretrained)
 
     @property
     def is_trainable(self) -> bool:
@@ -127,7 +133,7 @@ class LatentCoref(Pipe):
             mentions.table,
             links,
             resolver.calibration,
-            resolver.reliability,
+            resolver.reliability.in_language(mentions.doc.lang_),
             self.threshold,
             self.singletons,
             resolver.ranges(mentions),
@@ -153,6 +159,7 @@ class LatentCoref(Pipe):
         scorer: Any = None,
         encoder: Any = None,
         edges: Any = None,
+        tagger: Any = None,
         lexicon: str | None = None,
         detector_split: float | None = None,
         max_mentions: int = 0,
@@ -164,7 +171,7 @@ class LatentCoref(Pipe):
         them, so it is their blocks in the config that count.
         """
         from spacy_latentcoref.model.training import examples
-        from spacy_latentcoref.model.training.trainer import Trainer
+        from spacy_latentcoref.model.training.tagging import trainer_for
 
         arguments = locals()
         given = [
@@ -193,7 +200,7 @@ class LatentCoref(Pipe):
         self._earlier = examples.components_before(nlp, self.name) if nlp else ()
         docs = examples.docs_of(get_examples(), self.prefix, self._earlier)
         if self.pretrained is not None:
-            if fixed := [name for name in given if name not in ("detector", *recipe.OPTIONAL)]:
+            if fixed := [name for name in given if name not in ("detector", "encoder", "edges")]:
                 raise LatentCorefError(
                     f'Training goes on from pretrained="{self.pretrained}", whose variant is '
                     f"fixed. Remove {', '.join(fixed)} from [initialize.components.{self.name}], "
@@ -202,7 +209,7 @@ class LatentCoref(Pipe):
             self._resolver = self._trainer = None
             if given:
                 self._resolver = self.resolver.with_blocks({name: blocks[name] for name in given})
-            self._trainer = Trainer(self.resolver, self.prefix, seed, max_mentions)
+            self._trainer = trainer_for(self.resolver, self.prefix, seed, max_mentions)
             if detector is None:
                 self._trainer.adapt_mentions(docs)
             else:
@@ -217,7 +224,7 @@ class LatentCoref(Pipe):
             recipe.build(chosen, "the config"),
             weights.lexicon_for(self.language, lexicon),
         )
-        trainer = Trainer(resolver, self.prefix, seed, max_mentions)
+        trainer = trainer_for(resolver, self.prefix, seed, max_mentions)
         trainer.fit_mentions(docs, detector_split)
         self._resolver, self._trainer = resolver, trainer
 
@@ -260,6 +267,7 @@ class LatentCoref(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.resolver.to_bundle().write(Path(path) / weights.RESOLVER)
+        (Path(path) / NOTICES).write_text(self._notices, "utf-8")
         blocks = dict(self.resolver.recipe)
         if self.trees is not None:
             blocks["trees"] = getattr(self.trees, "config", {})
@@ -268,6 +276,7 @@ class LatentCoref(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "LatentCoref":
         file = Path(path) / weights.RESOLVER
         self._load(weights.read(file), str(file))
+        self._notices = notices(self.language, str(path))
         return self
 
     def _load(self, bundle: Bundle, source: str) -> None:

@@ -26,10 +26,10 @@ def folder():
         pytest.importorskip(module, reason="needs the extra [accurate]")
     hub = pytest.importorskip("huggingface_hub", reason="needs the extra [accurate]")
     from spacy_latentcoref import LatentCorefError
-    from spacy_latentcoref.model.encoder.source import Source
+    from spacy_latentcoref.model.encoder.files import EncoderFiles
 
     try:
-        Source.open(NAME)
+        EncoderFiles.open(NAME)
     except LatentCorefError as error:
         if "Cannot get" not in str(error):
             raise

@@ -23,7 +23,7 @@ def test_they_have_the_parts_of_the_projects_last_stage():
     config = spacy.util.load_config(small.CONFIGS / "stages/portable.cfg", interpolate=True)
     wanted = recipe.complete(config["initialize"]["components"]["latent_coref"])
     made = weights.read(weights.find("en", "en")).meta["recipe"]
-    assert all(made[part] == wanted[part] for part in ("detector", *recipe.OPTIONAL))
+    assert all(made.get(part) == wanted.get(part) for part in ("detector", *recipe.OPTIONAL))
 
 
 def test_no_result_depends_on_batches_or_threads(component, parser):

@@ -26,10 +26,13 @@ def test_they_are_small_and_made_by_the_projects_config(bundle):
     config = spacy.util.load_config(small.CONFIGS / "stages/roles.cfg", interpolate=True)
     wanted = recipe.complete(config["initialize"]["components"]["latent_coref"])
     wanted["encoder"]["learn"] = False
-    assert all(bundle.meta["recipe"][part] == wanted[part] for part in ("detector", "encoder"))
+    stored = recipe.complete(bundle.meta["recipe"])
+    assert all(stored[part] == wanted[part] for part in ("detector", "encoder"))
 
 
-def test_they_refuse_another_encoder(folder, parser, monkeypatch):
+def test_they_refuse_another_encoder(folder, parser, monkeypatch, tmp_path):
+    monkeypatch.setenv("LATENTCOREF_CACHE", str(tmp_path))
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.layer._READERS", {})
     monkeypatch.setenv("LATENTCOREF_ENCODER", str(folder))
     with pytest.raises(LatentCorefError, match="this resolver is for FacebookAI/roberta-base"):
         component()(parser("Mia lost her key."))

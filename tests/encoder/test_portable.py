@@ -77,7 +77,7 @@ def trained(plain, parser):
 
 def test_a_copy_needs_neither_the_hub_nor_torch(trained, parser, monkeypatch):
     data, docs = pickle.dumps(trained), small.gold(parser)
-    monkeypatch.setattr("spacy_latentcoref.model.encoder.source.Source.open", None)
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.files.EncoderFiles.open", None)
     assert small.conll(pickle.loads(data), docs) == small.conll(trained, docs) > 0.65
 
 
@@ -105,8 +105,8 @@ def test_a_long_doc_is_read_once_and_in_sections(trained, parser, monkeypatch):
 
     def by_words_alone(passage):
         """Unlike a real encoder's, this output does not depend on where windows are cut."""
-        own = passage.blank(encoder.settings.selection, 384)
-        codes = np.array([sum(passage.text[a:b].encode()) for a, b in passage.bounds])
+        own = passage.joined([], encoder.settings)
+        codes = np.array([sum(word.strip().encode()) for word in passage.words])
         own.states[:, 0] = np.sin(codes[:, None] * np.arange(384))
         anchors = codes[passage.anchors]
         for back in range(1, 6):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_latentcoref.model.encoder.encoding import FLOOR
-from spacy_latentcoref.model.encoder.source import Source
+from spacy_latentcoref.model.encoder.files import EncoderFiles
 from spacy_latentcoref.model.encoder.windows import Passage, _cuts, windows
 from tests.encoder import minilm
 
@@ -30,7 +30,7 @@ def test_attention_is_that_of_transformers_both_ways_between_anchors(folder, par
 
     doc = parser("She lost her key.")
     (encoding,) = minilm.encode(minilm.encoder(int8=False), doc)
-    ids = torch.tensor([Source.open(minilm.NAME).subwords.marked(doc.text)])
+    ids = torch.tensor([EncoderFiles.open(minilm.NAME).subwords.marked(doc.text)])
     with torch.inference_mode():
         whole = AutoModel.from_pretrained(folder, attn_implementation="eager")
         seen = [layer[0].numpy() for layer in whole(ids, output_attentions=True).attentions[:2]]
@@ -43,14 +43,14 @@ def test_attention_is_that_of_transformers_both_ways_between_anchors(folder, par
 
 
 def test_int8_is_close_to_floats(encoder, parser):
-    if not encoder.attrs["encoder"].arithmetic[1]:
-        pytest.skip("needs a processor with a fast int8 product")
     doc = parser(TEXT)
     whole, exact = (minilm.encode(m, doc)[0].states for m in (encoder, minilm.encoder(int8=False)))
-    assert 0.99 < np.corrcoef(whole.ravel(), exact.ravel())[0, 1] < 1
+    assert 0.998 < np.corrcoef(whole.ravel(), exact.ravel())[0, 1] < 1
 
 
-def test_a_doc_does_not_depend_on_its_batch(encoder, parser):
+@pytest.mark.parametrize("int8", [True, False])
+def test_a_doc_does_not_depend_on_its_batch(folder, parser, int8):
+    encoder = minilm.encoder(int8=int8)
     docs = [parser(text) for text in (TEXT, "", "They left.", " ", TEXT.upper())]
     for doc, together in zip(docs, minilm.encode(encoder, *docs), strict=True):
         assert same(together, minilm.encode(encoder, doc)[0])
@@ -87,7 +87,7 @@ def test_windows_fit_and_own_each_subword_once(length, size):
 
 
 def test_each_token_gets_its_own_subwords(folder, parser):
-    subwords, doc = Source.open(minilm.NAME).subwords, parser(" ".join([TEXT] * 4))
+    subwords, doc = EncoderFiles.open(minilm.NAME).subwords, parser(" ".join([TEXT] * 4))
     read = [
         "".join(map(subwords.spelling, window.ids[low:high].tolist())).replace("##", "")
         for window in windows(Passage.of(doc), subwords, 32, 8)

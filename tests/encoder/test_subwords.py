@@ -16,7 +16,7 @@ def encoder(nlp):
 
 
 def spelt(encoder, words):
-    subwords = encoder.reader().subwords
+    subwords = encoder.reader({}).subwords
     ids, ranges = subwords.cut(words)
     return [" ".join(map(subwords.spelling, ids[a:b].tolist())) for a, b in ranges]
 
@@ -47,7 +47,7 @@ def test_a_library_that_fails_is_named_and_the_weights_are_not(
 ):
     monkeypatch.setattr(portable, broken, lambda *arguments: spacy.no_such_name)
     with pytest.raises(LatentCorefError, match=rf"library {library} \d.* not at fault"):
-        portable.PortableReader(encoder.files, encoder.settings, "the test")
+        portable.PortableReader(encoder.in_8_bits({}), encoder.settings, "the test")
 
 
 def test_a_library_that_changed_is_named_while_weights_open(nlp, monkeypatch):

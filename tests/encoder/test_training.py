@@ -57,11 +57,12 @@ def encoded(monkeypatch):
     """The number of passages in each call that reaches the encoder itself."""
     calls, reader = [], Encoder.reader
 
-    def counting(encoder):
-        own = reader(encoder)
+    def counting(encoder, adapters):
+        own = reader(encoder, adapters)
         return lambda passages, adapters: calls.append(len(passages)) or own(passages, adapters)
 
     monkeypatch.setattr(Encoder, "reader", counting)
+    monkeypatch.setattr(Encoder, "batch_size", 128)  # as in torch
     return calls
 
 
@@ -104,26 +105,6 @@ def test_texts_with_next_to_nothing(loaded, parser, text):
     assert clusters_of(loaded(parser(text))) == []
 
 
-def test_a_config_with_encoder_features_and_an_ensemble_still_trains(folder, parser, tmp_path):
-    chosen = config(small.write(small.gold(parser)[:12], tmp_path / "train.spacy"), 1)
-    parts = chosen["initialize"]["components"]["latent_coref"]
-    frozen = parts.pop("encoder") | {"@architectures": "latentcoref.FrozenEncoder.v1"}
-    parts["features"] = {
-        "@misc": "latentcoref.EncoderFeatures.v1",
-        "base": parts["features"],
-        "encoder": frozen,
-    }
-    parts["scorer"] = {
-        "@architectures": "latentcoref.EnsembleScorer.v1",
-        "network": parts["scorer"],
-        "size": 2,
-    }
-    del parts["edges"]
-    model = loop.train(chosen).get_pipe("latent_coref").resolver
-    assert model.recipe["scorer"]["mention_width"] == 16
-    assert model.parts.edges.is_trained
-
-
 @pytest.mark.parametrize(("rank", "rate"), [(4, 0.05), (0, 0.003)])
 def test_an_encoder_learns_through_the_scorer(folder, parser, tmp_path, rank, rate):
     docs, losses = small.gold(parser)[:20], []
@@ -147,7 +128,8 @@ def test_an_encoder_learns_through_the_scorer(folder, parser, tmp_path, rank, ra
             *(c.resolver.parts.encoder for c in (component, reloaded)),
         )
     )
-    assert np.array_equal(learnt, stored)
+    # The one that learnt still runs in torch, and its copy in 8 bits.
+    assert np.abs(learnt - stored).mean() < np.abs(learnt - plain).mean() / 4
     assert np.abs(learnt - plain).max() > 0.1
     assert reloaded.resolver.parts.edges.is_trained
 

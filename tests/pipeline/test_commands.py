@@ -121,7 +121,7 @@ BENEPAR = {"trees": {"@misc": "latentcoref.BeneparTrees.v1", "model": "benepar_e
     ("factory", "config", "extras"),
     [
         ("latent_coref", {}, set()),
-        ("latent_coref", {"pretrained": "en_accurate"}, {"accurate"}),
+        ("latent_coref", {"pretrained": "en_accurate"}, {"hub"}),
         ("latent_coref", BENEPAR, {"benepar"}),
         ("kernel_mentions", BENEPAR, {"benepar"}),
     ],

@@ -54,7 +54,7 @@ def test_the_links_are_the_pinned_ones(name):
 def test_a_model_with_an_encoder_keeps_nearly_all_its_links(name):
     """Its arithmetic depends on the processor, so close decisions may fall the other way."""
     if name == "en_accurate":
-        pytest.importorskip("transformers", reason="needs the extra [accurate]")
+        pytest.importorskip("onnx", reason="needs the extra [hub]")
     pairs = list(zip(links(pipeline(name)), pinned(name), strict=True))
     same = sum(len(found.keys() & expected.keys()) for found, expected in pairs)
     assert same >= 0.95 * sum(max(map(len, pair)) for pair in pairs)

@@ -14,7 +14,9 @@ from tests.training import small
 from tests.training.small import PART
 
 # The other configs need corpora or an encoder of their own, and are tested with those.
-VARIANTS = sorted({path.stem for path in small.CONFIGS.glob("*.cfg")} - {"shipped", "accurate"})
+VARIANTS = sorted(
+    {path.stem for path in small.CONFIGS.glob("*.cfg")} - {"shipped", "accurate", "multilingual"}
+)
 
 
 def resolver_of(nlp):

@@ -1,75 +1,77 @@
-"""Between an encoder that learns in torch and the portable one that weights carry."""
+"""From a pretrained encoder and its adapters to the 8-bit one that ONNX Runtime runs, and back."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
-import torch
 
 from spacy_latentcoref.errors import WeightsError
-from spacy_latentcoref.model.encoder.graph import Weights, build_graph, linear_maps
-from spacy_latentcoref.model.encoder.projections import Projection, column_scales
-from spacy_latentcoref.model.encoder.reader import Arrays, Reader
-from spacy_latentcoref.model.encoder.settings import Settings
-from spacy_latentcoref.model.encoder.source import Source
+from spacy_latentcoref.model.encoder import probe
+from spacy_latentcoref.model.encoder.files import WORDS, EncoderFiles
+from spacy_latentcoref.model.encoder.graph import Weights, build_graph, linear_maps, rounded
+from spacy_latentcoref.model.encoder.settings import PROJECTIONS, Settings
 from spacy_latentcoref.util.storage import Bundle
 
+Arrays = Mapping[str, np.ndarray]
+_NORMS = {"mix_norm": "attention.output.LayerNorm", "norm": "output.LayerNorm"}
+_WORD_PEAK = 127
+# A multilingual vocabulary in floats would take most of a gigabyte.
+_WORDS_AT_ONCE = 1 << 13
 
-def exported(source: Source, settings: Settings, adapters: Arrays) -> Bundle:
+
+def exported(files: EncoderFiles, settings: Settings, adapters: Arrays, in_blocks: bool) -> Bundle:
     """The pretrained encoder with its adapters added in, and its tokenizer."""
-    if source.config.get("hidden_act") != "gelu":
-        raise WeightsError(f"Cannot export the encoder {source.place}: its activation is not gelu.")
-    reader = Reader(source, replace(settings, window=512), "cpu", int8=False, learning=False)
-    config, embeddings = reader.model.config, reader.model.embeddings
-    places = embeddings.position_embeddings.weight[reader.first_place :][: reader.size]
-    tensors = {
-        "words": embeddings.word_embeddings.weight,
-        "places": places + embeddings.token_type_embeddings.weight[0],
-    }
-    modules = {"0.norm": embeddings.LayerNorm}
-    for number, layer in enumerate(reader.model.encoder.layer, 1):
-        if hasattr(layer.output, "LayerNorm"):
-            modules[f"{number}.mix_norm"] = layer.attention.output.LayerNorm
-            modules[f"{number}.norm"] = layer.output.LayerNorm
-    for name, module in (modules | _projections(reader)).items():
-        tensors |= {f"{name}.weight": module.weight, f"{name}.bias": module.bias}
-    for number, (mean, spread) in reader.standards.items():
-        tensors |= {f"{number}.mean": mean, f"{number}.spread": spread}
-    arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
-    for name in _projections(reader):
-        if f"{name}.down" in adapters:
-            change = (adapters[f"{name}.down"] @ adapters[f"{name}.up"]).T
-        else:
-            change = adapters.get(f"{name}.change", np.zeros(1, np.float32))
-        arrays[f"{name}.weight"] = arrays[f"{name}.weight"] + change
-    columns, heads = _columns(reader, adapters), config.num_attention_heads
-    graph = build_graph(Weights(arrays, columns, heads, config.layer_norm_eps), settings.selection)
-    files = {"graph": graph, "tokenizer": source.definition.encode()}
-    stored = {name: np.frombuffer(data, np.uint8) for name, data in files.items()}
-    return Bundle({"size": reader.size}, stored)
+    config, selection = files.config, settings.selection
+    if config.get("hidden_act") != "gelu":
+        raise WeightsError(f"Cannot export the encoder {files.place}: its activation is not gelu.")
+    arrays = _pretrained(files, selection.depth)
+    weights = Weights(
+        arrays, {}, config["num_attention_heads"], config["layer_norm_eps"], in_blocks
+    )
+    ids = files.subwords.marked(probe.PROBE)
+    embedded = np.concatenate([files.tensor(WORDS, slice(own, own + 1)) for own in ids])
+    states = probe.run(weights, embedded, selection.depth)
+    for n in selection.layers:
+        found = probe.standard(states[f"{n}.states"], arrays[f"{n}.norm.weight"])
+        arrays[f"{n}.mean"], arrays[f"{n}.spread"] = found
+    for name, value in adapters.items():
+        own, _, kind = name.rpartition(".")
+        if kind != "up":
+            arrays[f"{own}.weight"] += (
+                (value @ adapters[f"{own}.up"]).T if kind == "down" else value
+            )
+    if not in_blocks:
+        # The inputs of the other maps have no outliers worth the time.
+        seen = probe.run(weights, embedded, selection.depth)
+        wide = (name for name in seen if name.endswith(("expand", "contract")))
+        weights.columns = {name: probe.column_scales(seen[name]) for name in wide}
+    starts = range(0, config["vocab_size"], _WORDS_AT_ONCE)
+    ends = [*starts[1:], config["vocab_size"]]
+    blocks = (rounded(files.tensor(WORDS, rows), _WORD_PEAK) for rows in map(slice, starts, ends))
+    stored = dict(
+        zip(("words", "units"), map(np.concatenate, zip(*blocks, strict=True)), strict=True)
+    )
+    stored["graph"] = np.frombuffer(build_graph(weights, selection), np.uint8)
+    stored["tokenizer"] = np.frombuffer(files.definition.encode(), np.uint8)
+    return Bundle({"size": len(arrays["places"])}, stored)
 
 
-def adapters_of(stored: Bundle, source: Source, settings: Settings) -> Arrays:
+def adapters_of(stored: Bundle, files: EncoderFiles, settings: Settings) -> dict[str, np.ndarray]:
     """The full-rank changes that make the pretrained encoder the stored one, to learn on from."""
-    pretrained = _projections(Reader(source, settings, "cpu", int8=False, learning=False))
+    pretrained = _pretrained(files, settings.selection.depth)
     return {
-        f"{name}.change": weight - pretrained[name].weight.numpy()
+        f"{name}.change": weight - pretrained[f"{name}.weight"]
         for name, weight in linear_maps(stored.arrays["graph"].tobytes()).items()
     }
 
 
-def _projections(reader: Reader) -> dict[str, Projection]:
-    return {own.name: own for own in reader.model.modules() if isinstance(own, Projection)}
-
-
-def _columns(reader: Reader, adapters: Arrays) -> Arrays:
-    """For the feed-forward maps. The inputs of the others have no outliers worth the time."""
-    columns = {}
-
-    def note(projection: Projection, inputs: tuple[torch.Tensor]) -> None:
-        columns[projection.name] = column_scales(inputs[0].flatten(0, -2)).numpy()
-
-    for name, projection in _projections(reader).items():
-        if name.endswith(("expand", "contract")):
-            projection.register_forward_pre_hook(note)
-    reader.probe(adapters)
-    return columns
+def _pretrained(files: EncoderFiles, depth: int) -> dict[str, np.ndarray]:
+    """All but the words, by the names that `Weights` has."""
+    places = files.tensor("embeddings.position_embeddings.weight")[-files.n_places :]
+    arrays = {"places": places + files.tensor("embeddings.token_type_embeddings.weight")[0]}
+    paths = {"0.norm": "embeddings.LayerNorm"}
+    for n in range(depth):
+        own = PROJECTIONS | _NORMS
+        paths |= {f"{n + 1}.{role}": f"encoder.layer.{n}.{path}" for role, path in own.items()}
+    for name, path in paths.items():
+        arrays |= {f"{name}.{kind}": files.tensor(f"{path}.{kind}") for kind in ("weight", "bias")}
+    return arrays

@@ -1,7 +1,8 @@
 """A BERT-like encoder as an ONNX graph in 8 bits, which reads one window.
 
-Its inputs are the window's `ids`, and the `rows` of attention that are wanted. Its outputs are the
-standardised `states.N`, (subwords, width), and the `attention.N`, (heads, rows, subwords).
+Its inputs are the vectors of the window's `words`, and the `rows` of attention that are wanted.
+Its outputs are the standardised `states.N`, (subwords, width), and the `attention.N`, (heads, rows,
+subwords).
 """
 
 from collections.abc import Mapping
@@ -15,7 +16,8 @@ from onnx import TensorProto, helper, numpy_helper
 from spacy_latentcoref.model.encoder.encoding import Selection
 
 # Processors without VNNI add pairs of products in 16 bits, which weights of 8 bits would overflow.
-_WEIGHT_PEAK, _WORD_PEAK = 63, 127
+_WEIGHT_PEAK = 63
+_BLOCK, _BLOCK_PEAK = 128, 127
 _RUNTIME = "com.microsoft"
 
 
@@ -25,9 +27,12 @@ class Weights:
 
     arrays: Mapping[str, np.ndarray]
     # Some linear maps' inputs are divided by these, so that no one dimension takes all the range.
-    columns: Mapping[str, np.ndarray]
+    columns: dict[str, np.ndarray]
     heads: int
     epsilon: float
+    # Each block of a row is rounded on its own. That is a sixth slower, and several times as exact
+    # for a deep encoder, whose outliers no scaling of columns tames.
+    in_blocks: bool = False
 
 
 def build_graph(weights: Weights, selection: Selection) -> bytes:
@@ -45,7 +50,10 @@ def build_graph(weights: Weights, selection: Selection) -> bytes:
     whole = helper.make_graph(
         graph.nodes,
         "encoder",
-        [info(name, TensorProto.INT64, [f"n_{name}"]) for name in ("ids", "rows")],
+        [
+            info("words", TensorProto.FLOAT, ["n_words", graph.width]),
+            info("rows", TensorProto.INT64, ["n_rows"]),
+        ],
         [info(name, TensorProto.FLOAT, None) for name in outputs],
         list(graph.constants.values()),
     )
@@ -63,7 +71,7 @@ def linear_maps(graph: bytes) -> dict[str, np.ndarray]:
     }
 
 
-def _rounded(matrix: np.ndarray, peak: int) -> tuple[np.ndarray, np.ndarray]:
+def rounded(matrix: np.ndarray, peak: int) -> tuple[np.ndarray, np.ndarray]:
     """Whole numbers, and each row's unit."""
     units = (np.abs(matrix).max(axis=1).clip(min=1e-8) / peak).astype(np.float32)
     return np.round(matrix / units[:, None]).astype(np.int8), units
@@ -72,16 +80,14 @@ def _rounded(matrix: np.ndarray, peak: int) -> tuple[np.ndarray, np.ndarray]:
 class _Graph:
     def __init__(self, weights: Weights) -> None:
         self.weights, self.arrays = weights, weights.arrays
+        self.width = self.arrays["places"].shape[1]
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, TensorProto] = {}
 
     def embedded(self) -> str:
-        whole, units = _rounded(self.arrays["words"], _WORD_PEAK)
-        words = self.node("Gather", self.constant("words", whole), "ids")
-        scale = self.node("Gather", self.constant("word_units", units[:, None]), "ids")
-        words = self.node("Mul", self.node("Cast", words, to=TensorProto.FLOAT), scale)
-        places = self.node("Slice", self.given("places"), self.ints(0), self.node("Shape", "ids"))
-        return self.norm("0.norm", self.node("Unsqueeze", words, self.ints(0)), places)
+        count = self.node("Shape", "words", end=1)
+        places = self.node("Slice", self.given("places"), self.ints(0), count)
+        return self.norm("0.norm", self.node("Unsqueeze", "words", self.ints(0)), places)
 
     def rest_of_layer(self, layer: int, states: str, query: str, key: str) -> str:
         value, heads = self.dense(f"{layer}.value", states), self.weights.heads
@@ -91,7 +97,7 @@ class _Graph:
         return self.norm(f"{layer}.norm", self.dense(f"{layer}.contract", wide), states)
 
     def attention(self, name: str, query: str, key: str) -> str:
-        size = self.arrays["words"].shape[1] // self.weights.heads
+        size = self.width // self.weights.heads
         split = self.ints(-1, self.weights.heads, size)
         query = self.node("Gather", self.node("Reshape", query, split), "rows")
         query = self.node("Mul", query, self.constant("scale", np.float32(size**-0.5)))
@@ -106,10 +112,18 @@ class _Graph:
         return self.node("Div", centred, self.given(f"{layer}.spread"), output=f"states.{layer}")
 
     def dense(self, name: str, inputs: str) -> str:
+        n_outputs, n_inputs = self.arrays[f"{name}.weight"].shape
+        if self.weights.in_blocks and n_inputs % _BLOCK == 0:
+            whole, units = rounded(self.arrays[f"{name}.weight"].reshape(-1, _BLOCK), _BLOCK_PEAK)
+            unsigned = (whole.view(np.uint8) ^ 0x80).reshape(n_outputs, -1, _BLOCK)
+            given = self.constant(f"{name}.blocks", unsigned), self.constant(f"{name}.units", units)
+            sizes = {"K": n_inputs, "N": n_outputs, "bits": 8, "block_size": _BLOCK}
+            operands = inputs, *given, "", "", self.given(f"{name}.bias")
+            return self.node("MatMulNBits", *operands, domain=_RUNTIME, accuracy_level=4, **sizes)
         columns = self.weights.columns.get(name, np.ones(1, np.float32))
         if name in self.weights.columns:
             inputs = self.node("Mul", inputs, self.constant(f"{name}.columns", 1 / columns))
-        whole, units = _rounded(self.arrays[f"{name}.weight"] * columns, _WEIGHT_PEAK)
+        whole, units = rounded(self.arrays[f"{name}.weight"] * columns, _WEIGHT_PEAK)
         return self.node(
             "DynamicQuantizeMatMul",
             inputs,
@@ -125,8 +139,8 @@ class _Graph:
         summed = self.node("Add", inputs, residual)
         return self.node("LayerNormalization", summed, gain, bias, epsilon=self.weights.epsilon)
 
-    def node(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"{operator}_{len(self.nodes)}"
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = attributes.pop("output", None) or f"{operator}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
 

@@ -1,4 +1,4 @@
-"""Runs an encoder that the weights carry, by ONNX Runtime.
+"""Runs an 8-bit encoder by ONNX Runtime.
 
 It reads one window at a time, on the caller's thread. So no text affects another's result, and a
 forked process misses no pool of threads.
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from spacy_latentcoref.errors import blaming
-from spacy_latentcoref.model.encoder.encoding import FLOOR, MOST, Encoding
+from spacy_latentcoref.model.encoder.encoding import FLOOR, MOST, REACH, Encoding
 from spacy_latentcoref.model.encoder.settings import Settings
 from spacy_latentcoref.model.encoder.subwords import Subwords
 from spacy_latentcoref.model.encoder.windows import Passage, Window, windows
@@ -59,38 +59,50 @@ class PortableReader:
         stored.arrays["graph"] = np.frombuffer(graph, np.uint8)
         with blaming("onnxruntime"):
             self.session = _session(graph, place)
-        selection = settings.selection
+        self.arrays, selection = stored.arrays, settings.selection
         self.outputs = [f"states.{layer}" for layer in selection.layers]
         self.outputs += dict.fromkeys(f"attention.{layer}" for layer, _ in selection.heads)
 
     def __call__(self, passages: Sequence[Passage], adapters: Mapping) -> list[Encoding]:
-        own, encodings = self.settings, []
-        for passage in passages:
-            encoding = passage.blank(own.selection, own.width)
-            for window in windows(passage, self.subwords, self.size, own.overlap):
-                self._read(window, *window.parts_of(encoding))
-            encodings.append(encoding)
-        return encodings
+        cutting = self.subwords, self.size, self.settings.overlap
+        return [
+            passage.joined(list(map(self._read, windows(passage, *cutting))), self.settings)
+            for passage in passages
+        ]
 
-    def _read(self, window: Window, states: np.ndarray, levels: np.ndarray) -> None:
-        ranges = window.anchor_ranges
-        sizes = ranges[:, 1] - ranges[:, 0]
-        firsts = np.append(0, sizes.cumsum())
-        rows = np.arange(firsts[-1]) + np.repeat(ranges[:, 0] - firsts[:-1], sizes)
+    def _read(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        """The states of its own tokens, and the attention of its own anchors."""
+        selection, is_open = self.settings.selection, window.passage.find_anchors is not None
         # The runtime's products need at least one row.
-        inputs = {"ids": window.ids, "rows": rows if len(rows) else np.zeros(1, np.int64)}
-        outputs = self.session.run(self.outputs, inputs)
-        n_layers = states.shape[1]
-        for layer, subwords in enumerate(outputs[:n_layers]):
-            states[:, layer] = _means(subwords, window.ranges).clip(-MOST, MOST)
-        if not levels.size:
-            return
-        pooled = np.zeros(levels.shape, np.float32)
-        for number, attention in enumerate(outputs[n_layers:]):
-            _pool(attention, rows, firsts, number * len(attention), pooled)
+        asked = np.arange(len(window.ids)) if is_open else _subwords_of(window.anchors().ranges)[0]
+        inputs = {"rows": asked if len(asked) else np.zeros(1, np.int64), **self._words(window.ids)}
+        outputs, n_layers = self.session.run(self.outputs, inputs), len(selection.layers)
+        means = [_means(own, window.ranges).clip(-MOST, MOST) for own in outputs[:n_layers]]
+        states = np.stack(means, axis=1).astype(np.float16)
+        window.mark(states)
+        ranges, n_earlier, _ = window.anchors()
+        columns, firsts = _subwords_of(ranges)
+        rows = columns if is_open else np.arange(len(columns))
+        pooled = np.zeros((len(ranges) - n_earlier, REACH, len(selection.heads), 2), np.float32)
+        for number, attention in enumerate(outputs[n_layers:] if pooled.size else ()):
+            _pool(attention, rows, columns, firsts, number * len(attention), pooled)
         np.log(np.maximum(pooled, np.exp(np.float32(-FLOOR)), out=pooled), out=pooled)
         pooled *= np.float32(255 / FLOOR)
-        np.add(pooled, np.float32(255.5), out=levels, casting="unsafe")
+        pooled += np.float32(255.5)
+        return states, pooled.astype(np.uint8)
+
+    def _words(self, ids: np.ndarray) -> dict[str, np.ndarray]:
+        """The graph of weights 2 holds the words' vectors itself."""
+        if "words" not in self.arrays:
+            return {"ids": ids}
+        return {"words": self.arrays["words"][ids] * self.arrays["units"][ids, None]}
+
+
+def _subwords_of(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All the positions in these ranges, and where among them each range starts."""
+    sizes = ranges[:, 1] - ranges[:, 0]
+    firsts = np.append(0, sizes.cumsum())
+    return np.arange(firsts[-1]) + np.repeat(ranges[:, 0] - firsts[:-1], sizes), firsts
 
 
 def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
@@ -102,7 +114,12 @@ def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
 
 @jit_vectorised
 def _pool(
-    attention: np.ndarray, rows: np.ndarray, firsts: np.ndarray, first_head: int, out: np.ndarray
+    attention: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    firsts: np.ndarray,
+    first_head: int,
+    out: np.ndarray,
 ) -> None:
     """One anchor's attention to another: the mean over its subwords of the sum over theirs."""
     n_heads, n_earlier = len(attention), len(firsts) - 1 - len(out)
@@ -115,5 +132,5 @@ def _pool(
             for own in range(firsts[later], firsts[later + 1]):
                 for other in range(firsts[earlier], firsts[earlier + 1]):
                     for head in lanes(n_heads):
-                        cell[head, 0] += own_share * attention[head, own, rows[other]]
-                        cell[head, 1] += other_share * attention[head, other, rows[own]]
+                        cell[head, 0] += own_share * attention[head, rows[own], columns[other]]
+                        cell[head, 1] += other_share * attention[head, rows[other], columns[own]]

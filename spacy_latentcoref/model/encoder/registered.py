@@ -26,6 +26,8 @@ def encoder(
     rank: int = 16,
     learn: bool = False,
     learn_rate: float = 0.0004,
+    window: int = 512,
+    overlap: int = 128,
 ) -> Model:
     from spacy_latentcoref.model.encoder.layer import Encoder, build_encoder
     from spacy_latentcoref.model.encoder.settings import Settings
@@ -38,7 +40,10 @@ def encoder(
     _check_layers(function, adapted_layers=adapted)
     if max(adapted, default=0) > selection.depth or (learn and not adapted):
         raise _unfit(function, "adapted_layers to learn in, and none above the last that is used")
-    settings = Settings(name, revision, fingerprint, width, selection, int8, adapted, rank)
+    reading = _windows(function, window, overlap)
+    settings = Settings(
+        name, revision, fingerprint, width, selection, int8, adapted, rank, *reading
+    )
     return build_encoder(Encoder(settings), learn, learn_rate)
 
 
@@ -58,10 +63,15 @@ def portable_encoder(
     from spacy_latentcoref.model.encoder.settings import Settings
 
     selection = _selection("PortableEncoder", name, width, heads, layers, attention_layers)
-    check_whole("PortableEncoder", 16, 512, window=window)
-    check_whole("PortableEncoder", 0, 128, overlap=overlap)
-    settings = Settings(name, revision, fingerprint, width, selection, True, (), 0, window, overlap)
+    reading = _windows("PortableEncoder", window, overlap)
+    settings = Settings(name, revision, fingerprint, width, selection, True, (), 0, *reading)
     return build_encoder(PortableEncoder(settings))
+
+
+def _windows(function: str, window: int, overlap: int) -> tuple[int, int]:
+    check_whole(function, 16, 512, window=window)
+    check_whole(function, 0, 128, overlap=overlap)
+    return window, overlap
 
 
 def _selection(
@@ -93,32 +103,6 @@ def encoder_edges(epochs: int = 8) -> Any:
 
     check_whole("EncoderEdges", 1, 1000, epochs=epochs)
     return EncoderEdges(epochs)
-
-
-@registry.architectures("latentcoref.FrozenEncoder.v1")
-def frozen_encoder(
-    name: str,
-    fingerprint: str,
-    width: int,
-    heads: int,
-    layers: list[int],
-    attention_layers: list[int],
-    int8: bool = True,
-) -> Model:
-    return encoder(name, fingerprint, width, heads, layers, attention_layers, int8, rank=0)
-
-
-@registry.misc("latentcoref.EncoderFeatures.v1")
-def encoder_features(encoder: Any, base: Any, span_epochs: int = 8) -> Any:
-    """Only checks its block. `model.migration` makes it the features, encoder and edges."""
-    from spacy_latentcoref.features.base import FeatureSet
-
-    if not (isinstance(encoder, Model) and "encoder" in encoder.attrs):
-        raise _unfit("EncoderFeatures", "a latentcoref.FrozenEncoder.v1 as its encoder")
-    if not isinstance(base, FeatureSet):
-        raise _unfit("EncoderFeatures", "a feature set as its base")
-    check_whole("EncoderFeatures", 0, 1000, span_epochs=span_epochs)
-    return base
 
 
 def _unfit(function: str, wanted: str) -> LatentCorefError:

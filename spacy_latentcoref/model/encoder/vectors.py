@@ -13,7 +13,7 @@ _NAME_WORDS = 4
 # The network's input for each stored level of attention. The faintest levels are noise.
 _FAINT, _LEVELS_PER_UNIT = 85, 40
 LEVELS = (np.maximum(np.arange(256) - _FAINT, 0) / _LEVELS_PER_UNIT).astype(np.float32)
-_STATE_SCALE, _COSINE_SCALE = np.float32(0.5), 5
+STATE_SCALE, _COSINE_SCALE = np.float32(0.5), 5
 
 
 def mention_width(selection: Selection, width: int) -> int:
@@ -25,7 +25,7 @@ def arc_width(selection: Selection) -> int:
 
 
 def mention_vectors(states: np.ndarray) -> np.ndarray:
-    return states.reshape(len(states), -1) * _STATE_SCALE
+    return states.reshape(len(states), -1) * STATE_SCALE
 
 
 class EncodedMentions:
@@ -72,7 +72,7 @@ class EncodedMentions:
         )
         along = (d_directions * directions).sum(axis=2, keepdims=True)
         d_heads = (d_directions - along * directions) / self.lengths
-        d_heads += _STATE_SCALE * d_mentions[self.used].reshape(d_heads.shape)
+        d_heads += STATE_SCALE * d_mentions[self.used].reshape(d_heads.shape)
         d_states = np.zeros(encoding.states.shape, np.float32)
         np.add.at(d_states, encoding.rows(self.head), d_heads)
         return Encoding(d_states, encoding.anchors, d_attention.reshape(stored.shape))

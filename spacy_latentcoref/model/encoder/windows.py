@@ -1,15 +1,16 @@
 """A text as subwords, cut into overlapping windows that an encoder can read."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from spacy.symbols import DEP, DET, NOUN, NUM, ORTH, POS, PRON, PROPN, SPACY, det
 from spacy.tokens import Doc
 
-from spacy_latentcoref.model.encoder.encoding import REACH, Encoding, Selection
+from spacy_latentcoref.model.encoder.encoding import REACH, Encoding
+from spacy_latentcoref.model.encoder.settings import Settings
 
 if TYPE_CHECKING:
     from spacy_latentcoref.model.encoder.subwords import Subwords
@@ -27,11 +28,14 @@ class Passage:
     words: list[str]  # each with the space before it; empty for whitespace
     anchors: np.ndarray  # the tokens between which attention is kept
     first: int  # where it starts in its Doc; the other fields count from there
+    # Without tags, the anchors are known only once the encoder has read the words. This takes a
+    # token of the Doc and the states from there on, and gives more anchors as tokens of the Doc.
+    find_anchors: Callable[[int, np.ndarray], np.ndarray] | None = None
 
     @classmethod
-    def around(cls, doc: Doc, heads: np.ndarray) -> "Passage":
+    def around(cls, doc: Doc, heads: Sequence[int] | np.ndarray) -> "Passage":
         """The part of a Doc that has these tokens, with some of the text on either side."""
-        return cls.of(doc, max(int(heads.min()) - _BEFORE, 0), int(heads.max()) + _AFTER)
+        return cls.of(doc, max(int(np.min(heads)) - _BEFORE, 0), int(np.max(heads)) + _AFTER)
 
     @classmethod
     def of(cls, doc: Doc, first: int = 0, end: int | None = None) -> "Passage":
@@ -49,32 +53,56 @@ class Passage:
         is_anchor = np.isin(pos, (NOUN, PROPN, PRON, NUM)) | ((pos == DET) & (dep != det))
         return cls(words.tolist(), np.flatnonzero(is_anchor), first)
 
-    def blank(self, selection: Selection, width: int) -> Encoding:
-        return Encoding(
-            np.zeros((len(self.words), len(selection.layers), width), np.float16),
-            self.anchors + self.first,
-            np.zeros((len(self.anchors), REACH, len(selection.heads), 2), np.uint8),
-            self.first,
+    def joined(self, parts: Sequence[tuple[np.ndarray, np.ndarray]], like: Settings) -> Encoding:
+        """From the states and the attention of each of its windows."""
+        layers, heads = len(like.selection.layers), len(like.selection.heads)
+        states, attention = (
+            map(np.concatenate, zip(*parts, strict=True))
+            if parts
+            else (
+                np.zeros((len(self.words), layers, like.width), np.float16),
+                np.zeros((len(self.anchors), REACH, heads, 2), np.uint8),
+            )
         )
+        return Encoding(states, self.anchors + self.first, attention, self.first)
 
 
 def _plain(word: str) -> str:
     return " ".join(unicodedata.normalize("NFC", word).replace("\ufeff", "").split())
 
 
+class Anchors(NamedTuple):
+    """Those in a window, up to the last of its own tokens."""
+
+    ranges: np.ndarray  # (anchors, 2): their subwords, as positions in the window
+    n_earlier: int  # how many of them belong to earlier windows
+    own: slice  # the others, among the passage's anchors
+
+
 @dataclass
 class Window:
+    passage: Passage
     ids: np.ndarray  # with the marks of start and end
+    seen: int  # its first token
     tokens: slice  # the tokens whose output comes from this window
-    ranges: np.ndarray  # (tokens, 2): their subwords, as positions in `ids`
-    anchors: slice  # the anchors in the window, up to the last of its own tokens
-    anchor_ranges: np.ndarray
-    n_earlier: int  # how many of those anchors belong to earlier windows
+    all_ranges: np.ndarray  # (tokens from `seen` on, 2): their subwords, as positions in `ids`
 
-    def parts_of(self, encoding: Encoding) -> tuple[np.ndarray, np.ndarray]:
-        """The states and the attention that come from this window."""
-        own = slice(self.anchors.start + self.n_earlier, self.anchors.stop)
-        return encoding.states[self.tokens], encoding.attention[own]
+    @property
+    def ranges(self) -> np.ndarray:
+        return self.all_ranges[self.tokens.start - self.seen :]
+
+    def mark(self, states: np.ndarray) -> None:
+        """Let a tagger add the anchors that it finds, given the states of the own tokens."""
+        passage, own = self.passage, self.tokens
+        if passage.find_anchors:
+            found = passage.find_anchors(own.start + passage.first, states)
+            passage.anchors = np.union1d(passage.anchors, found - passage.first)
+
+    def anchors(self) -> Anchors:
+        known, own = self.passage.anchors, self.tokens
+        seen, middle, end = known.searchsorted([self.seen, own.start, own.stop]).tolist()
+        ranges = self.all_ranges[known[seen:end] - self.seen]
+        return Anchors(ranges, middle - seen, slice(middle, end))
 
 
 def windows(passage: Passage, subwords: "Subwords", size: int, overlap: int) -> Iterator[Window]:
@@ -88,16 +116,10 @@ def windows(passage: Passage, subwords: "Subwords", size: int, overlap: int) -> 
         own = slice(*first.searchsorted([own_low, own_high]).tolist())
         if own.start == own.stop:
             continue
-        seen, middle, end = passage.anchors.searchsorted(
-            [first.searchsorted(low), own.start, own.stop]
-        ).tolist()
+        seen = int(first.searchsorted(low))
+        marked = np.concatenate([[subwords.opening], ids[low:high], [subwords.closing]])
         yield Window(
-            np.concatenate([[subwords.opening], ids[low:high], [subwords.closing]]),
-            own,
-            np.minimum(ranges[own], high) - low + 1,
-            slice(seen, end),
-            np.minimum(ranges[passage.anchors[seen:end]], high) - low + 1,
-            middle - seen,
+            passage, marked, seen, own, np.minimum(ranges[seen : own.stop], high) - low + 1
         )
 
 

@@ -50,10 +50,12 @@ def _dense(layer: Model, x: np.ndarray, is_train: bool) -> tuple[np.ndarray, Cal
     return out, backprop
 
 
-def mention_layer(dropout: float, feature_dropout: float) -> Model[Features, np.ndarray]:
+def mention_layer(
+    dropout: float, feature_dropout: float, name: str = "mention"
+) -> Model[Features, np.ndarray]:
     """relu(the features' rows + the vectors' projection). The gradient is the vectors'."""
     attrs = {"dropout": dropout, "feature_dropout": feature_dropout}
-    return Model("mention", _mention, attrs={**attrs, "random": np.random.default_rng(0)})
+    return Model(name, _mention, attrs={**attrs, "random": np.random.default_rng(0)})
 
 
 def _mention(layer: Model, inputs: Features, is_train: bool) -> tuple[np.ndarray, Callable]:

@@ -1,14 +1,11 @@
 """Scorers, by the names that a config selects. Each thinc model names its learner."""
 
-from typing import Any
-
 from spacy.util import registry
 from thinc.api import Model
 
-from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.util.arguments import check_number, check_whole
 
-_WIDEST, _MOST_MEMBERS = 1 << 14, 64
+_WIDEST = 1 << 14
 
 
 @registry.architectures("latentcoref.LinearScorer.v1")
@@ -38,14 +35,3 @@ def network_scorer(
     check_number(name, learn_rate=learn_rate, weight_decay=weight_decay)
     widths = mention_width, arc_width, context_width
     return build_network(widths, dropout, feature_dropout, learn_rate, weight_decay)
-
-
-@registry.architectures("latentcoref.EnsembleScorer.v1")
-def ensemble_scorer(network: Any, size: int = 3) -> Model:
-    """Only checks its block. `model.migration` makes it one network of `size` times the widths."""
-    check_whole("EnsembleScorer", 1, _MOST_MEMBERS, size=size)
-    if not (isinstance(network, Model) and network.name == "network"):
-        raise LatentCorefError(
-            "latentcoref.EnsembleScorer.v1 needs a latentcoref.NetworkScorer.v1 as its network."
-        )
-    return network

@@ -3,7 +3,7 @@
 Resolved text depends on that alone, so these are the factors of a replacement's confidence.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.structures.arcs import LAST_RESORT, Links
 
 _SURE = 12.0
-_KINDS = ("person", "it", "they", "other_pronoun", "name", "noun")
+_KINDS = ("person", "it", "they", "other_pronoun", "name", "noun", "attached", "dropped")
 _KIND_OF_FORM = np.full(codes.N_FORMS, _KINDS.index("other_pronoun"))
 _KIND_OF_FORM[: codes.OTHER_PRONOUN] = _KINDS.index("noun")
 _KIND_OF_FORM[[codes.HE, codes.SHE, codes.IT, codes.THEY, codes.NAME_FORM]] = 0, 0, 1, 2, 4
@@ -28,14 +28,19 @@ class Reliability:
     coefficients: dict[str, dict[str, float]] = field(default_factory=dict)
     # `resolve()` writes no name with a lower confidence, unless it is told otherwise.
     threshold: float | None = None
+    thresholds: dict[str, float] = field(default_factory=dict)  # of languages with their own
 
     def __post_init__(self) -> None:
+        # Weights without a tagger may lack the last two kinds, which they never meet.
         rows = [
-            [self.coefficients[k][name] for name in _INPUTS] for k in _KINDS if self.coefficients
+            [self.coefficients[k][n] for n in _INPUTS] for k in _KINDS[: len(self.coefficients)]
         ]
         self._matrix = np.array(rows, dtype=np.float64)
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise ValueError(f"the threshold is {self.threshold}")
+
+    def in_language(self, lang: str) -> "Reliability":
+        return replace(self, threshold=self.thresholds[lang]) if lang in self.thresholds else self
 
     def __call__(self, mentions: np.ndarray, links: Links, temperature: float) -> np.ndarray:
         kinds, inputs = inputs_of(mentions, links, temperature)
@@ -73,4 +78,8 @@ def inputs_of(
     inputs[3], inputs[4] = types[other] == PRONOUN, types[other] == NAME
     inputs[5] = np.minimum(sentences - sentences[other], 3)
     inputs[6] = (lemmas == lemmas[other]) & ((types == NAME) | (types == NOMINAL))
-    return _KIND_OF_FORM[mentions["form"]], inputs.T
+    hosted = mentions["slot"] - codes.ATTACHED
+    kinds = np.where(
+        hosted >= 0, _KINDS.index("attached") + hosted, _KIND_OF_FORM[mentions["form"]]
+    )
+    return kinds, inputs.T

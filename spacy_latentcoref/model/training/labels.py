@@ -10,8 +10,9 @@ from spacy.tokens import Doc
 from spacy_latentcoref import keys
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.pronouns import PRONOUN as WORD
-from spacy_latentcoref.evaluation.pronouns import has_pronoun_labels, pronoun_labels
+from spacy_latentcoref.evaluation.pronouns import PronounLabels, has_pronoun_labels, pronoun_labels
 from spacy_latentcoref.mentions.candidates import Candidates
+from spacy_latentcoref.mentions.codes import ATTACHED, DROPPED
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import Mentions
@@ -84,23 +85,40 @@ def _with_pronoun_labels(
 ) -> None:
     """Third-person pronouns are all labelled, so one that is in no cluster has no antecedent."""
     doc, table = mentions.doc, mentions.table
-    starts, name = doc.to_array("IDX").tolist(), doc.user_data[keys.DOCUMENT].get("name", "")
-    marked = pronoun_labels(meta_of(doc), starts, name)
-    is_word = table["end"] - table["start"] == 1
-    unknown = is_word & np.isin(table["head"], list(marked.unsure))
+    marked, first = marks_of(doc), table["start"]
+    is_word = table["type"] == PRONOUN if marked.pronouns is not None else table["end"] - first == 1
+    unknown = is_word & np.isin(first, list(marked.unsure))
     groups = {members: number for number, members in enumerate(marked.split.values())}
-    group = np.array([groups.get(marked.split.get(i, ()), -1) for i in table["head"].tolist()])
+    group = np.array([groups.get(marked.split.get(i, ()), -1) for i in first.tolist()])
     j, i, linking = arcs.anaphor, arcs.antecedent, arcs.antecedent != DUMMY
     together = linking & (group[j] >= 0) & (group[j] == group[i]) & is_word[j] & is_word[i]
     labels[~linking & arcs.any_of_anaphor(together)], labels[together] = WRONG, RIGHT
     labels[unknown[j] | (linking & unknown[i])] = UNKNOWN
-    if partial:
+    if not partial:
+        return
+    third = is_word & [bool(WORD.fullmatch(doc[h].text)) for h in table["head"].tolist()]
+    has_right = arcs.any_of_anaphor(linking & (labels == RIGHT))
+    if marked.pronouns is None:
         # Of other mentions only some are marked, and mostly those that corefer. So they tell
         # which antecedent is right, but not whether there is one.
-        third = is_word & [bool(WORD.fullmatch(doc[h].text)) for h in table["head"].tolist()]
-        has_right = arcs.any_of_anaphor(linking & (labels == RIGHT))
         is_known = linking & has_right & ((entity[i] >= 0) | third[i])
         labels[~third[j] & ~is_known] = UNKNOWN
+        return
+    # These labels have every wording of an entity, unless it is only repeated in the same words.
+    is_labelled = (entity >= 0) | np.isin(first, [*marked.empty, *marked.event, *marked.split])
+    is_labelled |= third & (meta_of(doc).get("lang", "en") == "en")
+    is_labelled |= (table["slot"] == ATTACHED) | ((table["slot"] == DROPPED) & marked.all_dropped)
+    is_open, heads = is_word & ~is_labelled, table["head_lemma"]
+    may_repeat = (
+        linking & ~is_word[j] & (heads[j] == heads[i]) & (np.minimum(entity[j], entity[i]) < 0)
+    )
+    is_unsettled = arcs.any_of_anaphor(may_repeat) & ~has_right
+    labels[is_open[j] | (linking & is_open[i]) | may_repeat | is_unsettled] = UNKNOWN
+
+
+def marks_of(doc: Doc) -> PronounLabels:
+    name = doc.user_data.get(keys.DOCUMENT, {}).get("name", "")
+    return pronoun_labels(meta_of(doc), doc.to_array("IDX").tolist(), name)
 
 
 def meta_of(doc: Doc) -> Any:

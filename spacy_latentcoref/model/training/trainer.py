@@ -3,8 +3,9 @@
 import hashlib
 import heapq
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -132,28 +133,32 @@ class Trainer:
         item = self._detect(doc) if len(doc) else None
         if item is None or not len(item.candidates):
             return
-        use, parts = Use.of(doc), self.model.parts
         choose = supplied_ranges(doc) is None
         whole = self.model.describe(
             doc, item.tokens, item.candidates, item.margins, Hints(), choose=choose
         )
-        whole.domain = use.domain
         entity = gold_entities(whole, item.forest, self.prefix)
         beliefs = Beliefs(whole, item.forest) if is_taught(doc) else None
         n_pieces = -(-len(whole) // self.max_mentions) if self.max_mentions else 1
         for rows in np.array_split(np.arange(len(whole)), n_pieces):
-            mentions = whole if n_pieces == 1 else _piece(whole, rows)
-            arcs = next(parts.antecedents(mentions.table, whole=True))
-            features = parts.features
-            of_mentions, of_arcs = (
-                features.for_mentions(mentions),
-                features.for_arcs(mentions, arcs),
+            taught = partial(beliefs.labellings, rows) if beliefs else None
+            yield self.instance(
+                whole if n_pieces == 1 else _piece(whole, rows), entity[rows], taught
             )
-            inputs = ScorerInput(of_mentions, arcs, of_arcs, source=mentions)
-            features.check(inputs)
-            labellings = beliefs.labellings(rows, arcs) if beliefs else []
-            labels = labellings[0].labels if beliefs else labels_of(mentions, entity[rows], arcs)
-            yield Instance(mentions.table, inputs, labels, use.weight, labellings)
+
+    def instance(
+        self, mentions: Mentions, entity: np.ndarray, taught: Callable | None = None
+    ) -> Instance:
+        """`taught` gives a teacher's labellings of the arcs."""
+        use, features = Use.of(mentions.doc), self.model.parts.features
+        mentions.domain = use.domain
+        arcs = next(self.model.parts.antecedents(mentions.table, whole=True))
+        of_mentions, of_arcs = features.for_mentions(mentions), features.for_arcs(mentions, arcs)
+        inputs = ScorerInput(of_mentions, arcs, of_arcs, source=mentions)
+        features.check(inputs)
+        labellings = taught(arcs) if taught else []
+        labels = labellings[0].labels if taught else labels_of(mentions, entity, arcs)
+        return Instance(mentions.table, inputs, labels, use.weight, labellings)
 
     def _detect(self, doc: Doc) -> Analysis | None:
         """The mentions to learn from; None for a Doc that only trained the detector."""

@@ -13,8 +13,15 @@ from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.model.scorers.reliability import Reliability, inputs_of
-from spacy_latentcoref.model.training.labels import gold_entities, labels_of, marks_only_pronouns
+from spacy_latentcoref.model.training.labels import (
+    gold_entities,
+    labels_of,
+    marks_of,
+    marks_only_pronouns,
+)
+from spacy_latentcoref.model.training.tags import Gold
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, Arcs
+from spacy_latentcoref.syntax.tokens import Tokens
 
 # In units of the scorer's temperature.
 _BIASES = (0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1.0, 1.0)
@@ -73,16 +80,14 @@ class Development:
         model.dummy_bias = best
 
     def calibrate(self) -> None:
-        """A link is right if it joins two exact gold mentions of one entity."""
-        inputs, right = [], []
-        for mentions in filter(len, self._whole):
+        """A link is right if it joins two exact gold mentions of one entity. A tagger's phrases
+        stop at their heads, so for those the heads count."""
+        inputs, right, has_tagger = [], [], self.model.parts.tagger is not None
+        for mentions in filter(len, self.mentions if has_tagger else self._whole):
             links = self.model.link(mentions)
-            clusters = clusters_of(mentions.doc, self.prefix)
-            gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
-            entity = np.array([gold.get(span, -1) for span in self.model.ranges(mentions)])
-            linked = _is_scored(links)
-            inputs.append(self.model.calibration.inputs(mentions.table, links)[linked])
-            right.append(((entity >= 0) & (entity == entity[links.antecedent]))[linked])
+            used, is_right = (self._by_heads if has_tagger else self._by_spans)(mentions, links)
+            inputs.append(self.model.calibration.inputs(mentions.table, links)[used])
+            right.append(is_right[used])
         if inputs:
             self.model.calibration.fit(np.vstack(inputs), np.concatenate(right))
 
@@ -90,16 +95,30 @@ class Development:
         """Here a link is right if its mentions have the heads of two mentions of one entity."""
         model, examples = self.model, []
         for mentions in filter(len, self.mentions):
-            links, table = model.link(mentions), mentions.table
-            entity = gold_entities(mentions, model.parts.trees(mentions.doc)[1], self.prefix)
-            # Each mention with two arcs: the dummy, and its link.
-            pairs = np.stack([np.full(len(table), DUMMY), links.antecedent], axis=1)
-            arcs = Arcs(0, np.arange(len(table) + 1) * 2, pairs.ravel())
-            labels = labels_of(mentions, entity, arcs)[1::2]
-            used = _is_scored(links) & (labels != UNKNOWN)
-            if marks_only_pronouns(mentions.doc):
-                used &= table["type"] == PRONOUN
-            kinds, inputs = inputs_of(table, links, model.calibration.temperature)
-            examples.append((kinds[used], inputs[used], labels[used] == RIGHT))
+            links = model.link(mentions)
+            used, is_right = self._by_heads(mentions, links)
+            kinds, inputs = inputs_of(mentions.table, links, model.calibration.temperature)
+            examples.append((kinds[used], inputs[used], is_right[used]))
         if examples:
             model.reliability = Reliability.fit(*map(np.concatenate, zip(*examples, strict=True)))
+
+    def _by_spans(self, mentions: Mentions, links: Revised) -> tuple[np.ndarray, np.ndarray]:
+        """Which links can be judged, and which are right."""
+        clusters = clusters_of(mentions.doc, self.prefix)
+        gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
+        entity = np.array([gold.get(span, -1) for span in self.model.ranges(mentions)])
+        return _is_scored(links), (entity >= 0) & (entity == entity[links.antecedent])
+
+    def _by_heads(self, mentions: Mentions, links: Revised) -> tuple[np.ndarray, np.ndarray]:
+        doc, trees, count = mentions.doc, self.model.parts.trees, len(mentions)
+        if trees is None:
+            entity = Gold(doc, Tokens.from_doc(doc), self.prefix).entities_of(mentions)
+        else:
+            entity = gold_entities(mentions, trees(doc)[1], self.prefix)
+        # Each mention with two arcs: the dummy, and its link.
+        pairs = np.stack([np.full(count, DUMMY), links.antecedent], axis=1)
+        labels = labels_of(mentions, entity, Arcs(0, np.arange(count + 1) * 2, pairs.ravel()))[1::2]
+        used = _is_scored(links) & (labels != UNKNOWN)
+        if marks_only_pronouns(doc) and marks_of(doc).pronouns is None:
+            used &= mentions.table["type"] == PRONOUN
+        return used, labels == RIGHT

@@ -11,18 +11,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from spacy_latentcoref.errors import LatentCorefError, WeightsError, blaming, how_to_install
 
 FOLDER_VARIABLE = "LATENTCOREF_ENCODER"
 _CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
-_MODULES = ("torch", "tokenizers", "safetensors", "huggingface_hub", "transformers")
+_EXTRAS = {
+    "hub": ("safetensors", "huggingface_hub", "onnx"),
+    "accurate": ("safetensors", "huggingface_hub", "onnx", "torch", "transformers"),
+}
 SIZES = ("num_hidden_layers", "num_attention_heads", "hidden_size", "intermediate_size")
-_WORDS = "embeddings.word_embeddings.weight"
+WORDS = "embeddings.word_embeddings.weight"
 
 
 @dataclass
-class Source:
+class EncoderFiles:
     place: str
     folder: Path
     config: dict[str, Any]
@@ -32,9 +37,9 @@ class Source:
     names: dict[str, str]  # each tensor's name in the file, by its plain name
 
     @classmethod
-    def open(cls, name: str, revision: str | None = None) -> "Source":
+    def open(cls, name: str, revision: str | None = None) -> "EncoderFiles":
         """`name` is a hub model or a folder. The user's variable goes before it."""
-        check_extra()
+        check_extra("hub")
         from safetensors import SafetensorError, safe_open
 
         from spacy_latentcoref.model.encoder.subwords import Subwords
@@ -54,7 +59,7 @@ class Source:
         except (LookupError, TypeError, ValueError) as error:
             raise damaged_encoder(place, error) from error
         try:
-            file = safe_open(str(paths[_WEIGHTS]), "pt")
+            file = safe_open(str(paths[_WEIGHTS]), "np")
         except SafetensorError as error:
             raise damaged_encoder(place, error) from error
         positions = config.get("position_embedding_type") or "absolute"
@@ -68,14 +73,28 @@ class Source:
         names = {_plain(stored): stored for stored in file.keys()}  # noqa: SIM118
         return cls(place, paths[_CONFIG].parent, config, definition, subwords, file, names)
 
+    @property
+    def n_places(self) -> int:
+        """The most subwords that it reads. RoBERTa counts them from after its padding index."""
+        config = self.config
+        skipped = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+        return int(config["max_position_embeddings"] - skipped)
+
+    def tensor(self, name: str, rows: slice | None = None) -> np.ndarray:
+        if name not in self.names:
+            raise damaged_encoder(self.place, KeyError(name))
+        stored = self.names[name]
+        found = self.file.get_slice(stored)[rows] if rows else self.file.get_tensor(stored)
+        return found.astype(np.float32)
+
     def fingerprint(self) -> str:
         """Of the vocabulary and a row of every matrix, however the files were saved."""
         digest = hashlib.blake2b(digest_size=8)
         digest.update(json.dumps(sorted(self.subwords.vocabulary().items())).encode())
         for name in sorted(self.names):
-            if name == _WORDS or (name.startswith("encoder.") and name.endswith("dense.weight")):
-                row = self.file.get_slice(self.names[name])[-1:]
-                digest.update(row.half().numpy().astype("<f2").tobytes())
+            if name == WORDS or (name.startswith("encoder.") and name.endswith("dense.weight")):
+                count = self.file.get_slice(self.names[name]).get_shape()[0]
+                digest.update(self.tensor(name, slice(count - 1, count)).astype("<f2").tobytes())
         return digest.hexdigest()
 
 
@@ -91,13 +110,11 @@ def _plain(name: str) -> str:
     return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
-def check_extra(*further: str) -> None:
-    if missing := [
-        name for name in (*_MODULES, *further) if importlib.util.find_spec(name) is None
-    ]:
+def check_extra(extra: str) -> None:
+    if missing := [name for name in _EXTRAS[extra] if importlib.util.find_spec(name) is None]:
+        use = "uses a pretrained encoder" if extra == "hub" else "runs its encoder in PyTorch"
         raise LatentCorefError(
-            f"This resolver uses a pretrained encoder, which needs {', '.join(missing)}. "
-            + how_to_install("accurate")
+            f"This resolver {use}, which needs {', '.join(missing)}. {how_to_install(extra)}"
         )
 
 

@@ -25,7 +25,7 @@ def overwrite(path, data):
 
 
 def opened(**changes):
-    return minilm.encoder(**changes).attrs["encoder"].source
+    return minilm.encoder(**changes).attrs["encoder"].files()
 
 
 def test_the_users_folder_serves_for_the_hub(encoder, own, parser, monkeypatch):
@@ -36,11 +36,16 @@ def test_the_users_folder_serves_for_the_hub(encoder, own, parser, monkeypatch):
     assert np.array_equal(*(minilm.encode(model, doc)[0].states for model in (local, encoder)))
 
 
-def test_a_missing_extra_is_named(monkeypatch, parser):
+@pytest.mark.parametrize(
+    ("module", "extra", "int8"), [("torch", "accurate", False), ("safetensors", "hub", True)]
+)
+def test_a_missing_extra_is_named(monkeypatch, parser, tmp_path, module, extra, int8):
+    monkeypatch.setenv("LATENTCOREF_CACHE", str(tmp_path))
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.layer._READERS", {})
     find = importlib.util.find_spec
-    monkeypatch.setattr(importlib.util, "find_spec", lambda n: None if n == "torch" else find(n))
-    with pytest.raises(LatentCorefError, match=r"needs torch.*\[accurate\]"):
-        minilm.encode(minilm.encoder(), parser("Mia left."))
+    monkeypatch.setattr(importlib.util, "find_spec", lambda n: None if n == module else find(n))
+    with pytest.raises(LatentCorefError, match=rf"needs {module}.*\[{extra}\]"):
+        minilm.encode(minilm.encoder(int8=int8), parser("Mia left."))
 
 
 def test_an_unreachable_hub_is_named(folder, monkeypatch):

@@ -1,0 +1,1 @@
+"""The corpora, calibration and scores of the model `multilingual`."""
