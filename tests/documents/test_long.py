@@ -115,3 +115,8 @@ def test_misuse_is_explained(nlp):
 def test_only_a_string_is_a_text(text):
     with pytest.raises(LatentCorefError, match="must be a string"):
         resolve_long(spacy.blank("en"), text)
+
+
+def test_a_text_past_the_limit_is_refused(nlp):
+    with pytest.raises(LatentCorefError, match="over 50,000,000 characters"):
+        resolve_long(nlp, "a" * 50_000_001)
