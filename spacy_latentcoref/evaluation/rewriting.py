@@ -18,8 +18,8 @@ from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.hosted import Attached, Dropped, phrases
 from spacy_latentcoref.corpora.patterns import word_pattern
 from spacy_latentcoref.evaluation.pronouns import PRONOUN, has_pronoun_labels, pronoun_labels
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import get_profile
-from spacy_latentcoref.syntax import roles
 from spacy_latentcoref.util.symbols import symbols
 
 _CONTEXT = 30

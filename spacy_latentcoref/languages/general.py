@@ -235,4 +235,4 @@ def grammar_of(lang: str, dictionary: Lexicon) -> Grammar:
     module = code_of(lang, "grammar")
     if module and hasattr(module, "make_grammar"):
         return module.make_grammar(dictionary)
-    return GeneralGrammar(lang, module and module.RULES)
+    return GeneralGrammar(lang, module.RULES if module else None)

@@ -21,6 +21,7 @@ class WordLists:
     speaker_pronouns: Words = frozenset()  # first and second person
     coordinators: Words = frozenset()
     prepositions: Words = frozenset()
+    genitives: Words = frozenset()  # the prepositions that say whose a thing is
     relatives: Words = frozenset()
     determiners: Words = frozenset()
     definite_articles: Words = frozenset()

@@ -53,7 +53,7 @@ class Additions:
         grammar, known = self.namer.grammar, set(self.namer.words(own))
         if any(token.lower_ in grammar.lexicon.pronouns - known for token in full.tokens):
             return False  # "their party" for "our party"
-        if any(token.pos_ == "ADP" and token.lower_ != "of" for token in full.tokens):
+        if any(t.pos_ == "ADP" and t.lower_ not in grammar.lexicon.genitives for t in full.tokens):
             return False  # Where it was once is not where it is now.
         # Nouns and names tell which one is meant, where "the old house" only describes it.
         added = [token for token in full.tokens if token.lower_ not in known]

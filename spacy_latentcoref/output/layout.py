@@ -32,7 +32,7 @@ def in_blocks(pieces: Iterable[Piece], length: int) -> Iterator[Piece]:
 
 def nest(text: str, mentions: list[Mention], points: Collection[int] = ()) -> Iterator[Piece]:
     """`mentions` are in text order. `points` are the offsets where a label is to go."""
-    opening, dropped = defaultdict(list), defaultdict(list)
+    opening, dropped = (defaultdict[int, list[Mention]](list) for _ in range(2))
     for mention in mentions:
         (dropped if mention.type == "dropped" else opening)[mention.span.start_char].append(mention)
     closing = Counter(mention.span.end_char for own in opening.values() for mention in own)

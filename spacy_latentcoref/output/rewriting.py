@@ -92,7 +92,7 @@ class Rewriter:
                 is_known |= self._is_plain(mention, subject == (entity, sentence))
                 if self._may_be_subject(mention, subject[1] != sentence):
                     subject = entity, sentence
-            if is_known or (draft.replaced(mention)):
+            if is_known or draft.replaced(mention):
                 continue
             if not is_anaphor:
                 named.add((entity, sentence))

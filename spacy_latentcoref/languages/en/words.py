@@ -269,6 +269,7 @@ LEXICON = WordLists(
     speaker_pronouns=SPEAKER_PRONOUNS,
     coordinators=_words("and or &"),
     prepositions=PREPOSITIONS,
+    genitives=_words("of"),
     relatives=_words("who whom whose which that where when"),
     determiners=DETERMINERS,
     definite_articles=_words("the"),
