@@ -33,6 +33,7 @@ __all__ = ["make_kernel_mentions", "make_latent_coref"]
         "aliases": [],
         "genders": {},
         "trees": None,
+        "threads": 1,
         "scorer": {"@scorers": "latentcoref.Scorer.v1"},
     },
     default_score_weights={
@@ -52,6 +53,7 @@ def make_latent_coref(
     aliases: Any,
     genders: Any,
     trees: Any,
+    threads: int,
     scorer: Callable | None,
 ) -> Any:
     from spacy_latentcoref.mentions.hints import Hints
@@ -66,6 +68,7 @@ def make_latent_coref(
         threshold=threshold,
         hints=Hints(aliases, genders),
         trees=trees,
+        threads=threads,
         scorer=scorer,
     )
 

@@ -23,6 +23,7 @@ from spacy_latentcoref.model.annotations import (
     write_clusters,
 )
 from spacy_latentcoref.model.coref import Clock, CorefModel, no_clock
+from spacy_latentcoref.model.encoder.settings import THREADS
 from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.util.storage import Bundle
@@ -48,14 +49,17 @@ class LatentCoref(Pipe):
         hints: Hints,
         trees: TreeSource | None,
         scorer: Callable | None,
+        threads: int = 1,
     ) -> None:
+        if threads < 1:
+            raise LatentCorefError(f"{name} is given {threads} threads. Give 1 or more.")
         if not 0 <= threshold <= 1:
             raise LatentCorefError(f"The threshold of {name} is {threshold}. Give 0 to 1.")
         if not prefix:
             raise LatentCorefError(f"The prefix of {name} is empty. Give one, or leave it out.")
         self.language, self.name, self.pretrained = language, name, pretrained
         self.prefix, self.singletons, self.threshold = prefix, singletons, threshold
-        self.hints, self.trees, self.scorer = hints, trees, scorer
+        self.hints, self.trees, self.scorer, self.threads = hints, trees, scorer, threads
         self._resolver: CorefModel | None = None
         self._trainer: Trainer | None = None
         # In training: the components that parse a Doc which comes unparsed.
@@ -110,6 +114,7 @@ class LatentCoref(Pipe):
 
     def predict_doc(self, doc: Doc, clock: Clock | None = None) -> list[Prediction]:
         """`clock` is called with each stage's name as the stage ends."""
+        THREADS.set(self.threads)
         resolver, clock = self.resolver, clock or no_clock
         hints = self.hints.with_doc(doc)
         if all(token.is_space for token in doc):
@@ -302,7 +307,7 @@ class LatentCoref(Pipe):
 
 _SETTINGS = (
     *("language", "name", "pretrained", "prefix", "singletons"),
-    *("threshold", "hints", "trees", "scorer"),
+    *("threshold", "hints", "trees", "scorer", "threads"),
 )
 
 

@@ -3,12 +3,14 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from threading import get_ident
 
 import pytest
 import spacy
 from threadpoolctl import threadpool_limits
 
 from spacy_latentcoref.model import recipe
+from spacy_latentcoref.model.encoder.portable import PortableReader
 from spacy_latentcoref.weights import finder as weights
 from tests.pipeline.plain import output
 from tests.training import small
@@ -49,3 +51,18 @@ def test_the_base_install_resolves_and_fine_tunes_offline(parser, tmp_path, monk
     command = [sys.executable, "-c", code, corpus, tmp_path / "out"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "Mia lost Mia's key.\n"), done.stderr
+
+
+def test_threads_read_windows_side_by_side_with_the_same_result(component, parser, monkeypatch):
+    text, seen, run = (
+        " ".join(own["text"] for own in small.records("dev")),
+        set(),
+        PortableReader._run,
+    )
+    alone = component(parser(text))._.coref.to_json()
+    monkeypatch.setattr(PortableReader, "_run", lambda *own: seen.add(get_ident()) or run(*own))
+    threaded = spacy.blank("en").add_pipe("latent_coref", config={"threads": 2})
+    assert threaded(parser(text))._.coref.to_json() == alone
+    assert len(seen - {get_ident()}) == 2
+    with pytest.raises(ValueError, match="0 threads"):
+        spacy.blank("en").add_pipe("latent_coref", config={"threads": 0})

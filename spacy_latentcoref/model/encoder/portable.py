@@ -1,19 +1,21 @@
 """Runs an 8-bit encoder by ONNX Runtime.
 
-It reads one window at a time, on the caller's thread. So no text affects another's result, and a
-forked process misses no pool of threads.
+Each window is read by itself on one thread, and no thread outlasts its text. So no text affects
+another's result, and a forked process misses no pool of threads.
 """
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from spacy_latentcoref.errors import blaming
 from spacy_latentcoref.model.encoder.encoding import FLOOR, MOST, REACH, Encoding
-from spacy_latentcoref.model.encoder.settings import Settings
+from spacy_latentcoref.model.encoder.settings import THREADS, Settings
 from spacy_latentcoref.model.encoder.subwords import Subwords
 from spacy_latentcoref.model.encoder.windows import Passage, Window, windows
 from spacy_latentcoref.util.jit import jit_vectorised, lanes
@@ -64,19 +66,24 @@ class PortableReader:
         self.outputs += dict.fromkeys(f"attention.{layer}" for layer, _ in selection.heads)
 
     def __call__(self, passages: Sequence[Passage], adapters: Mapping) -> list[Encoding]:
-        cutting = self.subwords, self.size, self.settings.overlap
-        return [
-            passage.joined(list(map(self._read, windows(passage, *cutting))), self.settings)
-            for passage in passages
-        ]
+        encodings = []
+        for passage in passages:
+            own = list(windows(passage, self.subwords, self.size, self.settings.overlap))
+            outputs = _mapped(self._run, own, min(THREADS.get(), len(own)))
+            encodings.append(passage.joined(list(map(self._read, own, outputs)), self.settings))
+        return encodings
 
-    def _read(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
-        """The states of its own tokens, and the attention of its own anchors."""
-        selection, is_open = self.settings.selection, window.passage.find_anchors is not None
+    def _run(self, window: Window) -> list[np.ndarray]:
+        is_open = window.passage.find_anchors is not None
         # The runtime's products need at least one row.
         asked = np.arange(len(window.ids)) if is_open else _subwords_of(window.anchors().ranges)[0]
         inputs = {"rows": asked if len(asked) else np.zeros(1, np.int64), **self._words(window.ids)}
-        outputs, n_layers = self.session.run(self.outputs, inputs), len(selection.layers)
+        return self.session.run(self.outputs, inputs)
+
+    def _read(self, window: Window, outputs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """The states of its own tokens, and the attention of its own anchors."""
+        selection, is_open = self.settings.selection, window.passage.find_anchors is not None
+        n_layers = len(selection.layers)
         means = [_means(own, window.ranges).clip(-MOST, MOST) for own in outputs[:n_layers]]
         states = np.stack(means, axis=1).astype(np.float16)
         window.mark(states)
@@ -96,6 +103,19 @@ class PortableReader:
         if "words" not in self.arrays:
             return {"ids": ids}
         return {"words": self.arrays["words"][ids] * self.arrays["units"][ids, None]}
+
+
+def _mapped(run: Callable[[Window], Any], own: list[Window], threads: int) -> Iterator[Any]:
+    """In order, and only a few windows ahead, since their attention is large."""
+    if threads < 2:
+        yield from map(run, own)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running = deque(pool.submit(run, window) for window in own[:threads])
+        for window in own[threads:]:
+            running.append(pool.submit(run, window))
+            yield running.popleft().result()
+        yield from (each.result() for each in running)
 
 
 def _subwords_of(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
