@@ -20,7 +20,7 @@ vars:
 
   gum_trees: true  # the papers' experiments on ontogum use GUM's own trees and dependencies
   options: ""  # further options of an experiment or of the benchmark, as in "--values=30,100"
-  pretrained: en  # the weights for finetune-litbank, benchmark and calibrate
+  pretrained: en  # the weights for finetune-litbank, benchmark, rules and calibrate
   documents: 10,80  # how many finetune-litbank trains on
 
   assets: assets  # the folder of the corpora
@@ -183,6 +183,11 @@ commands:
     help: Score quotation attribution on LitBank
     script:
       - python -m scripts.project quotations ${vars.selection} ${vars.measurement}
+
+  - name: rules
+    help: Score each rule on and off, and measure the precision of its links
+    script:
+      - python -m scripts.project rules 'assets=${vars.assets}' 'pretrained=${vars.pretrained}' force=${vars.force}
 
   - name: benchmark
     help: Measure time and memory on OntoGUM and on a whole novel

@@ -16,7 +16,7 @@ _MODULES = {
     "workflow": ["convert", "parse", "fit", "evaluate", "package"],
     "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", *_WEIGHTS],
     "finetuning": ["finetune-litbank"],
-    "measuring": ["quotations", "benchmark"],
+    "measuring": ["quotations", "rules", "benchmark"],
     "papers": ["experiment"],
 }
 # The module `languages` has its own version of these.
@@ -24,7 +24,7 @@ _BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
 _CONCLUDED = ("fit", "evaluate", "package")
 _ENGLISH_ONLY = (
     *("lexicon", "detector", "parse-shipped", "weights-fast", "weights-accurate", "calibrate"),
-    *("finetune-litbank", "quotations", "benchmark"),
+    *("finetune-litbank", "quotations", "rules", "benchmark"),
 )
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}
 

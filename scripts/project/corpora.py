@@ -114,6 +114,10 @@ def _read_pronouns(files: list[Path], split: str, report: Report) -> Iterator[Do
     return _read_labelled(kept, report)
 
 
+def _work(settings: Settings, split: str) -> list[Path]:
+    return _unfetchable(settings, "work", f"{split}.jsonl")
+
+
 def _labels(settings: Settings, split: str) -> list[Path]:
     return [*sorted(LABELS.glob("*.jsonl")), *_unfetchable(settings, "open-text", "*.jsonl")]
 
@@ -162,6 +166,7 @@ SMALL_SAMPLE = Corpus("sample-small", _sample, read=partial(_read_sample, 1), ep
 # Only ever trained on beside another corpus, since it marks no whole entities.
 GAP = Corpus("gap", _gap, ("gap",))
 PRONOUNS = Corpus("pronouns", _pronouns, read=_read_pronouns)
+WORK = Corpus("work", _work)
 OWN_LABELS = Corpus("labels", _labels, read=_read_labels)
 WRITTEN_TEXTS = Corpus("written", lambda *_: sorted(WRITTEN.glob("*.txt")), read=_read_written)
 ROLES = Corpus("roles", lambda *_: sorted(WRITTEN.glob("roles/*.txt")), read=_read_written)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, combinations
 
 import numpy as np
 from spacy.symbols import ADP
@@ -135,11 +136,14 @@ def keep_apart(text: Evidence, chains: Chains) -> None:
     """Cut the weakest link on each path between two mentions that cannot be one entity."""
     roots = chains.roots()
     rivals = defaultdict(list)
-    for i, j in text.apart:
+    alias, named = text.table["alias"].tolist(), defaultdict(dict)
+    for j in np.flatnonzero(alias).tolist():
+        named[roots[j]].setdefault(alias[j], j)
+    for i, j in chain(text.apart, *(combinations(own.values(), 2) for own in named.values())):
         if roots[i] == roots[j]:
             rivals[i].append(j)
             rivals[j].append(i)
-    faulty, parts, alias = {roots[j] for j in rivals}, Partition(), text.table["alias"].tolist()
+    faulty, parts = {roots[j] for j in rivals}, Partition()
     links = [(j, i) for j, i in enumerate(chains.antecedent) if i != DUMMY and roots[j] in faulty]
     # Those between the names of one entity hold best.
     links.sort(

@@ -5,23 +5,20 @@ Hale, or only one Edith. Here the fullest names found the people, and each short
 one person who can bear it. A form that several could bear is left to the scorer.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from spacy_latentcoref.entities.spelling import Page, Speller, Spelling
-from spacy_latentcoref.entities.things import false_names, houses, names_firm
-from spacy_latentcoref.entities.usage import Usage
-from spacy_latentcoref.entities.vocabulary import Vocabulary, among
-from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.profile import FEMININE, INDEFINITE, MASCULINE
+from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.spellings import name_of, written_names
+from spacy_latentcoref.entities.talk import Talk
+from spacy_latentcoref.languages.names import HONORIFIC, POST, Name, Title
+from spacy_latentcoref.languages.profile import FEMININE, MASCULINE
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.mentions.properties import NAME, NOMINAL
-from spacy_latentcoref.mentions.table import Mentions
+from spacy_latentcoref.mentions.properties import PRONOUN
 
-_SEXES = (MASCULINE, FEMININE)
 # The share of all bearers' mentions by which one of them takes a recurring short form.
 _DOMINANT = 2 / 3
 # More bearers than this make a word no one's, and the cap keeps the work linear.
@@ -29,439 +26,268 @@ _MOST_BEARERS = 12
 
 
 @dataclass(eq=False)
-class Person:
-    surname: str = ""
-    given: tuple[str, ...] = ()
-    generation: str = ""
-    is_wife: bool = False  # `given` is her husband's, as in "Mrs. John Hale"
-    sex: int = 0
-    titles: set[str] = field(default_factory=set)
-    spellings: list[Spelling] = field(default_factory=list)
+class Form:
+    """One way to name a person, in all its spellings."""
+
+    name: Name
+    title: Title | None
+    usual_sex: int  # of its first word as a given name
     mentions: list[int] = field(default_factory=list)
-    has_namesake: bool = False
+
+    @property
+    def is_married(self) -> bool | None:
+        return self.title and self.title.married
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.title or self.name.given)
 
 
-class Cast:
-    def __init__(
-        self, mentions: Mentions, page: Page, vocabulary: Vocabulary, recurring: int
-    ) -> None:
-        self._table, self._vocabulary, self._recurring = mentions.table, vocabulary, recurring
-        self._speller = Speller(mentions, page, vocabulary)
-        self._usage = Usage(mentions)
-        self.people: list[Person] = []
-        self._by_surname: dict[str, list[Person]] = defaultdict(list)
-        self._by_given: dict[str, list[Person]] = defaultdict(list)
-        self._uses: dict[Spelling, list[int]] = defaultdict(list)
-        self._located: dict[Spelling, list[int]] = defaultdict(list)
-        self._places = (self._table["sentence"] << 32 | self._table["turn"]).tolist()
-        self._firms: list[int] = []
-        self._visits = Counter[Spelling]()
-        self._ages: dict[int, str] = {}  # the "old" or "young" before a mention
-        self._read(page, false_names(mentions, page, vocabulary, recurring))
-        self._drop_epithets()
-        known = self._speller.given_names
-        found = houses(self._uses, self._visits, self._table, vocabulary, known, recurring)
-        self._houses = [self._uses.pop(form) + self._located.pop(form, []) for form in found]
-        self._titled_sexes: dict[str, set[int]] = defaultdict(set)
-        for form in filter(self._sex_of_title, self._uses):
-            self._titled_sexes[form.last].add(self._sex_of_title(form))
+@dataclass(eq=False)
+class Person:
+    forms: list[Form] = field(default_factory=list)
+    mentions: list[int] = field(default_factory=list)
+    sex: int = 0  # as titles or pronouns show it
+
+    @property
+    def usual(self) -> Form:
+        """The most used of its full forms. A rarer, longer one may hold a stray word."""
+        return max(self.forms, key=lambda form: (bool(form.name.given), len(form.mentions)))
+
+    @property
+    def name(self) -> Name:
+        return self.usual.name
+
+    @property
+    def is_wife(self) -> bool:
+        """As "Mrs. John Hale" is, who bears her husband's given name."""
+        first = self.usual
+        return bool(first.is_married and first.name.given) and first.usual_sex == MASCULINE
+
+    @property
+    def called(self) -> list[int]:
+        """The mentions by the given name alone."""
+        forms = (form for form in self.forms if form.is_bare)
+        return [
+            j for form in forms if form.name.surname != self.name.surname for j in form.mentions
+        ]
+
+
+def people(text: Evidence) -> list[Person]:
+    """Those whose mentions are to be held together, or apart from a namesake's. A rare name that
+    nothing bears on stays free to be someone's other name."""
+    return _Cast(text).gather()
+
+
+def same_name(text: Evidence) -> Iterator[list[int]]:
+    """The uses of the form by which a person is first named."""
+    return (min(form.mentions for form in person.forms) for person in text.once(people))
+
+
+def short_name(text: Evidence) -> Iterator[list[int]]:
+    return (person.mentions for person in text.once(people) if len(person.forms) > 1)
+
+
+class _Cast:
+    def __init__(self, text: Evidence) -> None:
+        self._text, self._table, self._talk = text, text.table, text.once(Talk)
+        self._following_sex = _following_sex(text.table)
+        self._people: list[Person] = []
+        self._by_word: dict[str, list[Person]] = defaultdict(list)
+        self._forms: dict[str, Form] = {}
+        for j, tokens in text.once(written_names).items():
+            name = name_of(text, tokens)
+            # In "his son Cuthbert", the name may also be the father's.
+            is_relative = len(tokens) == 1 and text[tokens.start - 1] in text.lists["relatives"]
+            if name.is_person and name.surname and not is_relative:
+                if name.key not in self._forms:
+                    title = name.title if name.title and name.title.kind != POST else None
+                    sex = text.given_sex(tokens[name.core], codes.WEAK)
+                    self._forms[name.key] = Form(name, title, sex)
+                self._forms[name.key].mentions.append(j)
+        self._titled: dict[str, set[tuple[int, bool | None]]] = defaultdict(set)
+        for form in self._forms.values():
+            if form.name.gender and not form.name.given:
+                self._titled[form.name.surname].add((form.name.gender, form.is_married))
 
     def gather(self) -> list[Person]:
-        """The people whose mentions are to be held together, or apart from a namesake's."""
-        forms = sorted(self._uses, key=lambda form: (-len(form.given), -len(self._uses[form])))
+        forms = sorted(self._forms.values(), key=_fullest_first)
         personal = set(filter(self._is_personal, forms))
-        called = {form.last for form in personal if not form.given and self._recurs(form)}
-        called &= self._speller.given_names
-        personal |= {form for form in forms if self._completes(form, called)}
-        surnames = {form.last for form in personal if form.title or form.given}
-        personal |= {form for form in forms if form.last in surnames and self._acts(form)}
-        full = [form for form in forms if form.given]
-        named = {form[1:] for form in full if form in personal}
-        husbands = {form[1:] for form in full if self._sex_of_title(form) == MASCULINE}
-        for form in sorted(full, key=lambda form: form.given[0] in self._vocabulary.formal_names):
-            if form[1:] in named and not self._place_given_names(form):
-                self._place_full_name(form, form[1:] in husbands or form.given[0] in surnames)
-        short = [form for form in forms if not form.given and not self._is_family(form, surnames)]
-        titled = {(form.title, form.last) for form in short}
-        short = [form for form in short if not self._place_given_name(form, form in personal)]
-        for form in sorted(short, key=lambda form: not self._sex_of_title(form)):
-            if form in personal and self._sex_of_title(form):
-                self._place_titled(form, titled)
-            elif form in personal:
-                self._place_surname(form)
-        self._join_by_address()
-        for family in self._by_surname.values():
-            for person in family:
-                person.has_namesake |= len(family) > 1
-        return [person for person in self.people if person.mentions and self._is_settled(person)]
-
-    def places(self) -> list[list[int]]:
-        """The mentions of each house, and of each recurring name that often follows "in"."""
-        return self._houses + [
-            self._uses.get(form, []) + located
-            for form, located in self._located.items()
-            if len(located) >= self._recurring and self._is_place(form)
-        ]
-
-    def firms(self) -> list[int]:
-        """The mentions in which a name is the start of a firm's."""
-        return self._firms
-
-    def _read(self, page: Page, false: set[int]) -> None:
-        table = self._table
-        plain = ((table["type"] == NAME) | self._mistagged(page)) & (table["coordinated"] == 0)
-        plain &= (table["definiteness"] != INDEFINITE) & (table["role"] != roles.COMPOUND)
-        named = np.flatnonzero(plain)
-        # Most names are those of a place or a firm that comes up once or twice.
-        _, word, counts = np.unique(table["head_word"][named], False, True, True)
-        may_be_person = (table["entity_class"][named] <= codes.PERSON) | (table["title"][named] > 0)
-        is_wanted = (np.bincount(word, may_be_person) > 0) | (counts >= self._recurring)
-        named = named[
-            is_wanted[word] | among(table["head_word"][named], self._vocabulary.nicknames)
-        ]
-        columns = (named.tolist(), table["head"][named].tolist(), table["end"][named].tolist())
-        for mention, head, end in zip(*columns, strict=True):
-            if mention not in false and (found := self._speller(head, end)):
-                form, first = found
-                if not form.title and names_firm(page, first, head, self._vocabulary):
-                    self._firms.append(mention)
-                    continue
-                before = page[page.before(first)].lower()
-                is_plain = not form.title and bool(table["function"][mention] != codes.POSSESSOR)
-                self._visits[form] += is_plain and before in self._vocabulary.destinations
-                if before in self._vocabulary.ages:
-                    self._ages[mention] = before
-                is_located = is_plain and before in self._vocabulary.locatives
-                (self._located if is_located else self._uses)[form].append(mention)
-
-    def _mistagged(self, page: Page) -> np.ndarray:
-        """Lone uses of a recurring name that were tagged as a noun, as one in capitals often is."""
-        table = self._table
-        words, counts = np.unique(table["head_word"][table["type"] == NAME], return_counts=True)
-        found = (table["type"] == NOMINAL) & (table["start"] == table["head"])
-        found &= np.isin(table["head_word"], words[counts >= self._recurring])
-        heads = table["head"][found].tolist()
-        found[found] = [page[i][0].isupper() and not self._speller.is_common(i) for i in heads]
-        return found
-
-    def _drop_epithets(self) -> None:
-        """In a rare "Yorkshire Edith", the much-used given name is no surname."""
-        known = self._speller.given_names
-        given = {form.given[0] for form in self._uses if form.given} & known
-        given -= {form.last for form in self._uses if form.title and form.given}
-        for form in [form for form in self._uses if len(form.given) == 1]:
-            short = form._replace(given=())
-            is_rare = 4 * len(self._uses[form]) <= len(self._uses.get(short, ()))
-            is_name = form.given[0] in known or form.given[0].endswith(".")
-            if is_rare and form.last in given and not is_name:
-                self._uses[short] = sorted(self._uses[short] + self._uses.pop(form))
-
-    def _is_place(self, form: Spelling) -> bool:
-        return 8 * len(self._located.get(form, ())) > len(self._uses.get(form, ()))
-
-    def _is_personal(self, form: Spelling) -> bool:
-        uses, vocabulary = self._uses[form], self._vocabulary
-        classes = self._table["entity_class"][uses].tolist()
-        if form.title:  # but not "Duke Energy"
-            if (
-                form.title.rstrip(".") + "." in vocabulary.titles
-                or form.title in vocabulary.unmarried
-            ):
-                return True
-            if codes.PERSON in classes or not any(classes):
-                return True
-        elif 2 * classes.count(codes.PERSON) >= len(classes) and not self._is_place(form):
-            return True
-        speeches = self._usage.speeches(uses) + self._usage.labels(uses)
-        if speeches >= self._recurring and self._usage.leaning(uses):
-            return True
-        return self._acts(form) and bool(self._usage.sex(uses))
-
-    def _acts(self, form: Spelling) -> bool:
-        """Whether a recurring name behaves as a person's, whatever the recogniser calls it."""
-        functions = self._table["function"][self._uses[form]].tolist()
-        acting = functions.count(codes.SUBJECT) + functions.count(codes.POSSESSOR)
-        return self._recurs(form) and 4 * acting >= len(functions) and not self._is_place(form)
-
-    def _completes(self, form: Spelling, given_names: set[str]) -> bool:
-        """Whether it adds a surname to a character's name, whatever the recogniser calls it."""
-        if not form.given or form.given[0] not in given_names:
-            return False
-        uses = self._table[self._uses[form]]
-        is_word = form.last in self._vocabulary.buildings or self._speller.is_common(
-            uses["head"][0]
-        )
-        return not is_word and bool((uses["entity_class"] <= codes.ORGANISATION).all())
-
-    def _is_family(self, form: Spelling, surnames: set[str]) -> bool:
-        """As "the Hales" and "the Miss Hales" are."""
-        is_plural = form.last.endswith("s") and form.last[:-1] in surnames
-        return is_plural and bool(self._table["definiteness"][self._uses[form]].any())
-
-    def _recurs(self, form: Spelling) -> bool:
-        return len(self._uses[form]) >= self._recurring
-
-    def _sex_of_title(self, form: Spelling) -> int:
-        sex = self._vocabulary.titles.get(form.title, 0)
-        return sex if sex in _SEXES else 0
-
-    def _place_full_name(self, form: Spelling, is_his: bool) -> None:
-        sex = self._speller.sex_of_given.get(form.given[0], 0)
-        is_wife = form.title in self._vocabulary.married and sex != FEMININE
-        is_wife &= is_his or sex == MASCULINE
-        family = [
-            person
-            for person in self._family(form)
-            if person.is_wife == is_wife and _shortens(form.given, person.given, self._vocabulary)
-        ]
-        same = [person for person in family if person.generation == form.generation]
-        exact = [person for person in same if person.given == form.given]
-        bearers = exact or same or ([] if form.generation else family)
-        if len(bearers) == 1:
-            person = bearers[0]
-            self._join(form, person)
-        elif not bearers:
-            person = self._found(form, Person(form.last, form.given, form.generation, is_wife, sex))
-        else:
-            return
-        if not is_wife and person not in self._by_given[form.given[0]][-_MOST_BEARERS:]:
-            self._by_given[form.given[0]].append(person)
-
-    def _place_given_names(self, form: Spelling) -> bool:
-        """As "Mary Ann" are those of "Mary Ann Hale"."""
-        bearers = self._fitting(form, self._by_given.get(form.given[0], []))
-        bearers = [person for person in bearers if person.given == (*form.given, form.last)]
-        if len(bearers) == 1:
-            self._join(form, bearers[0])
-        return len(bearers) == 1
-
-    def _place_given_name(self, form: Spelling, is_personal: bool) -> bool:
-        """False if the word is rather a surname, or no one's given name."""
-        bearers = self._fitting(form, self._by_given.get(form.last, []))
-        if form.last not in self._by_given:
-            formal = sorted(self._vocabulary.formal_names.get(form.last, ()))
-            bearers = [person for name in formal for person in self._by_given.get(name, ())]
-            bearers = [p for p in self._fitting(form, bearers) if self._may_be_nicknamed(p, form)]
-        if not bearers or not (is_personal or self._acts(form) or self._is_unlabelled(form)):
-            return False
-        family = self._family(form)
-        if family and (form.title or _size(family) >= _size(bearers)):
-            return False
-        if len(bearers) == 1 and not family:
-            self._join(form, bearers[0])
-        elif self._recurs(form) and (person := self._dominant(bearers)):
-            self._join(form, person)
-        elif self._recurs(form) and len(self._uses[form]) > 4 * _size(bearers):
-            return False  # a character in their own right, whichever of the full names is theirs
-        return True
-
-    def _may_be_nicknamed(self, person: Person, form: Spelling) -> bool:
-        uses = self._uses[form]
-        is_introduced = min(person.mentions) < uses[0] or len(uses) <= len(person.mentions)
-        return is_introduced and not self._meets(form, person, 1)
-
-    def _is_unlabelled(self, form: Spelling) -> bool:
-        """A word that the recogniser passed over, and that is no common one, as "Art" is."""
-        uses = self._table[self._uses[form]]
-        return not uses["entity_class"].any() and not self._speller.is_common(uses["head"][0])
-
-    def _place_titled(self, form: Spelling, titled: set[tuple[str, str]]) -> None:
-        if not self._is_personal(form):
-            return
-        vocabulary, count = self._vocabulary, len(self._uses[form])
-        bearers = self._fitting(form, self._family(form))
-        bearers = [p for p in bearers if not (self._meets(form, p) or self._speak_apart(form, p))]
-        # Beside both a Mr. and a Mrs. Hale, a Robin Hale of unknown sex may be either.
-        if len(self._titled_sexes[form.last]) > 1:
-            bearers = [person for person in bearers if person.sex]
-        # "Mrs. Hale" on every page is not the "Mrs. John Hale" of one, but his mother.
-        bearers = [p for p in bearers if not p.is_wife or 4 * len(p.mentions) >= count]
-        if form.title in vocabulary.married and any(
-            (title, form.last) in titled for title in vocabulary.unmarried
-        ):
-            bearers = [person for person in bearers if person.titles & vocabulary.married]
-        usual = self._dominant(bearers) if self._recurs(form) else None
-        bearers = [person for person in bearers if form.title in person.titles] or bearers
-        # A son who is "Mester Tom" at home is not for that the "Mester Hale" of the house.
-        if usual and not any(
-            s.title == form.title and s.given for p in bearers for s in p.spellings
-        ):
-            bearers = [usual]
-        if len(bearers) == 1:
-            self._join(form, bearers[0])
-        elif self._recurs(form) and (
-            person := self._dominant(bearers) or self._of_same_age(form, bearers)
-        ):
-            self._join(form, person)
-        elif not bearers or self._recurs(form):
-            person = self._found(form, Person(form.last))
-            # "Mrs. John" is not John.
-            person.has_namesake = form.title in vocabulary.married and form.last in self._by_given
-
-    def _of_same_age(self, form: Spelling, people: list[Person]) -> Person | None:
-        """The one of them who is "old" or "young" as the form mostly is, if it often is either."""
-        ages = Counter(filter(None, map(self._ages.get, self._uses[form])))
-        for age, count in ages.most_common(1):
-            alike = [p for p in people if [self._ages.get(m) for m in p.mentions].count(age) > 1]
-            if count >= max(self._recurring, _DOMINANT * ages.total()) and len(alike) == 1:
-                return alike[0]
-        return None
-
-    def _place_surname(self, form: Spelling) -> None:
-        """With no title, or one of either sex."""
-        family = self._family(form)
-        bearers = self._fitting(form, family)
-        # A woman who is only ever "Mrs. Hale" is not called "Hale", nor "Dr. Hale".
-        if self._usage.sex(self._uses[form]) != FEMININE:
-            bearers = [p for p in bearers if p.sex != FEMININE or (p.given and not p.is_wife)]
-            # Nor is one who goes by her given name, where a man has the surname too.
-            if any(p.sex == MASCULINE for p in bearers):
-                bearers = [p for p in bearers if p.sex != FEMININE or not self._goes_by_given(p)]
-        if form.title:
-            bearers = [
-                p for p in bearers if not (self._meets(form, p) or self._lacks_rank(form, p))
-            ]
-        bearers = [person for person in bearers if form.title in person.titles] or bearers
-        if len(bearers) == 1 and (len(family) == 1 or self._recurs(form)):
-            self._join(form, bearers[0])
-        elif self._recurs(form) and (person := self._dominant(bearers)):
-            self._join(form, person)
-        elif not family or (
-            self._recurs(form) and (form.title or len(self._uses[form]) > _size(bearers))
-        ):
-            self._found(form, Person(form.last))
-
-    def _goes_by_given(self, person: Person) -> bool:
-        alone = sum(len(self._uses[f]) for f in person.spellings if f.last != person.surname)
-        return alone >= self._recurring and 2 * alone > len(person.mentions)
-
-    def _lacks_rank(self, form: Spelling, person: Person) -> bool:
-        """The narrator's "Edith" is not "Captain Hale", and if "said Mr. Hale" and "said Dr. Hale"
-        are both common, they are relatives."""
-        full, unmarried = self._vocabulary.full_titles, self._vocabulary.unmarried
-        if full.get(form.title, form.title) in {full.get(title, title) for title in person.titles}:
-            return False
-        speeches = self._usage.speeches(self._uses[form])
-        for other in person.spellings:
-            count = self._usage.speeches(self._uses[other])
-            if other.given or count < self._recurring:
-                continue
-            if other.last != person.surname:
-                is_apart = speeches >= self._recurring or bool(person.titles & unmarried)
-            else:
-                least, most = sorted((count, speeches))
-                is_apart = least >= max(self._recurring, most / 3) and self._sex_of_title(other) > 0
-            if is_apart:
-                return True
-        return False
-
-    def _join_by_address(self) -> None:
-        """If "Miss Hale" is spoken to and never speaks, and "Edith" answers, they are one."""
-        people = [p for p in self.people if len(p.mentions) >= self._recurring and p.sex]
-        on_first_name = [p for p in people if not p.given and _is_bare(p, self._uses)]
-        called = {mention: person for person in on_first_name for mention in person.mentions}
-        for person in people if called else ():
-            if person.given or person in on_first_name or self._usage.speeches(person.mentions) > 1:
-                continue
-            answers = map(called.get, self._usage.answerers(person.mentions))
-            votes = Counter(other for other in answers if other and other.sex == person.sex)
-            for other, count in votes.most_common(1):
-                if count >= max(2, _DOMINANT * votes.total()) and not other.given:
-                    for form in person.spellings:
-                        self._join(form, other)
-                    other.given, person.mentions = (other.surname,), []
-
-    def _speak_apart(self, form: Spelling, person: Person) -> bool:
-        """A narrator keeps to one name, above all in speech tags. So if "said George" and "said
-        Mr. Hale" are both common, they are son and father, and his "Edith" is not "Mrs. Hale"."""
-        by_given = [s for s in person.spellings if not s.title and not s.given]
-        if by_given and form.title in self._vocabulary.married and not person.titles:
-            narrated = self._table["turn"][self._uses[by_given[0]]] == 0
-            return bool(narrated.sum() > 1 and 2 * narrated.sum() > len(narrated))
-        if not by_given or not self._recurs(form):
-            return False
-        counts = [self._usage.speeches(self._uses[own]) for own in (form, by_given[0])]
-        return min(counts) >= self._recurring and 4 * min(counts) >= max(counts)
-
-    def _dominant(self, people: list[Person]) -> Person | None:
-        """By how often each has the full name."""
-        counts = [
-            sum(
-                len(self._uses[form]) for form in person.spellings if form.given or not person.given
-            )
-            for person in people
-        ]
-        pairs = zip(people, counts, strict=True)
-        return next((person for person, count in pairs if count >= _DOMINANT * sum(counts)), None)
-
-    def _family(self, form: Spelling) -> list[Person]:
-        return self._by_surname.get(form.last, [])[-_MOST_BEARERS:]
-
-    def _fitting(self, form: Spelling, people: list[Person]) -> list[Person]:
-        """Those whose sex and titles allow the form's title."""
-        sex, vocabulary = (
-            self._sex_of_title(form) or self._usage.sex(self._uses[form]),
-            self._vocabulary,
-        )
-        ruled_out = {*vocabulary.married} if form.title in vocabulary.unmarried else set()
-        ruled_out |= vocabulary.unmarried if form.title in vocabulary.married else set()
+        words = {word for form in personal for word in (form.name.words[0], form.name.surname)}
+        for form in forms:
+            if form in personal or self._shares_name(form, words):
+                self._place(form)
         return [
             person
-            for person in people[-_MOST_BEARERS:]
-            if not (sex and person.sex and sex != person.sex) and not person.titles & ruled_out
+            for person in self._people
+            if len(person.forms) > 1
+            or len(person.mentions) >= self._text.recurring
+            or len(self._by_word[person.name.surname]) > 1
         ]
 
-    def _meets(self, form: Spelling, person: Person, least: int = 2) -> bool:
-        """Whether one voice uses both names in a sentence too often for them to be one person's."""
-        places = [{self._places[m] for m in own} for own in (self._uses[form], person.mentions)]
-        shared = len(places[0] & places[1])
-        return shared >= least and 25 * shared >= min(map(len, places))
+    def _is_personal(self, form: Form) -> bool:
+        classes = self._table["entity_class"][form.mentions].tolist()
+        if form.title:  # but not "Duke Energy"
+            return form.title.kind == HONORIFIC or codes.PERSON in classes or not any(classes)
+        if 2 * classes.count(codes.PERSON) >= len(classes):
+            return not self._is_located(form)
+        speaks = self._talk.speeches(form.mentions) >= self._text.recurring
+        return self._acts(form) and (speaks or self._sex_by_pronouns(form.mentions) > 0)
 
-    def _found(self, form: Spelling, person: Person) -> Person:
-        self.people.append(person)
-        self._by_surname[person.surname].append(person)
-        self._join(form, person)
-        return person
-
-    def _join(self, form: Spelling, person: Person) -> None:
-        person.spellings.append(form)
-        person.mentions += self._uses[form]
-        person.titles |= {form.title} - {""}
-        person.sex = self.shown_sex(person) or person.sex
-
-    def _is_settled(self, person: Person) -> bool:
-        """A rare name that nothing here bears on stays free to be someone's other name."""
-        is_known = len(person.spellings) > 1 or len(person.mentions) >= self._recurring
-        return is_known or person.has_namesake
-
-    def shown_sex(self, person: Person) -> int:
-        """By a title or by pronouns, and never by what is usual for a given name alone."""
-        titled = next(filter(None, map(self._sex_of_title, person.spellings)), 0)
-        if sex := titled or self._usage.sex(person.mentions):
-            return sex
-        first, leaning = (*person.given, person.surname)[0], self._usage.leaning(person.mentions)
-        is_usual = (
-            first in self._speller.given_names and leaning == self._speller.sex_of_given[first]
-        )
-        return leaning if is_usual else 0
-
-
-def _shortens(given: tuple[str, ...], fuller: tuple[str, ...], vocabulary: Vocabulary) -> bool:
-    """As "Bob", "R." and "Robert" do "Robert Louis"."""
-
-    def stands_for(word: str, other: str) -> bool:
-        formal = vocabulary.formal_names
-        if word == other or other in formal.get(word, ()) or word in formal.get(other, ()):
+    def _shares_name(self, form: Form, personal_words: set[str]) -> bool:
+        """Whether it is a person's too, whatever the entity recogniser calls it."""
+        name, own = form.name, self._table[form.mentions]
+        is_full = bool(name.given) and name.words[0] in personal_words
+        if name.surname in personal_words and (is_full or self._acts(form) or own["alias"].any()):
             return True
-        return word[0] == other[0] and min(len(word.rstrip(".")), len(other.rstrip("."))) == 1
+        # A character's given name with a surname, or a lone word that the recogniser passed over.
+        called = self._forms.get(name.words[0])
+        is_fuller = called is not None and bool(form.usual_sex) and self._recurs(called)
+        fits = own["entity_class"].max() <= (codes.ORGANISATION if name.given else codes.NO_ENTITY)
+        is_known = name.words[0] in personal_words and (is_fuller or not name.given)
+        return is_known and fits and not self._text.is_common(own["head"][0])
 
-    rest = iter(fuller)
-    return bool(fuller) and all(any(stands_for(word, other) for other in rest) for word in given)
+    def _acts(self, form: Form) -> bool:
+        functions = self._table["function"][form.mentions].tolist()
+        acting = functions.count(codes.SUBJECT) + functions.count(codes.POSSESSOR)
+        return self._recurs(form) and 4 * acting >= len(functions) and not self._is_located(form)
+
+    def _is_located(self, form: Form) -> bool:
+        text, starts = self._text, self._table["start"][form.mentions].tolist()
+        is_inside = np.array(
+            [text[start - 1].lower() in text.lists["locatives"] for start in starts]
+        )
+        is_inside &= self._table["function"][form.mentions] != codes.POSSESSOR
+        return bool(8 * is_inside.sum() > len(starts))
+
+    def _recurs(self, form: Form) -> bool:
+        return len(form.mentions) >= self._text.recurring
+
+    def _place(self, form: Form) -> None:
+        name, hint = form.name, self._table["alias"][form.mentions].max()
+        words = {
+            name.surname,
+            name.words[0],
+            *sorted(name.known.formal_names.get(name.surname, ())),
+        }
+        near = {p: None for word in sorted(words) for p in self._by_word[word][-_MOST_BEARERS:]}
+        bearers = [p for p in near if hint and self._table["alias"][p.mentions[0]] == hint]
+        bearers = bearers[:1] or self._likeliest(form, [p for p in near if self._may_bear(p, form)])
+        if len(bearers) == 1:
+            self._join(form, bearers[0])
+        elif not (bearers or (form.is_bare and near)) or self._recurs(form):
+            self._join(form, person := Person())
+            self._people.append(person)
+            for word in {name.surname, *name.words, "".join(name.given)}:
+                self._by_word[word].append(person)
+
+    def _join(self, form: Form, person: Person) -> None:
+        person.forms.append(form)
+        person.mentions += form.mentions
+        titled = max(own.name.gender for own in person.forms)
+        person.sex = titled or self._sex_by_pronouns(person.mentions)
+
+    def _may_bear(self, person: Person, form: Form) -> bool:
+        name, full = form.name, person.name
+        if any(name.conflicts(own.name) for own in person.forms):
+            return False
+        is_given = name.surname in (*(full.given if form.title else ()), "".join(full.given))
+        if not (name.may_be(full) or (is_given and not name.given)):  # "Mr. Tom", "T.A."
+            # Paul Reyes may be Martin Paul Reyes, but not if he is introduced as a relative.
+            is_middle = bool(name.given) and name.words == full.words[1:]
+            return is_middle and not self._follows_relative(form, sentences=0)
+        sex = name.gender or self._sex_by_pronouns(form.mentions)
+        own_sex = person.sex
+        if form.title and full.given and not own_sex:
+            own_sex = person.usual.usual_sex or self._sex_by_pronouns(person.mentions, 1)
+        if sex * own_sex and sex != own_sex:
+            return False
+        if name.given or name.surname != full.surname:
+            is_nickname = name.words[0] != full.words[0] and not name.given
+            is_wife = bool(form.is_married) and form.usual_sex == MASCULINE
+            return is_wife == person.is_wife and not (is_nickname and self._meets(form, person, 1))
+        if not name.gender:  # One who is only ever "Mrs. Hale" is not "Hale", nor "Dr. Hale".
+            is_titled_only = person.is_wife or not full.given
+            if person.sex == FEMININE and sex != FEMININE and is_titled_only:
+                return False
+            return not (form.title and self._meets(form, person))
+        return self._may_be_titled(person, form, own_sex)
+
+    def _may_be_titled(self, person: Person, form: Form, sex: int) -> bool:
+        titled = self._titled[form.name.surname]
+        # Beside a Mr. and a Mrs. Hale, Robin Hale may be either. So may Edith beside a Miss Hale.
+        is_open = not sex and len({gender for gender, _ in titled}) > 1
+        is_wed = any(own.is_married for own in person.forms)
+        is_open |= bool(form.is_married) and (FEMININE, False) in titled and not is_wed
+        # "Mrs. Hale" on every page is not the "Mrs. John Hale" of one, but his mother.
+        is_rare = person.is_wife and 4 * len(person.mentions) < len(form.mentions)
+        if is_open or is_rare or self._meets(form, person):
+            return False
+        # A narrator keeps to one name. So his "Tim" is not "Mr. Hale", the father.
+        called, turn = person.called, self._table["turn"]
+        if not called or form.is_married is False or np.mean(turn[called] == 0) <= 1 / 2:
+            return True
+        speeches = sorted(self._talk.speeches(own) for own in (called, form.mentions))
+        both_speak = speeches[0] >= max(self._text.recurring, speeches[1] / 4)
+        is_mother = bool(form.is_married) and len(called) > 1 and not is_wed
+        is_narrated = turn[form.mentions[0]] == 0
+        return not (both_speak or is_mother or (is_narrated and self._follows_relative(form, 2)))
+
+    def _follows_relative(self, form: Form, sentences: int) -> bool:
+        """Whether a word such as "father" stands shortly before its first use."""
+        text, first = self._text, form.mentions[0]
+        near = [
+            i for i in text.before(first, sentences) if text.head_word(i) in text.lists["relatives"]
+        ]
+        return any(form.name.gender in (0, self._table["gender"][i]) for i in near)
+
+    def _likeliest(self, form: Form, bearers: list[Person]) -> list[Person]:
+        name = form.name
+        if name.given:
+            return [p for p in bearers if p.name.words == name.words] or bearers
+        if not name.gender:  # A surname is not for one who goes by the given name.
+            family = [p for p in bearers if p.name.surname == name.surname]
+            called = {p for p in family if len(p.called) >= self._text.recurring}
+            bearers = [person for person in bearers if person not in called] or bearers
+        if form.title:
+            bearers = [p for p in bearers if form.title in (f.title for f in p.forms)] or bearers
+        counts = [len(p.mentions) - len(p.called) for p in bearers]
+        if self._recurs(form) and bearers and max(counts) >= _DOMINANT * sum(counts):
+            return [bearers[counts.index(max(counts))]]
+        return bearers
+
+    def _meets(self, form: Form, person: Person, least: int = 2) -> bool:
+        """Whether one voice uses both names in a sentence too often for them to be one person's."""
+        places = self._table[["sentence", "turn"]]
+        own, other = (set(places[used].tolist()) for used in (form.mentions, person.mentions))
+        return len(own & other) >= max(least, min(len(own), len(other)) / 25)
+
+    def _sex_by_pronouns(self, mentions: list[int], least: int = 4) -> int:
+        """That of the "he" or "she" that mostly follows these mentions; 0 if it is not clear."""
+        counts = np.bincount(self._following_sex[mentions], minlength=FEMININE + 1)[1:]
+        is_clear = counts.max() >= max(least, 0.7 * counts.sum())
+        return int(counts.argmax()) + 1 if is_clear else 0
 
 
-def _size(people: Iterable[Person]) -> int:
-    return sum(len(person.mentions) for person in people)
+def _fullest_first(form: Form) -> tuple:
+    """A given name alone comes before "Mr. Hale", since it shows who is not called so."""
+    name = form.name
+    is_nickname = name.words[0] in name.known.formal_names
+    is_given = form.is_bare and form.usual_sex > 0
+    return -len(name.given), not is_given, not name.gender, is_nickname, -len(form.mentions)
 
 
-def _is_bare(person: Person, uses: dict[Spelling, list[int]]) -> bool:
-    return not max(person.spellings, key=lambda form: len(uses[form])).title
+def _following_sex(table: np.ndarray) -> np.ndarray:
+    """For each subject, that of a "he" or "her" in its sentence with no one between."""
+    is_sexed = (table["form"] == codes.HE) | (table["form"] == codes.SHE)
+    is_named = (table["type"] != PRONOUN) & (table["animacy"] == codes.ANIMATE)
+    order = np.flatnonzero(is_sexed | is_named | (table["function"] == codes.SUBJECT))
+    order = order[table["head"][order].argsort(kind="stable")]
+    first, second = order[:-1], order[1:]
+    follows = is_sexed[second] & (table["function"][first] == codes.SUBJECT)
+    follows &= np.isin(table["function"][second], (codes.POSSESSOR, codes.SUBJECT))
+    for column in ("sentence", "turn"):
+        follows &= table[column][first] == table[column][second]
+    sex = np.zeros(len(table), np.int64)
+    sex[first[follows]] = table["gender"][second[follows]]
+    return sex

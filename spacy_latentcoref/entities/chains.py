@@ -37,18 +37,21 @@ class Chains:
 
     antecedent: list[int]
     probability: list[float]
+    # The decoder's runners-up: a mention, an earlier one, and the probability of their link.
+    rivals: list[tuple[int, int, float]] = field(default_factory=list)
     rulings: dict[int, Ruling] = field(default_factory=dict)
     members: dict[int, Members] = field(default_factory=dict)
     ruling: Ruling = SURE  # of the rule that is at work
 
     def link(self, mention: int, antecedent: int, ruling: Ruling | None = None) -> None:
-        self.antecedent[mention], self.rulings[mention] = antecedent, ruling or self.ruling
-        self.probability[mention] = self.rulings[mention].probability
-        self.members.pop(mention, None)
+        """A link that the user's hints demand stays as it is."""
+        if self.rulings.get(mention) is not SURE:
+            self.antecedent[mention], self.rulings[mention] = antecedent, ruling or self.ruling
+            self.probability[mention] = self.rulings[mention].probability
+            self.members.pop(mention, None)
 
     def cut(self, mention: int) -> None:
-        self.antecedent[mention] = DUMMY
-        self.rulings.pop(mention, None)
+        self.link(mention, DUMMY)
 
     def remove(self, mentions: set[int]) -> None:
         """Leave these mentions alone. The rest of each entity stays together."""

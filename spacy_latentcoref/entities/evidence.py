@@ -2,23 +2,48 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from spacy_latentcoref.entities.vocabulary import word_lists
-from spacy_latentcoref.languages.profile import RELATIVE
+from spacy_latentcoref.languages import lexicon
+from spacy_latentcoref.languages.loader import data_of
+from spacy_latentcoref.languages.profile import FEMININE, RELATIVE
+from spacy_latentcoref.mentions.codes import LIKELY
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.text.dialogue.turns import Turns, find_turns
+from spacy_latentcoref.util.symbols import SymbolTable
 
 Kept = TypeVar("Kept")
 # In mentions, so that a sentence without an end costs no more than another.
 _WINDOW = 30
 
 
+class _Lists(dict[str, frozenset[str]]):
+    def __missing__(self, name: str) -> frozenset[str]:
+        return frozenset()
+
+
+@cache
+def word_lists(lang: str) -> dict[str, frozenset[str]]:
+    """Those of `LANG/entities.json`: words, or phrases with spaces between their tokens."""
+    lists = data_of(lang, "entities").items()
+    return _Lists({k: frozenset(own.split() if isinstance(own, str) else own) for k, own in lists})
+
+
+def among(keys: np.ndarray, lang: str, name: str) -> np.ndarray:
+    """Whether each symbol is that of a word in the list."""
+    return _symbols(lang, name)(keys) != 0
+
+
+@cache
+def _symbols(lang: str, name: str) -> SymbolTable:
+    return SymbolTable(dict.fromkeys(word_lists(lang)[name], 1))
+
+
 class Evidence:
-    """`table` is a copy, to which the rules before decoding add aliases and genders."""
+    """`table` is a copy, to which the rules before decoding add aliases."""
 
     def __init__(self, mentions: Mentions, recurring: int) -> None:
         self.mentions = replace(mentions, table=mentions.table.copy())
@@ -50,6 +75,21 @@ class Evidence:
         word = self[token - 1]
         return token - 2 if word.isspace() and word.count("\n") < 2 else token - 1
 
+    def head_word(self, mention: int) -> str:
+        return self[self.table["head"][mention]].lower()
+
+    def is_common(self, token: int) -> bool:
+        """Whether the text also has the word in lower case."""
+        return self.tokens.lower[token] in self._lower_case
+
+    def given_sex(self, token: int, strength: int = LIKELY) -> int:
+        """That of the word as a given name, or 0."""
+        words, row = self.mentions.lexicon, self.mentions.token_rows[token]
+        sex = int(words.gender[row, lexicon.FIRST_WORD])
+        return sex * (
+            sex <= FEMININE and words.gender_strength[row, lexicon.FIRST_WORD] >= strength
+        )
+
     def once(self, compute: Callable[["Evidence"], Kept]) -> Kept:
         """Keep what several rules need."""
         if compute not in self._kept:
@@ -62,6 +102,10 @@ class Evidence:
         is_near = table["sentence"][low:j] >= table["sentence"][j] - sentences
         is_near &= table["head"][low:j] < table["start"][j]
         return (low + np.flatnonzero(is_near & (table["pronoun_kind"][low:j] != RELATIVE))).tolist()
+
+    @cached_property
+    def _lower_case(self) -> set[int]:
+        return set(self.tokens.lower[self.tokens.is_lower != 0].tolist())
 
     @cached_property
     def turns(self) -> Turns:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from spacy_latentcoref.features import relations
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, PLURAL, SINGULAR
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.codes import HE, SHE, THEY
-from spacy_latentcoref.mentions.properties import PRONOUN
+from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.util.jit import Record, jit
 
 # How far back "they" looks for something else to mean.
@@ -38,6 +39,14 @@ def add_member(entity: Record, table: np.ndarray, j: int) -> None:
 
 
 @jit
+def is_other_name(a: Record, entity: Record) -> bool:
+    """A person whom the rules hold together takes no other person's name."""
+    are_people = a.type == NAME and a.entity_class == codes.PERSON and entity.people > 0
+    differ = relations.set_relation(a.name_words, entity.name_words) >= relations.OVERLAPPING
+    return are_people and differ and a.alias != entity.alias
+
+
+@jit
 def is_company(a: Record, entity: Record) -> bool:
     """A company is no "he" or "she"."""
     if a.type != PRONOUN:
@@ -49,17 +58,13 @@ def is_company(a: Record, entity: Record) -> bool:
 
 @jit
 def is_other_sex(table: np.ndarray, j: int, entity: Record) -> bool:
-    """One wrong pronoun must not lock out the right ones, so names, nouns and votes overrule it."""
+    """One wrong pronoun must not lock out the right ones, so names and nouns overrule it."""
     a = table[j]
     if not HE <= a.form <= SHE or entity.hinted_gender or is_either(table, j):
         return False
-    if a.form == HE:
-        own, other, members = entity.he, entity.she, entity.masculine
-        lead = entity.masculine_votes - entity.feminine_votes
-    else:
-        own, other, members = entity.she, entity.he, entity.feminine
-        lead = entity.feminine_votes - entity.masculine_votes
-    return other > own and members == own and lead <= 1 and not entity.is_either
+    own, other = (entity.he, entity.she) if a.form == HE else (entity.she, entity.he)
+    members = entity.masculine if a.form == HE else entity.feminine
+    return other > own and members == own and not entity.is_either
 
 
 @jit

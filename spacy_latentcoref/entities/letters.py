@@ -1,132 +1,97 @@
 """In a letter or an e-mail, "I" is the signer and "you" the addressee."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.entities.spelling import Page
-from spacy_latentcoref.entities.vocabulary import Vocabulary
+from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.spellings import name_of
+from spacy_latentcoref.languages.names import LONGEST_NAME
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.text.dialogue.turn import QUOTED
 
-Range = tuple[int, int]
-_LONGEST_NAME = 5
 _LONGEST_CLOSING = 6
 # A greeting with no signature within this many tokens is no letter's.
 _LONGEST_LETTER = 3000
-_AFTER_GREETING = frozenset(",:!") | {""}
 
 
-class Letter(NamedTuple):
-    """Token ranges. A party is None if the letter does not name it."""
-
-    body: Range
-    writer: Range | None
-    reader: Range | None
-
-
-class _Lines:
-    def __init__(self, page: Page, vocabulary: Vocabulary) -> None:
-        self._page, self._vocabulary = page, vocabulary
-        spaces = np.flatnonzero(page.tokens.is_space).tolist()
-        ends = [i for i in spaces if "\n" in page[i] or "\r" in page[i]]
-        pairs = zip([-1, *ends], [*ends, page.size], strict=True)
-        self.ranges = [(before + 1, end) for before, end in pairs if before + 1 < end]
-
-    def greeted(self, line: Range) -> Range | None:
-        """The words after the greeting, in a line with nothing else on it."""
-        page, (start, end) = self._page, line
-        if end - start > _LONGEST_NAME + 3 or not page[start].istitle():
-            return None
-        words = page.lower(start, end)
-        greeting = next((g for g in self._vocabulary.greetings if words[: len(g)] == g), None)
-        if greeting is None or page[end - 1] in (".", "?"):
-            return None
-        start += len(greeting) + (page[start + len(greeting)] == ",")
-        return start, max(start, end - (page[end - 1] in _AFTER_GREETING))
-
-    def closes(self, line: Range) -> int:
-        """The token after a closing formula that opens the line; 0 if there is none."""
-        page, (start, end) = self._page, line
-        if end - start > _LONGEST_CLOSING + _LONGEST_NAME or not page[start].istitle():
-            return 0
-        stop = next((i for i in range(start, end) if page[i] in ",!."), end)
-        words = page.lower(start, stop)
-        is_formula = any(words[-len(closing) :] == closing for closing in self._vocabulary.closings)
-        return min(stop + 1, end) if is_formula and len(words) <= _LONGEST_CLOSING else 0
-
-    def header(self, line: Range, labels: frozenset[str]) -> Range | None:
-        """The one name after "From:" or "To:", without its address."""
-        page, (start, end) = self._page, line
-        if page[start + 1] != ":" or page[start].lower() not in labels:
-            return None
-        end = min(end, start + _LONGEST_NAME + 3)
-        if any(page[i] in (",", ";") for i in range(start, end)):
-            return None
-        stop = next(
-            (i for i in range(start + 2, end) if page[i][0] in "<([" or "@" in page[i]), end
-        )
-        return self.name((start + 2, stop))
-
-    def name(self, words: Range) -> Range | None:
-        page, (start, end) = self._page, words
-        if not 0 < end - start <= _LONGEST_NAME:
-            return None
-        parts = [page[i] for i in range(start, end) if page[i] not in self._vocabulary.particles]
-        is_name = bool(parts) and all(part[0].isupper() or part in ".-" for part in parts)
-        is_tagged = PROPN in page.tokens.pos[start:end] or end - start == 1
-        return words if is_name and is_tagged and parts[-1].lower() not in self._titles else None
-
-    @property
-    def _titles(self) -> set[str]:
-        return {*self._vocabulary.titles, *self._vocabulary.crowds}
-
-
-def find_letters(page: Page, vocabulary: Vocabulary) -> Iterator[Letter]:
-    lines = _Lines(page, vocabulary)
-    start: int | None = None
-    writer = reader = None
-    is_greeted = False
-    for line, following in zip(lines.ranges, [*lines.ranges[1:], (0, 0)], strict=False):
-        sender, greeted = lines.header(line, vocabulary.sender), lines.greeted(line)
-        if start is not None and ((sender and (writer or is_greeted)) or (greeted and is_greeted)):
-            if writer:
-                yield Letter((start, line[0]), writer, reader)
-            start, writer, reader, is_greeted = None, None, None, False
-        recipient = lines.header(line, vocabulary.recipient)
-        if sender or recipient or greeted:
-            start, is_greeted = line[1], is_greeted or bool(greeted)
-            writer = sender or writer
-            reader = reader or recipient or (greeted and lines.name(greeted))
-        elif (
-            start is not None
-            and (end := lines.closes(line))
-            and (signer := lines.name((end, line[1]) if end < line[1] else following))
-        ):
-            if line[0] - start <= _LONGEST_LETTER:
-                yield Letter((start, line[0]), writer or signer, reader)
-            start, writer, reader, is_greeted = None, None, None, False
-    is_alone = start is not None and start < _LONGEST_NAME + 3
-    if start is not None and (writer or is_alone) and page.size - start <= _LONGEST_LETTER:
-        yield Letter((start, page.size), writer, reader)
-
-
-def letter_groups(mentions: Mentions, letters: list[Letter]) -> Iterator[list[int]]:
+def letter(text: Evidence) -> Iterator[list[int]]:
     """For each party to a letter: its name, and its pronouns outside quotations."""
-    table = mentions.table
-    for letter in letters:
-        low, high = table["start"].searchsorted(letter.body)
-        body = table[low:high]
-        is_own = body["turn_kind"] != QUOTED
-        for party, form in ((letter.writer, codes.I), (letter.reader, codes.YOU)):
-            if party is None:
-                continue
-            first, last = table["start"].searchsorted((party[0] - _LONGEST_NAME, party[1]))
-            inside = [m for m in range(first, last) if party[0] <= table["head"][m] < party[1]]
-            named = sorted(inside, key=lambda m: -table["head"][m])[:1]
-            pronouns = (low + np.flatnonzero(is_own & (body["form"] == form))).tolist()
-            if named and pronouns:
-                yield sorted(named + pronouns)
+    table = text.table
+    for body, *parties in _letters(text):
+        low, high = table["start"].searchsorted((body.start, body.stop))
+        is_own = table["turn_kind"][low:high] != QUOTED
+        for party, form in zip(parties, (codes.I, codes.YOU), strict=True):
+            named = [text.headed[token] for token in party if token in text.headed][-1:]
+            pronouns = (low + np.flatnonzero(is_own & (table["form"][low:high] == form))).tolist()
+            if named and pronouns and len(body) <= _LONGEST_LETTER:
+                yield named + pronouns
+
+
+def _letters(text: Evidence) -> Iterator[tuple[range, range, range]]:
+    """The tokens of each one's body, writer and reader. A party that it does not name has none."""
+    size, nobody = len(text.tokens), range(0)
+    ends = [i for i in np.flatnonzero(text.tokens.is_space).tolist() if {"\n", "\r"} & set(text[i])]
+    lines = list(filter(None, map(range, [0, *(end + 1 for end in ends)], [*ends, size])))
+    start, writer, reader, is_greeted = 0, nobody, nobody, False
+    for line, following in zip(lines, [*lines[1:], nobody], strict=False):
+        sender, greeted = _header(text, line, "sender"), _greeted(text, line)
+        if (sender and (writer or is_greeted)) or (greeted and is_greeted):
+            if writer:
+                yield range(start, line.start), writer, reader
+            start, writer, reader, is_greeted = 0, nobody, nobody, False
+        recipient = _header(text, line, "recipient")
+        if sender or recipient or greeted:
+            start, is_greeted = line.stop, is_greeted or greeted > 0
+            writer = sender or writer
+            reader = reader or recipient or _name(text, line[greeted or len(line) :])
+        elif (
+            start
+            and (end := _closing(text, line))
+            and (signer := _name(text, line[end:] or following))
+        ):
+            yield range(start, line.start), writer or signer, reader
+            start, writer, reader, is_greeted = 0, nobody, nobody, False
+    if start and (writer or start < LONGEST_NAME + 3):
+        yield range(start, size), writer, reader
+
+
+def _greeted(text: Evidence, line: range) -> int:
+    """The length of a greeting, in a line with nothing but a name after it; else 0."""
+    if len(line) > LONGEST_NAME + 2 or not text[line[0]].istitle() or text[line[-1]] in ".?":
+        return 0
+    words = text.lower(line.start, line.stop)
+    size = max(n * (" ".join(words[:n]) in text.lists["greetings"]) for n in (1, 2))
+    return size and size + (text[line.start + size] == ",")
+
+
+def _closing(text: Evidence, line: range) -> int:
+    """The length of a closing formula that opens the line, with its comma; else 0."""
+    if len(line) > _LONGEST_CLOSING + LONGEST_NAME or not text[line[0]].istitle():
+        return 0
+    words = text.lower(line.start, next((i for i in line if text[i] in ",!."), line.stop))
+    is_formula = any(" ".join(words[n:]) in text.lists["closings"] for n in range(len(words)))
+    return len(words) + 1 if is_formula and len(words) <= _LONGEST_CLOSING else 0
+
+
+def _header(text: Evidence, line: range, labels: str) -> range:
+    """The one name after "From:" or "To:", without its address."""
+    own = line[2 : LONGEST_NAME + 3]
+    is_header = text[line.start + 1] == ":" and text[line.start].lower() in text.lists[labels]
+    if not is_header or any(text[i] in ",;" for i in own):
+        return range(0)
+    stop = next((i for i in own if text[i][0] in "<([" or "@" in text[i]), own.stop)
+    return _name(text, range(own.start, stop))
+
+
+def _name(text: Evidence, tokens: range) -> range:
+    """These tokens without the mark after them, if they are a name."""
+    tokens = tokens[:-1] if tokens and text[tokens[-1]] in ",:!" else tokens
+    if not 0 < len(tokens) < LONGEST_NAME:
+        return range(0)
+    name = name_of(text, tokens)
+    words = [text[i] for i in tokens if text[i] not in name.known.particles]
+    is_name = all(word[0].isupper() or word in ".-" for word in words)
+    is_name &= PROPN in text.tokens.pos[tokens] or len(tokens) == 1
+    return tokens if is_name and name.surname not in ("", *text.lists["crowds"]) else range(0)

@@ -3,12 +3,7 @@
 import numpy as np
 
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, NEUTER, PLURAL
-from spacy_latentcoref.mentions.codes import (
-    LIKELY,
-    SUBJECT,
-    THIRD,
-    I,
-)
+from spacy_latentcoref.mentions.codes import LIKELY, SUBJECT, THIRD, I
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.mentions.wording import word_bits
 from spacy_latentcoref.text.dialogue.turn import GIVEN
@@ -21,7 +16,6 @@ ENTITY = np.dtype(
             *"size first last last_content last_subject salience".split(),
             *"types persons".split(),  # sets of the members' values, as bits
             *"masculine feminine neuter singular plural".split(),  # members that surely are so
-            *"is_character person_words masculine_votes feminine_votes".split(),  # see `names`
             *"first_name last_name name_words heads words referent hinted_gender alias".split(),
             # See `impossible`.
             *"he she it they is_either organisations companies people sexed".split(),

@@ -8,19 +8,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_latentcoref.entities import binding, identities, impossible, names, revision
+from spacy_latentcoref.entities import (
+    binding,
+    cast,
+    descriptions,
+    impossible,
+    letters,
+    phrases,
+    plurals,
+    speakers,
+    spellings,
+    stated,
+)
 from spacy_latentcoref.entities.chains import SURE, Chains, Partition, Revised, Ruling
 from spacy_latentcoref.entities.evidence import Evidence
 from spacy_latentcoref.entities.search import Vetoes
-from spacy_latentcoref.languages.profile import NEUTER
-from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.table import Mentions
-from spacy_latentcoref.structures.arcs import DUMMY, LAST_RESORT, Links, ScoredArcs
+from spacy_latentcoref.structures.arcs import DUMMY, Links, ScoredArcs
 
 # Before decoding, a rule gives groups of mentions that are one entity and no other group's,
-# mentions with their gender, or pairs that cannot be one entity. During decoding, it refuses a
+# or pairs that cannot be one entity. During decoding, it refuses a
 # mention an entity. Afterwards, it changes the links.
-JOIN, GENDER, PART, VETO, REVISE = "join", "gender", "part", "veto", "revise"
+JOIN, PART, VETO, REVISE = "join", "part", "veto", "revise"
+_LEAST_RIVAL = 0.005
 
 
 class Rule(NamedTuple):
@@ -33,21 +43,32 @@ class Rule(NamedTuple):
 
 
 RULES = (
-    Rule("same_person", JOIN, identities.same_person, 1.0),
-    Rule("stated_alias", JOIN, identities.stated_alias, 1.0),
-    Rule("letter", JOIN, identities.letter, 1.0),
-    Rule("named_narrator", JOIN, identities.narrator, 1.0),
-    Rule("person_gender", GENDER, identities.person_gender),
-    Rule("place_gender", GENDER, identities.place_gender),
-    Rule("firm_gender", GENDER, identities.firm_gender),
-    Rule("noun_gender", GENDER, identities.noun_gender),
+    Rule("same_name", JOIN, cast.same_name, 0.99, any_language=True),
+    Rule("spelling_variant", JOIN, spellings.spelling_variant, 0.95, any_language=True),
+    Rule("short_name", JOIN, cast.short_name, 0.95, any_language=True),
+    Rule("stated_alias", JOIN, stated.stated_alias, 0.9),
+    Rule("letter", JOIN, letters.letter, 0.96),
+    Rule("introduction", JOIN, speakers.introduction, 0.9),
+    Rule("narrator_answers", JOIN, speakers.narrator_answers, 0.9),
+    Rule("post", JOIN, descriptions.post, 0.8),
     Rule("object_is_not_subject", PART, binding.object_is_not_subject, any_language=True),
     Rule("subject_is_not_object", PART, binding.subject_is_not_object, any_language=True),
-    Rule("recurring_name", VETO, names.recurring_names, 1.0, any_language=True),
+    Rule("owner_is_not_owned", PART, descriptions.owner_is_not_owned),
+    Rule("namesake", PART, spellings.namesake),
+    Rule("one_name_each", VETO, impossible.is_other_name, any_language=True),
     Rule("he_is_not_she", VETO, impossible.is_other_sex, any_language=True),
     Rule("company_is_no_person", VETO, impossible.is_company, any_language=True),
     Rule("they_is_not_one", VETO, impossible.is_one_person, any_language=True),
-    *(Rule(name, REVISE, function, 1.0) for name, function in revision.PASSES.items()),
+    Rule("frequent_name", REVISE, spellings.frequent_name, 0.8, any_language=True),
+    Rule("apposition", REVISE, descriptions.apposition, 0.9),
+    Rule("faded_description", REVISE, descriptions.faded_description),
+    Rule("narrator_is_not_spoken_of", REVISE, speakers.narrator_is_not_spoken_of, 0.75),
+    Rule("former_and_latter", REVISE, phrases.former_and_latter, 0.5),
+    Rule("idiom", REVISE, phrases.idiom),
+    Rule("same_speaker", REVISE, speakers.same_speaker, 0.5),
+    Rule("runner_up", REVISE, descriptions.runner_up, 0.55),
+    Rule("couple", REVISE, plurals.couple, 0.8),
+    Rule("two_people", REVISE, plurals.two_people, 0.5),
     Rule("part_sexes", REVISE, binding.part_sexes, any_language=True),
 )
 
@@ -64,7 +85,6 @@ class Rules:
         self._text = text = Evidence(mentions, recurring)
         self._rules = [r for r in RULES if r.name not in off and (r.any_language or text.lists)]
         self._add_aliases()
-        self._add_genders()
         text.apart += (pair for _, pair in self._results(PART))
         self.mentions = text.mentions
 
@@ -72,18 +92,20 @@ class Rules:
         self,
         structure: Any,
         runs: Iterable[ScoredArcs],
-        probability: Callable[[np.ndarray, Links], np.ndarray],
+        calibration: Callable[[np.ndarray, Links], tuple[np.ndarray, np.ndarray]],
     ) -> Revised:
-        """`runs` are scored on `self.mentions`, and `probability` is that of decoded links."""
+        """`runs` are scored on `self.mentions`, and `calibration` gives probabilities."""
         if not self._rules:
             return Revised(**vars(structure.decode(self.mentions.table, runs)))
         table = self.mentions.table
         vetoes = Vetoes.of(len(table), {rule.function for rule in self._rules}, self._text.apart)
         links = structure.decode(table, runs, vetoes)
-        chains = Chains(links.antecedent.tolist(), probability(table, links).tolist())
-        is_bound = (links.scores[:, 0] < LAST_RESORT / 2) & (links.antecedent != DUMMY)
-        for j in np.flatnonzero(is_bound & (table["alias"] == 0)).tolist():
-            chains.link(j, chains.antecedent[j], _RULINGS["recurring_name"])
+        probability, of_rivals = calibration(table, links)
+        rows = np.nonzero((of_rivals >= _LEAST_RIVAL) & (links.alternatives != DUMMY))
+        rivals = (own.tolist() for own in (rows[0], links.alternatives[rows], of_rivals[rows]))
+        chains = Chains(
+            links.antecedent.tolist(), probability.tolist(), list(zip(*rivals, strict=True))
+        )
         for j, (i, ruling) in self._joined.items():
             chains.link(j, i, ruling)
         for rule in self._rules:
@@ -129,14 +151,6 @@ class Rules:
         alias[members] = [
             numbers.setdefault(parts.first(j), unused + len(numbers)) for j in members
         ]
-
-    def _add_genders(self) -> None:
-        """The user's hints prevail."""
-        table = self._text.table
-        for _, (own, gender) in self._results(GENDER):
-            if gender and not table["hinted_gender"][own].any():
-                table["hinted_gender"][own] = table["gender"][own] = gender
-                table["animacy"][own] = codes.INANIMATE if gender == NEUTER else codes.ANIMATE
 
 
 _RULINGS = {rule.name: Ruling(rule.name, rule.precision or 0.0) for rule in RULES}

@@ -9,14 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_latentcoref.entities import hyperedges, impossible, names, records
+from spacy_latentcoref.entities import hyperedges, impossible, records
 from spacy_latentcoref.entities.constraints import contradicts_hints
 from spacy_latentcoref.features.named import Selection
-from spacy_latentcoref.mentions.codes import HE, SHE
-from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.structures.arcs import (
     DUMMY,
-    LAST_RESORT,
     RIGHT,
     UNKNOWN,
     WRONG,
@@ -25,13 +22,11 @@ from spacy_latentcoref.structures.arcs import (
 )
 from spacy_latentcoref.util.jit import jit
 
-_UNBOUND = -1
-
 
 class Vetoes(NamedTuple):
     """The rules that work during decoding."""
 
-    recurring_names: bool
+    other_name: bool
     other_sex: bool
     company: bool
     one_person: bool
@@ -42,31 +37,33 @@ class Vetoes(NamedTuple):
     @classmethod
     def of(cls, n_mentions: int, rules: Container, pairs: list[tuple[int, int]]) -> "Vetoes":
         """`rules` are the functions that apply, and `pairs` cannot be one entity."""
-        tests = impossible.is_other_sex, impossible.is_company, impossible.is_one_person
+        tests = (
+            impossible.is_other_name,
+            impossible.is_other_sex,
+            impossible.is_company,
+            impossible.is_one_person,
+        )
         earlier, later = np.sort(np.array(pairs, np.int64).reshape(-1, 2)).T
         order = later.argsort()
         offsets = later[order].searchsorted(np.arange(n_mentions + 1))
-        apply = [test in rules for test in (names.recurring_names, *tests)]
-        return cls._make((*apply, offsets, earlier[order]))
+        return cls._make((*(test in rules for test in tests), offsets, earlier[order]))
 
 
 class Built(NamedTuple):
     """The entities so far, for a whole document."""
 
     mentions: np.ndarray
-    name_facts: np.ndarray
     entities: np.ndarray  # an entity's record is at the index of its first mention
     entity_of: np.ndarray
     earlier: np.ndarray  # each mention's predecessor in its entity
     vetoes: Vetoes
 
     @classmethod
-    def start(cls, mentions: np.ndarray, recurring: int, vetoes: Vetoes | None = None) -> "Built":
+    def start(cls, mentions: np.ndarray, vetoes: Vetoes | None = None) -> "Built":
         vetoes = vetoes or Vetoes.of(len(mentions), (), [])
         entities = np.zeros(len(mentions), dtype=records.ENTITY)
-        facts = names.recurring_names(mentions, recurring * vetoes.recurring_names)
         entity_of, earlier = np.full((2, len(mentions)), -1)
-        return cls(mentions, facts, entities, entity_of, earlier, vetoes)
+        return cls(mentions, entities, entity_of, earlier, vetoes)
 
 
 class Run(NamedTuple):
@@ -131,27 +128,18 @@ def steps(
 def propose(built: Built, run: Run, options: Options, k: int) -> None:
     """The best arc into each of the best entities that mention `k` may join, in order of score."""
     j, low, high, scores = run.first + k, run.offsets[k], run.offsets[k + 1], run.scores
-    mention, facts, entity_of = built.mentions[j], built.name_facts[j], built.entity_of
-    own, width, bound = options.arcs[k], options.arcs.shape[1] - 2, _bound_entity(built, j)
-    if HE <= mention.form <= SHE:
-        _vote(built, run, k)
+    entity_of, own, width = built.entity_of, options.arcs[k], options.arcs.shape[1] - 2
     own[0], count = low, 1
     for arc in range(low + 1, high):
         if scores[arc] == -np.inf or (count > width and scores[arc] <= scores[own[width]]):
             continue
         entity = entity_of[run.antecedent[arc]]
-        if contradicts_hints(mention, built.entities[entity]):
-            continue
-        if entity != bound and (
-            bound != _UNBOUND or names.is_someone_else(mention, facts, built.entities[entity])
-        ):
-            continue
         place = 1
         while place < count and entity_of[run.antecedent[own[place]]] != entity:
             place += 1
         if place < count and scores[arc] <= scores[own[place]]:
             continue
-        if place == count and entity != bound and _is_vetoed(built, j, entity):
+        if place == count and _is_vetoed(built, j, entity):
             continue
         place = min(place, width)
         count = max(count, place + 1)
@@ -168,38 +156,20 @@ def propose(built: Built, run: Run, options: Options, k: int) -> None:
 def _is_vetoed(built: Built, j: int, first: int) -> bool:
     """Whether mention `j` cannot join the entity that starts with mention `first`."""
     table, entity, vetoes = built.mentions, built.entities[first], built.vetoes
+    if contradicts_hints(table[j], entity):
+        return True
     if table[j].alias and table[j].alias == entity.alias:
         return False
     for k in range(vetoes.offsets[j], vetoes.offsets[j + 1]):
         if built.entity_of[vetoes.apart[k]] == first:
             return True
+    if vetoes.other_name and impossible.is_other_name(table[j], entity):
+        return True
     if vetoes.other_sex and impossible.is_other_sex(table, j, entity):
         return True
     if vetoes.company and impossible.is_company(table[j], entity):
         return True
     return vetoes.one_person and impossible.is_one_person(table, built.entity_of, j, entity)
-
-
-@jit
-def _bound_entity(built: Built, j: int) -> int:
-    """The entity that a recurring name must join."""
-    mention, namesake = built.mentions[j], built.name_facts[j, names.NAMESAKE]
-    if namesake < 0 or mention.alias:
-        return _UNBOUND
-    entity = built.entity_of[namesake]
-    return _UNBOUND if contradicts_hints(mention, built.entities[entity]) else entity
-
-
-@jit
-def _vote(built: Built, run: Run, k: int) -> None:
-    """A pronoun votes even where it is then ruled out, so that early errors do not last."""
-    best = run.offsets[k]
-    for arc in range(best + 1, run.offsets[k + 1]):
-        if run.scores[arc] > run.scores[best]:
-            best = arc
-    favoured = run.antecedent[best]
-    if favoured != DUMMY and built.mentions[favoured].type == NAME:
-        names.add_vote(built.entities[built.entity_of[favoured]], built.mentions[run.first + k])
 
 
 @jit
@@ -257,11 +227,6 @@ def decide(
             rivals[rank], scores[2 + rank] = run.antecedent[own[best]], totals[best]
             rank += 1
         totals[best] = -np.inf
-    if chosen.antecedent[j] == DUMMY and _bound_entity(built, j) != _UNBOUND:
-        chosen.antecedent[j] = built.name_facts[j, names.NAMESAKE]
-        scores[0], scores[1] = LAST_RESORT, 0
-        for rank in range(len(rivals)):
-            rivals[rank], scores[2 + rank] = DUMMY, -np.inf
     _join(built, j, chosen.antecedent[j])
 
 
@@ -274,4 +239,3 @@ def _join(built: Built, j: int, antecedent: int) -> None:
         gap = max(mention.sentence - built.mentions[entity.last].sentence, 0)
     records.add_member(entity, j, mention, gap)
     impossible.add_member(entity, built.mentions, j)
-    names.add_name(entity, mention, built.name_facts[j])

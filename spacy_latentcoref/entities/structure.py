@@ -23,14 +23,14 @@ _NO_LABELS = np.zeros(0, dtype=np.int8)
 @dataclass(frozen=True)
 class EntityMention(Structure):
     width: int  # the entities that compete for a mention
-    recurring: int  # in decoding, a name that occurs this often keeps to one entity; 0: no rules
+    recurring: int  # a name that occurs this often keeps to one entity; at 0 no rule applies
 
     def problems(
         self, mentions: np.ndarray, arcs: Arcs, labels: np.ndarray, score: Callable[[], ScoredArcs]
     ) -> Iterator[Problem]:
         # The arcs pick the competitors, so they also learn to rank by themselves.
         yield from super().problems(mentions, arcs, labels, score)
-        built = search.Built.start(mentions, recurring=0)
+        built = search.Built.start(mentions)
         options = self._advance(built, score(), labels, Links.empty(len(mentions)))
         used = np.arange(options.arcs.shape[1]) < options.counts[:, None]
         chosen, offsets = options.arcs[used], np.concatenate([[0], options.counts.cumsum()])
@@ -42,7 +42,7 @@ class EntityMention(Structure):
     def decode(
         self, mentions: np.ndarray, runs: Iterable[ScoredArcs], vetoes: search.Vetoes | None = None
     ) -> Links:
-        built = search.Built.start(mentions, self.recurring, vetoes)
+        built = search.Built.start(mentions, vetoes)
         links = Links.empty(len(mentions))
         for run in runs:
             self._advance(built, run, _NO_LABELS, links)

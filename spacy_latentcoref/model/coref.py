@@ -13,7 +13,7 @@ from spacy_latentcoref import keys
 from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
 from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.entities.constraints import apply_constraints
-from spacy_latentcoref.entities.former import needed_heads
+from spacy_latentcoref.entities.phrases import needed_heads
 from spacy_latentcoref.entities.rules import Rules
 from spacy_latentcoref.entities.structure import EntityMention
 from spacy_latentcoref.errors import WeightsError
@@ -115,7 +115,7 @@ class CorefModel:
             return Revised(**vars(Links.empty(0)))
         rules = Rules(mentions, self.recurring)
         runs = self.scored_runs(rules.mentions, mentions, clock)
-        return rules.decode(self.parts.structure, runs, self.calibration.probability)
+        return rules.decode(self.parts.structure, runs, self.calibration)
 
     def ranges(self, mentions: Mentions) -> list[tuple[int, int]]:
         """After `link`: each mention's tokens, as they are to be written."""

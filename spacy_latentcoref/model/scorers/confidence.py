@@ -45,12 +45,10 @@ class Calibration:
         ]
         return np.array(columns, dtype=np.float64).T
 
-    def probability(self, mentions: np.ndarray, links: Links) -> np.ndarray:
-        return 1 / (1 + np.exp(-(self.inputs(mentions, links) * self.coefficients).sum(axis=1)))
-
     def __call__(self, mentions: np.ndarray, links: Links) -> tuple[np.ndarray, np.ndarray]:
         """The probability of each link, and of its rivals, which share the rest with the dummy."""
-        probability = self.probability(mentions, links)
+        logit = (self.inputs(mentions, links) * self.coefficients).sum(axis=1)
+        probability = 1 / (1 + np.exp(-logit))
         others = links.scores.take(_DUMMY_AND_RIVALS, axis=1) / self.temperature
         shares = np.exp(others - np.logaddexp.reduce(others, axis=1)[:, None])
         return probability, shares[:, 1:] * (1 - probability[:, None])

@@ -82,10 +82,7 @@ def _use(name: str, settings: dict[str, Any]) -> Use:
 
 def _read(shards: list[tuple[Path, Use]], vocab: Vocab) -> Iterator[Doc]:
     for path, use in shards:
-        for doc in read_docs(path, vocab):
-            if use != Use():
-                doc.user_data.setdefault(keys.DOCUMENT, {})["use"] = asdict(use)
-            yield doc
+        yield from map(use.mark, read_docs(path, vocab))
 
 
 def _filled(docs: Iterable[Doc], tokens: int) -> Iterator[list[Doc]]:

@@ -1,7 +1,7 @@
 """What a training Doc's annotation says about each arc."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,11 @@ class Use:
     @classmethod
     def of(cls, doc: Doc) -> "Use":
         return cls(**doc.user_data.get(keys.DOCUMENT, {}).get("use", {}))
+
+    def mark(self, doc: Doc) -> Doc:
+        if self != Use():
+            doc.user_data.setdefault(keys.DOCUMENT, {})["use"] = asdict(self)
+        return doc
 
 
 def marks_only_pronouns(doc: Doc) -> bool:
@@ -78,6 +83,17 @@ def labels_of(mentions: Mentions, entity: np.ndarray, arcs: Arcs) -> np.ndarray:
     elif partial:
         labels[entity[arcs.anaphor] < 0] = UNKNOWN
     return labels
+
+
+def link_labels(mentions: Mentions, entity: np.ndarray, antecedent: np.ndarray) -> np.ndarray:
+    """The label of each mention's link. Where only some nouns are marked, it takes two that are."""
+    # Each mention with two arcs: the dummy, and its link.
+    pairs = np.stack([np.full(len(entity), DUMMY), antecedent], axis=1)
+    arcs = Arcs(0, np.arange(len(entity) + 1) * 2, pairs.ravel())
+    labels = labels_of(mentions, entity, arcs)[1::2]
+    if marks_only_pronouns(mentions.doc):
+        labels[(entity >= 0) & (entity[antecedent] >= 0) & (entity != entity[antecedent])] = WRONG
+    return np.where(antecedent == DUMMY, UNKNOWN, labels)
 
 
 def _with_pronoun_labels(

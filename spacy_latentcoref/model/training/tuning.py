@@ -15,12 +15,12 @@ from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.model.scorers.reliability import Reliability, inputs_of
 from spacy_latentcoref.model.training.labels import (
     gold_entities,
-    labels_of,
+    link_labels,
     marks_of,
     marks_only_pronouns,
 )
 from spacy_latentcoref.model.training.tags import Gold
-from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, Arcs
+from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN
 from spacy_latentcoref.syntax.tokens import Tokens
 
 # In units of the scorer's temperature.
@@ -110,14 +110,12 @@ class Development:
         return _is_scored(links), (entity >= 0) & (entity == entity[links.antecedent])
 
     def _by_heads(self, mentions: Mentions, links: Revised) -> tuple[np.ndarray, np.ndarray]:
-        doc, trees, count = mentions.doc, self.model.parts.trees, len(mentions)
+        doc, trees = mentions.doc, self.model.parts.trees
         if trees is None:
             entity = Gold(doc, Tokens.from_doc(doc), self.prefix).entities_of(mentions)
         else:
             entity = gold_entities(mentions, trees(doc)[1], self.prefix)
-        # Each mention with two arcs: the dummy, and its link.
-        pairs = np.stack([np.full(count, DUMMY), links.antecedent], axis=1)
-        labels = labels_of(mentions, entity, Arcs(0, np.arange(count + 1) * 2, pairs.ravel()))[1::2]
+        labels = link_labels(mentions, entity, links.antecedent)
         used = _is_scored(links) & (labels != UNKNOWN)
         if marks_only_pronouns(doc) and marks_of(doc).pronouns is None:
             used &= mentions.table["type"] == PRONOUN

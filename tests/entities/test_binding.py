@@ -27,7 +27,7 @@ def entities(doc, *phrases):
         linking = np.where(is_pronoun[arcs.anaphor], 9 - arcs.antecedent, -1)
         return np.where(arcs.antecedent == DUMMY, 0, linking)
 
-    links = decoded(mentions, score, off=["same_person"])
+    links = decoded(mentions, score, off=["same_name", "short_name"])
     return [[texts(mentions)[m] for m in own] for own in links.entities() if len(own) > 1]
 
 
@@ -77,15 +77,15 @@ STORY = (
 
 
 @pytest.fixture(scope="module")
-def story(nlp, parser):
+def tale(nlp, parser):
     return mentions_of(nlp, parser, STORY)
 
 
 @given(generators)
-def test_no_path_of_links_joins_what_cannot_be_one(story, random):
+def test_no_path_of_links_joins_what_cannot_be_one(tale, random):
     """Whatever the decoder made of it, as a later rule might have."""
-    words, n = [story.doc[head].text for head in story.table["head"].tolist()], len(story)
-    links = revised(story, {j: random.integers(j) for j in range(1, n)}, random.random(n))
+    words, n = [tale.doc[head].text for head in tale.table["head"].tolist()], len(tale)
+    links = revised(tale, {j: random.integers(j) for j in range(1, n)}, random.random(n))
     assert (links.antecedent < np.arange(n)).all()
     for own in links.entities():
         found = {words[j] for j in own}
