@@ -20,12 +20,12 @@ from spacy_latentcoref.evaluation.pronouns import has_pronoun_labels, pronoun_la
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.mentions.hints import Hints
-from spacy_latentcoref.mentions.properties import PRONOUN
+from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.model.annotations import predictions_of, write_clusters
 from spacy_latentcoref.model.coref import CorefModel, no_clock
 from spacy_latentcoref.model.training.labels import link_labels, matched
 from spacy_latentcoref.output.audit import judged
-from spacy_latentcoref.structures.arcs import RIGHT, UNKNOWN, ScoredArcs
+from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, ScoredArcs
 
 ALL_ON = ""
 
@@ -63,12 +63,13 @@ class Trial:
 
     def made(self, links: Revised) -> Iterator[tuple[str, bool]]:
         """For each link of a rule that the labels can judge: the rule, and whether it is right."""
-        labels = link_labels(self.mentions, self._entity, links.antecedent)
+        antecedent = self._typical(links)[links.antecedent]
+        labels = link_labels(self.mentions, self._entity, antecedent)
         # Corpora do not link names that stand as a predicate, or beside or inside another mention.
         table, sizes = self.mentions.table, np.bincount(self._entity + 1)[self._entity + 1]
         is_apposed = np.isin(table["role"], (roles.APPOSITION, roles.PREDICATE)) & (sizes == 1)
         is_open = (self._entity < 0) | is_apposed
-        labels[(table["type"] != PRONOUN) & (is_open | is_open[links.antecedent])] = UNKNOWN
+        labels[(table["type"] != PRONOUN) & (is_open | is_open[antecedent])] = UNKNOWN
         for j, ruling in links.rulings.items():
             if labels[j] != UNKNOWN:
                 yield ruling.rule, labels[j] == RIGHT
@@ -77,6 +78,18 @@ class Trial:
                 gold = self._split.get(int(self.mentions.table["head"][j]), ())
                 found = set(self._entity[list(members)].tolist())
                 yield ruling.rule, found == {self._numbers[member] for member in gold}
+
+    def _typical(self, links: Revised) -> np.ndarray:
+        """For each name, a use of it in its entity that has the gold entity of most such uses.
+        Many links lead to a name's first use, and one odd label there must not fail them all."""
+        table, typical = self.mentions.table, np.append(np.arange(len(self.mentions)), DUMMY)
+        for own in map(np.array, links.entities()):
+            own = own[(table["type"][own] == NAME) & (self._entity[own] >= 0)]
+            for name in set(table["titled_name"][own].tolist()):
+                uses = own[table["titled_name"][own] == name]
+                gold = self._entity[uses]
+                typical[uses] = uses[(gold == np.bincount(gold).argmax()).argmax()]
+        return typical
 
     def _count(self, links: Revised) -> np.ndarray:
         model, doc, ranges = self.model, self.mentions.doc, self.model.ranges(self.mentions)

@@ -1,5 +1,7 @@
 """Split antecedents: "they" after "Helen met Marcus" stands for both, and is neither."""
 
+from itertools import permutations
+
 import numpy as np
 
 from spacy_latentcoref.entities.chains import Chains, Members
@@ -11,24 +13,13 @@ from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.structures.arcs import DUMMY
 
-# What binds two people: a verb such as "marry", a noun such as "wife" or the word "with"; any other
-# verb; or only that they are near, and then "they" is mostly someone else.
-_JOINT, _CLAUSE, _NEAR = range(3)
 # A link to a plural further back with this probability stays.
 _SETTLED = 0.5
-_DEEPEST_VERB = 3
 
 
 def couple(text: Evidence, chains: Chains) -> None:
-    _link_pairs(text, chains, _JOINT)
-
-
-def two_people(text: Evidence, chains: Chains) -> None:
-    _link_pairs(text, chains, _CLAUSE)
-
-
-def _link_pairs(text: Evidence, chains: Chains, wanted: int) -> None:
-    """Give its members to each "they" that follows just two people, if no plural explains it."""
+    """Give its members to each "they" that follows just two people who do something together, if no
+    plural explains it. After any two people, "they" is at least not one of them."""
     table = text.table
     plurals = np.flatnonzero(table["form"] == codes.THEY).tolist()
     if not plurals:
@@ -50,18 +41,13 @@ def _link_pairs(text: Evidence, chains: Chains, wanted: int) -> None:
         is_taken = i != DUMMY and may_be_plural[i] and chains.probability[j] >= _SETTLED
         if len(key) < 2 or j in chains.members or key == _members(chains, entity, entity[j]):
             continue
-        bond, *pair = min(
-            (_bond(text, first, second), -second, first, second)
-            for first in people
-            for second in people
-            if entity[first] != entity[second]
-        )
+        pair = [own for own in permutations(people, 2) if _are_together(text, *own)][-1:]
         is_open = len(key) == 2 and not has_rival and (entity[j] in pairs or not is_taken)
-        if is_open and bond == wanted:
+        if is_open and pair and entity[pair[0][0]] != entity[pair[0][1]]:
             chains.link(j, latest.get(key, DUMMY))
             if key not in latest:
-                chains.members[j] = Members(tuple(pair[1:]), chains.ruling)
-            entity[j] = entity[latest.get(key, j)] if key in latest else j
+                chains.members[j] = Members(pair[0], chains.ruling)
+            entity[j] = entity[latest[key]] if key in latest else j
             latest[key] = j
             pairs.add(entity[j])
         elif entity[j] in pairs or (i != DUMMY and entity[i] in key and not may_be_plural[i]):
@@ -94,19 +80,14 @@ def _kinds(text: Evidence) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return is_one, is_many & is_actor & (table["form"] != codes.WE), is_many | (is_body & ~is_one)
 
 
-def _bond(text: Evidence, first: int, second: int) -> int:
+def _are_together(text: Evidence, first: int, second: int) -> bool:
+    """By a verb such as "marry", a noun such as "wife", or the word "with"."""
     one, other, heads = text.table[first], text.table[second], text.tokens.head
     if one["function"] == codes.POSSESSOR:
-        is_partner = (
-            one["governor"] == other["head"] and text.head_word(second) in text.lists["partners"]
-        )
-        return _JOINT if is_partner else _NEAR
-    if one["function"] != codes.SUBJECT or not codes.OBJECT <= other["function"] <= codes.OBLIQUE:
-        return _NEAR
-    verb = other["governor"]
+        return one["governor"] == other["head"] and text.head_word(second) in text.lists["partners"]
+    is_object = codes.OBJECT <= other["function"] <= codes.OBLIQUE
+    verb = other["governor"]  # or one below the subject's: "went to meet", "left and married"
+    is_clause = one["governor"] in (verb, heads[verb], heads[heads[verb]])
     words = text.tokens.text(other["governor_lemma"]), text[heads[other["head"]]]
-    for _ in range(_DEEPEST_VERB):  # "went to meet", "left and married"
-        if verb == one["governor"]:
-            return _CLAUSE if text.lists["joining"].isdisjoint(words) else _JOINT
-        verb = heads[verb]
-    return _NEAR
+    is_joined = not text.lists["joining"].isdisjoint(words)
+    return one["function"] == codes.SUBJECT and is_object and is_clause and is_joined

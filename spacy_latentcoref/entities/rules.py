@@ -68,7 +68,6 @@ RULES = (
     Rule("same_speaker", REVISE, speakers.same_speaker, 0.5),
     Rule("runner_up", REVISE, descriptions.runner_up, 0.55),
     Rule("couple", REVISE, plurals.couple, 0.8),
-    Rule("two_people", REVISE, plurals.two_people, 0.5),
     Rule("part_sexes", REVISE, binding.part_sexes, any_language=True),
 )
 
