@@ -136,7 +136,7 @@ def keep_apart(text: Evidence, chains: Chains) -> None:
     """Cut the weakest link on each path between two mentions that cannot be one entity."""
     roots = chains.roots()
     rivals = defaultdict(list)
-    alias, named = text.table["alias"].tolist(), defaultdict(dict)
+    alias, named = text.table["alias"].tolist(), defaultdict[int, dict[int, int]](dict)
     for j in np.flatnonzero(alias).tolist():
         named[roots[j]].setdefault(alias[j], j)
     for i, j in chain(text.apart, *(combinations(own.values(), 2) for own in named.values())):

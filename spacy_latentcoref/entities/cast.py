@@ -76,7 +76,7 @@ class Person:
 def people(text: Evidence) -> list[Person]:
     """Those whose mentions are to be held together, or apart from a namesake's. A rare name that
     nothing bears on stays free to be someone's other name."""
-    return _Cast(text).gather()
+    return _Cast(text).gather() if text.once(written_names) else []
 
 
 def same_name(text: Evidence) -> Iterator[list[int]]:

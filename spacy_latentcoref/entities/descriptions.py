@@ -58,8 +58,8 @@ def appositions(text: Evidence) -> list[tuple[int, int]]:
         if (i := text.headed.get(noun)) is not None and described[i]:
             found.append((i, j))
     for j in np.flatnonzero(described & (table["role"] == roles.APPOSITION)).tolist():
-        i = text.headed.get(tokens.head[table["head"][j]])
-        found += [(i, j)] * (i in text.once(written_names))
+        if (i := text.headed.get(tokens.head[table["head"][j]], DUMMY)) in text.once(written_names):
+            found.append((i, j))
     return [pair for pair in found if (table["animacy"][list(pair)] == codes.ANIMATE).all()]
 
 

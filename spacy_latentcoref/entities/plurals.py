@@ -41,12 +41,12 @@ def couple(text: Evidence, chains: Chains) -> None:
         is_taken = i != DUMMY and may_be_plural[i] and chains.probability[j] >= _SETTLED
         if len(key) < 2 or j in chains.members or key == _members(chains, entity, entity[j]):
             continue
-        pair = [own for own in permutations(people, 2) if _are_together(text, *own)][-1:]
         is_open = len(key) == 2 and not has_rival and (entity[j] in pairs or not is_taken)
-        if is_open and pair and entity[pair[0][0]] != entity[pair[0][1]]:
+        apart = ((a, b) for a, b in permutations(people[::-1], 2) if entity[a] != entity[b])
+        if is_open and (pair := next((own for own in apart if _are_together(text, *own)), None)):
             chains.link(j, latest.get(key, DUMMY))
             if key not in latest:
-                chains.members[j] = Members(pair[0], chains.ruling)
+                chains.members[j] = Members(pair, chains.ruling)
             entity[j] = entity[latest[key]] if key in latest else j
             latest[key] = j
             pairs.add(entity[j])
