@@ -54,6 +54,7 @@ RULES = (
     Rule("object_is_not_subject", PART, binding.object_is_not_subject, any_language=True),
     Rule("subject_is_not_object", PART, binding.subject_is_not_object, any_language=True),
     Rule("owner_is_not_owned", PART, descriptions.owner_is_not_owned),
+    Rule("other_speaker", PART, speakers.other_speaker, any_language=True),
     Rule("namesake", PART, spellings.namesake),
     Rule("one_name_each", VETO, impossible.is_other_name, any_language=True),
     Rule("he_is_not_she", VETO, impossible.is_other_sex, any_language=True),

@@ -6,6 +6,7 @@ these mentions looks alike, but they take the same side of one conversation.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice, product
 
 import numpy as np
 
@@ -15,11 +16,11 @@ from spacy_latentcoref.entities.evidence import Evidence
 from spacy_latentcoref.entities.merging import Merger
 from spacy_latentcoref.entities.spellings import name_of, written_names
 from spacy_latentcoref.entities.talk import Talk
-from spacy_latentcoref.languages.profile import DEFINITE
+from spacy_latentcoref.languages.profile import DEFINITE, FEMININE, MASCULINE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.text.dialogue.turn import NARRATION
+from spacy_latentcoref.text.dialogue.turn import LABELLED, NARRATION
 
 # A lost quotation mark also puts an "I" into the narration, but not this many, nor this share.
 _LEAST, _SHARE = 20, 1 / 20
@@ -27,6 +28,8 @@ _LEAST, _SHARE = 20, 1 / 20
 _SLIPS = 1 / 8
 # In tokens, between two uses of a description.
 _SCENE = 600
+# How many earlier speakers a new one is told from.
+_PARTIES = 3
 
 
 def introduction(text: Evidence) -> Iterator[list[int]]:
@@ -87,6 +90,41 @@ def narrator_is_not_spoken_of(text: Evidence, chains: Chains) -> None:
         elif i != DUMMY:
             sides[j] = sides[j] or sides[i]
         latest = j if j in narrator else latest
+
+
+def other_speaker(text: Evidence) -> Iterator[tuple[int, int]]:
+    """Whoever answers is someone else, and so is their "I". The scorer learnt from few stories, and
+    takes one "I" for the next."""
+    talk, table, turns = text.once(Talk), text.table, text.turns
+    said = defaultdict(list)
+    for j in np.flatnonzero((table["form"] == codes.I) & (table["coordinated"] == 0)).tolist():
+        said[table["turn"][j]].append(j)
+    recent: list[tuple[int, int]] = []
+    for n, j in enumerate(talk.speakers):
+        recent = recent[-_PARTIES:] if talk.follows[n] else []
+        if talk.is_tagged[n]:
+            own = [j, *(i for turn in talk.runs[n] for i in said[turn])]
+            for k, i in recent:
+                if talk.keys[k] != talk.keys[n] and _differ(text, j, i, answers=k == n - 1):
+                    yield from product([i], own)
+            recent.append((n, j))
+    latest: dict[int, int] = {}
+    for turn in np.flatnonzero(turns.kind == LABELLED).tolist():
+        if own := said[turn]:
+            latest.pop(turns.speaker[turn], None)
+            yield from product(islice(reversed(latest.values()), _PARTIES), own)
+            latest[turns.speaker[turn]] = own[-1]
+
+
+def _differ(text: Evidence, j: int, i: int, answers: bool) -> bool:
+    """With a speech between them, "Miss Hale" may be "Edith" again."""
+    a, b, names = text.table[j], text.table[i], text.once(written_names)
+    if j in names and i in names:
+        one, other = name_of(text, names[j]), name_of(text, names[i])
+        return not one.may_be(other) and (answers or bool(one.title) == bool(other.title))
+    is_sexed = min(a["gender_strength"], b["gender_strength"]) == codes.CERTAIN
+    are_two = is_sexed and {a["gender"], b["gender"]} == {MASCULINE, FEMININE}
+    return are_two or (answers and a["type"] == b["type"] != PRONOUN)
 
 
 def same_speaker(text: Evidence, chains: Chains) -> None:

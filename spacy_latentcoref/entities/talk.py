@@ -27,6 +27,7 @@ class Talk:
             else:
                 runs.append([turn])
                 self.follows.append(is_near)
+        self.runs = runs
         self.keys = [int(turns.speaker[run[0]]) for run in runs]  # equal for one speaker
         self.speakers = [self._mention(turns.speaker_token[run]) for run in runs]
         self.called, self.is_tagged = [], []
