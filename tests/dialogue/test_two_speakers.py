@@ -12,7 +12,7 @@ def pipeline(lang):
     if not spacy.util.is_package(name):
         pytest.skip(f"needs the pipeline {name}")
     nlp = spacy.load(name)
-    nlp.add_pipe("latent_coref")
+    nlp.add_pipe("latent_coref", config={"pretrained": "de" if lang == "de" else "xx"})
     return nlp
 
 

@@ -6,16 +6,14 @@ from functools import partial
 from threading import Lock
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.keys import CLUSTER_PREFIX
+from spacy_latentcoref.keys import CLUSTER_PREFIX, MENTIONS
 from spacy_latentcoref.languages import profile
 from spacy_latentcoref.languages.grammar import Change
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.model.annotations import Prediction
 from spacy_latentcoref.model.encoder.increments import encoded_in_parts
 from spacy_latentcoref.output.edits import ResolvedText, apply_changes
@@ -147,7 +145,7 @@ class Conversation:
     def _predict(self, context: Context) -> list[Prediction]:
         parts, predict = self._component.resolver.parts, self._component.predict_doc
         # A tagger's mentions depend on all that it reads, so no earlier encoding can be kept.
-        if parts.encoder is None or getattr(parts, "tagger", None) is not None:
+        if parts.encoder is None or parts.tagger is not None:
             return predict(context.doc)
         with encoded_in_parts(parts.encoder, context.doc, context.sentences):
             return predict(context.doc)
@@ -160,16 +158,12 @@ class Conversation:
 
     def _genders_of(self, phrase: Span) -> list[str]:
         """Those of the pronouns that may take up a topic, by what the resolver knows of it."""
-        component, resolver = self._component, self._component.resolver
-        doc = phrase.doc
-        tokens, forest = (component.trees or resolver.parts.trees)(doc)
-        spans, margins = (
-            Candidates.from_ranges([(phrase.start, phrase.end)], tokens, forest),
-            np.zeros(1, np.float32),
-        )
-        mention = resolver.describe(
-            doc, tokens, spans, margins, component.hints, choose=False
-        ).table[0]
+        component, doc = self._component, phrase.doc
+        doc.spans[MENTIONS] = [phrase]
+        table = component.resolver.find_mentions(doc, component.hints, component.trees).table
+        if not len(table):
+            return []
+        mention = table[0]
         is_named = mention["form"] == codes.NAME_FORM
         if mention["coordinated"] or (mention["number"] == profile.PLURAL and not is_named):
             return [PLURAL]
