@@ -91,6 +91,28 @@ def test_with_only_the_clusters(lang, marked, parties):
     assert shown([c and c[0].text for c in own] for own in found) == parties
 
 
+@pytest.mark.parametrize(
+    ("lang", "marked"),
+    [
+        ("zh", "{N 王明}走进来，掌柜的说：“你来了。”"),
+        ("zh", "掌柜看着{N 王明}说：“你来了。”"),
+        ("zh", "{N 王明}的同桌说：“你来了。”"),
+        ("ar", "قال البائع إلى {N أحمد}: «أنت هنا»."),
+        ("ar", "قال جار {N أحمد}: «أنت هنا»."),
+    ],
+)
+def test_a_bystander_does_not_stand_in_for_a_speaker_who_is_in_no_cluster(lang, marked):
+    doc, [(span, _)] = read(lang, marked)
+    doc.spans["coref_clusters_1"] = [span]
+    doc.spans["coref_clusters_1"].attrs = {"heads": [len(span) - 1], "types": ["name"]}
+    assert [own.speaker for own in CorefView(doc).quotations] == [None]
+
+
+def test_a_capitalised_name_speaks_even_if_it_is_in_no_cluster():
+    [quotation] = CorefView(blank("es")("«Yo vuelvo», dijo Ana.")).quotations
+    assert quotation.speaker.name == "Ana"
+
+
 def test_chinese_in_words():
     words = ["宋佳", "大声说", "：", "“", "我", "去", "。", "”"]
     pos = "PROPN VERB PUNCT PUNCT PRON VERB PUNCT PUNCT".split()

@@ -5,7 +5,7 @@ it, where the language allows that, and else shares the subject of the verb befo
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 from spacy.symbols import ADJ, ADP, ADV, DET, NOUN, PRON, PROPN, VERB
@@ -15,6 +15,7 @@ from spacy_latentcoref.languages import roles
 from spacy_latentcoref.syntax.tokens import ENTITY_BEGIN
 from spacy_latentcoref.text.dialogue.people import NOMINAL, may_speak, name_range
 from spacy_latentcoref.text.dialogue.text import BREAK, CAPITAL, COMMA, MARK, WORD, Text, Word
+from spacy_latentcoref.text.dialogue.turn import Turn
 
 _POS_OF_TYPE = {"name": PROPN, "noun": NOUN, "pronoun": PRON, "dropped": VERB}
 
@@ -23,7 +24,9 @@ def guess_parse(text: Text, doc: Doc) -> None:
     pos, edges = text.tokens.pos.copy(), text.tokens.entity_iob.copy()
     if not text.is_tagged:
         pos = _tags_of_words(text)
-        _add_mentions(doc, pos, edges)
+        for start, end, kind in _mentions(doc):
+            own, edges[start] = pos[start : end + 1], ENTITY_BEGIN
+            own[own == 0], own[-1] = PROPN if kind == "name" else ADJ, _POS_OF_TYPE[kind]
     words = text.words[:-1]
     pos[(words & Word.FILLER > 0) & ~np.isin(pos, (PROPN, VERB))] = ADV
     pos[(words & Word.SPEECH > 0) & ((pos == 0) | (not text.has_spaces))] = VERB
@@ -136,12 +139,19 @@ def _tags_of_words(text: Text) -> np.ndarray:
     )
 
 
-def _add_mentions(doc: Doc, pos: np.ndarray, edges: np.ndarray) -> None:
-    """Those that a resolver has left on the Doc."""
+def _mentions(doc: Doc) -> Iterator[tuple[int, int, str]]:
+    """The start, head and type of those that a resolver has left on the Doc."""
     for group in doc.spans.values():
         columns = (group.attrs.get(name, ()) for name in ("heads", "types"))
         for span, offset, kind in zip(group, *columns, strict=False):  # type: ignore[call-overload]
-            if kind in _POS_OF_TYPE and offset < len(span):
-                own = pos[span.start : span.start + offset + 1]
-                own[own == 0], own[-1] = PROPN if kind == "name" else ADJ, _POS_OF_TYPE[kind]
-                edges[span.start] = ENTITY_BEGIN
+            if kind in _POS_OF_TYPE and 0 <= offset < len(span):
+                yield span.start, span.start + offset, kind
+
+
+def forget_unknown_words(text: Text, doc: Doc, quotations: list[Turn]) -> None:
+    """Without tags, only a mention or a whole noun can stand for a person."""
+    heads = {head for _, head, _ in _mentions(doc)}
+    for turn, party in product(quotations, ("speaker_token", "addressee_token")):
+        token = getattr(turn, party)
+        if not (token in heads or (text.has_spaces and text.pos[token] in NOMINAL)):
+            setattr(turn, party, -1)

@@ -77,7 +77,7 @@ def tag_after(text: Text, low: int, high: int) -> Tag | None:
         speaker = next((i for i in range(verb - 1, start - 1, -1) if text.pos[i] in NOMINAL), -1)
     if speaker < 0:
         speaker = _nominal_after(text, verb, end)
-    if text.conventions.drops_subjects and text.word[verb] & Word.SPEECH:
+    if _may_drop_subject(text, verb) and text.word[verb] & Word.SPEECH:
         is_free = speaker >= 0 and ADP not in text.pos[verb:speaker] and speaker >= verb
         speaker = speaker if is_free or text.role[speaker] in _SUBJECTS else verb
     if speaker >= 0 and not (
@@ -122,7 +122,7 @@ def tag_before(text: Text, low: int, high: int) -> Tag | None:
     if source == start:
         return _tag(text, _nominal_after(text, source, high), source, high)
     actor = _actor(text, start, high) if text.shape[last] & (COLON | COMMA | DASH) else None
-    is_dropped = verbs and text.conventions.drops_subjects and text.shape[last] & COLON
+    is_dropped = verbs and _may_drop_subject(text, verbs[0]) and text.shape[last] & COLON
     return actor or (Tag(verbs[0], -1, high) if is_dropped else None)
 
 
@@ -160,6 +160,12 @@ def _has_own_content(text: Text, verb: int, end: int) -> bool:
         text.head[i] == verb and text.role[i] == roles.COMPLEMENT_CLAUSE
         for i in range(verb + 1, end)
     )
+
+
+def _may_drop_subject(text: Text, verb: int) -> bool:
+    """With a capital, the verb would later be taken for the speaker's name."""
+    is_plain = text.pos[verb] == VERB and not text.shape[verb] & CAPITAL
+    return is_plain and text.conventions.drops_subjects
 
 
 def _is_speech_verb(text: Text, token: int, tag_start: int) -> bool:

@@ -14,7 +14,7 @@ from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.text.dialogue import people
 from spacy_latentcoref.text.dialogue.attribution import Attributor
 from spacy_latentcoref.text.dialogue.labels import find_labels
-from spacy_latentcoref.text.dialogue.order import guess_parse
+from spacy_latentcoref.text.dialogue.order import forget_unknown_words, guess_parse
 from spacy_latentcoref.text.dialogue.quotations import find_quotations
 from spacy_latentcoref.text.dialogue.text import (
     COLON,
@@ -42,7 +42,6 @@ class Turns:
 
     of_token: np.ndarray  # per token: its innermost turn, which includes its label or marks
     is_label: np.ndarray  # per token, bool
-    pos: np.ndarray  # per token: its part of speech, guessed where the Doc has none
     start: np.ndarray
     end: np.ndarray
     kind: np.ndarray
@@ -70,7 +69,7 @@ def _read_turns(tokens: Tokens, doc: Doc) -> Turns:
     for span in sorted(doc.spans.get(keys.SPEAKERS, ()), key=lambda span: (span.start, -span.end)):
         turns.append(Turn(span.start, span.end, GIVEN, _enter(names, span.label_)))
 
-    shapes, pos = shape_flags(tokens), tokens.pos
+    shapes = shape_flags(tokens)
     present = reduce(or_, set(shapes), 0)
     may_have_labels = present & LABEL
     may_have_quotations = present & (MARK | COLON | conventions(doc.lang_).dashes)
@@ -78,7 +77,6 @@ def _read_turns(tokens: Tokens, doc: Doc) -> Turns:
         text = Text(tokens, doc.vocab, shapes)
         if not text.is_parsed:
             guess_parse(text, doc)
-        pos = text.tokens.pos
         if may_have_labels:
             _add_labels(text, turns, names, is_label)
         for index, turn in enumerate(turns[1:], 1):
@@ -88,9 +86,11 @@ def _read_turns(tokens: Tokens, doc: Doc) -> Turns:
         )
         if quotations or len(turns) > 1:
             _add_speech(text, turns, quotations, names, of_token, is_label)
+        if not text.is_tagged:
+            forget_unknown_words(text, doc, quotations)
 
     table = np.array(list(map(attrgetter(*_COLUMNS), turns)), dtype=np.int64).T.copy()
-    return Turns(of_token, is_label, pos, names=names, **dict(zip(_COLUMNS, table, strict=True)))
+    return Turns(of_token, is_label, names=names, **dict(zip(_COLUMNS, table, strict=True)))
 
 
 def _enter(names: dict[int, str], name: str) -> int:
