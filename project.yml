@@ -164,6 +164,11 @@ commands:
     script:
       - python -m scripts.project weights-accurate 'assets=${vars.assets}' force=${vars.force}
 
+  - name: weights-multilingual
+    help: Rebuild the packaged weights multilingual
+    script:
+      - python -m scripts.project weights-multilingual 'assets=${vars.assets}' force=${vars.force}
+
   - name: calibrate
     help: Fit the confidence and the threshold of packaged English weights again
     script:

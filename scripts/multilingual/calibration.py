@@ -19,13 +19,14 @@ from spacy_latentcoref.model.training.labels import Use
 from spacy_latentcoref.model.training.tuning import Development
 from spacy_latentcoref.weights import finder as weights
 
+_MOST = 140  # passages of a language
 _PRECISION, _OWN_PRECISIONS = 0.91, {"de": 0.93}
 
 
 def held_out(assets: Path, lang: str) -> list[Doc]:
     """Written texts are easier than real ones, so they would set the threshold too low."""
     nlp, sources = spacy.blank(lang), labelled(assets, lang, written=False)
-    records = [own for _, records in sources for own in records if is_held_out(own)]
+    records = [own for _, records in sources for own in records if is_held_out(own)][:_MOST]
     docs = [to_doc(own, nlp.vocab, annotations=False) for own in documents_of(records, nlp)]
     for doc in docs:
         doc.user_data[keys.DOCUMENT]["use"] = asdict(Use(partial=True))

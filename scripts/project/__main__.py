@@ -15,6 +15,7 @@ _MODULES = {
     "fetching": ["fetch", "verify"],
     "workflow": ["convert", "parse", "fit", "evaluate", "package"],
     "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", *_WEIGHTS],
+    "multilingual": ["weights-multilingual"],
     "finetuning": ["finetune-litbank"],
     "measuring": ["quotations", "rules", "benchmark"],
     "papers": ["experiment"],

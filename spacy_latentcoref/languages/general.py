@@ -88,6 +88,8 @@ class GeneralGrammar:
 
     def is_third_person(self, pronoun: Token) -> bool:
         features = self._features(pronoun)
+        if self._forms and not features and not pronoun.pos:
+            return False  # a relative or the like, since the profile lists all the others
         # Norwegian "sin" is a reflexive too, but says whose a thing is.
         is_reflexive = not features.isdisjoint(("reflexive", "Reflex=Yes"))
         is_reflexive &= features.isdisjoint(("possessive", "Poss=Yes"))
