@@ -1,5 +1,8 @@
 """The list of rules, and what holds for them all."""
 
+import re
+from pathlib import Path
+
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -12,6 +15,12 @@ from tests.features.described import described
 
 PRECISION = {rule.name: rule.precision for rule in RULES}
 TEXT = "We hired Laura Finch in June. Everyone likes Laura."
+
+
+def test_the_manual_lists_each_rule_with_its_precision():
+    page = (Path(__file__).parents[2] / "docs/rules.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \|(?: ([\d,]+ of [\d,]+))? +\|(?: ([\d.]+))? +\|", page, re.M)
+    assert {name: float(share) if share else None for name, _, share in rows} == PRECISION
 
 
 def test_a_rules_link_has_its_precision_and_a_threshold_stops_it(nlp, parser):
