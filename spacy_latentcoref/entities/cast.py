@@ -248,7 +248,8 @@ class _Cast:
         if not name.gender:  # A surname is not for one who goes by the given name.
             family = [p for p in bearers if p.name.surname == name.surname]
             called = {p for p in family if len(p.called) >= self._text.recurring}
-            bearers = [person for person in bearers if person not in called] or bearers
+            men = [person for person in bearers if person.sex == MASCULINE]  # if all do
+            bearers = [person for person in bearers if person not in called] or men or bearers
         if form.title:
             bearers = [p for p in bearers if form.title in (f.title for f in p.forms)] or bearers
         counts = [len(p.mentions) - len(p.called) for p in bearers]
