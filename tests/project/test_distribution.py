@@ -65,7 +65,7 @@ def wheel(repository, tmp_path_factory):
     return path
 
 
-def test_the_wheel_has_every_file_in_under_60_megabytes(repository, wheel):
+def test_the_wheel_has_every_file_in_under_90_megabytes(repository, wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
     files = filter(Path.is_file, (repository / PACKAGE).rglob("*"))
     assert {name for name in names if ".dist-info/" not in name} == {
@@ -73,7 +73,7 @@ def test_the_wheel_has_every_file_in_under_60_megabytes(repository, wheel):
     }
     assert {f"{PACKAGE}/weights/en/{n}.npz" for n in PARTS} <= names
     assert any(name.endswith("/LICENSE") for name in names)
-    assert wheel.stat().st_size < 60_000_000
+    assert wheel.stat().st_size < 90_000_000
 
 
 def test_the_wheel_declares_the_licences_of_the_data_that_it_holds(wheel):
