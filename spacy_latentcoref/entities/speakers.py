@@ -110,7 +110,8 @@ def other_speaker(text: Evidence) -> Iterator[tuple[int, int]]:
             recent.append((n, j))
     latest: dict[int, int] = {}
     for turn in np.flatnonzero(turns.kind == LABELLED).tolist():
-        if own := said[turn]:
+        # Under labels that are names, this lost more than it gained on German plays.
+        if (own := said[turn]) and (text.lists or not text[turns.speaker_token[turn]].isalpha()):
             latest.pop(turns.speaker[turn], None)
             yield from product(islice(reversed(latest.values()), _PARTIES), own)
             latest[turns.speaker[turn]] = own[-1]
