@@ -189,6 +189,11 @@ commands:
     script:
       - python -m scripts.project quotations ${vars.selection} ${vars.measurement}
 
+  - name: types
+    help: Rebuild the English model of entity types, and score it on GUM and on business text
+    script:
+      - python -m scripts.project types 'assets=${vars.assets}' 'pretrained=${vars.pretrained}' split=${vars.split}
+
   - name: rules
     help: Score each rule on and off, and measure the precision of its links
     script:

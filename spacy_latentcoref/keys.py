@@ -9,7 +9,9 @@ MARKUP = "coref_markup"
 CONSTITUENTS = "constituents"
 # In `Doc.user_data`: plain data about a corpus document, such as its name and genre.
 DOCUMENT = "latentcoref"
-# The version of the `attrs` of the span groups that the components write.
-ATTRS_FORMAT = 1
+# The versions of the `attrs` of the span groups that the components write.
+ATTRS_FORMAT, MENTIONS_FORMAT = 2, 1
+# In the attrs of a cluster, from version 2: its entity's name, aliases, type and gender.
+RECORD = "entity"
 # In `Doc.user_data`: the user's aliases and genders for this Doc.
 HINTS = "latentcoref_hints"

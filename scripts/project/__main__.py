@@ -14,8 +14,8 @@ _WEIGHTS = ("weights", "weights-fast", "weights-accurate")
 _MODULES = {
     "fetching": ["fetch", "verify"],
     "workflow": ["convert", "parse", "fit", "evaluate", "package"],
-    "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", *_WEIGHTS],
     "multilingual": ["weights-multilingual"],
+    "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", "types", *_WEIGHTS],
     "finetuning": ["finetune-litbank"],
     "measuring": ["quotations", "rules", "benchmark"],
     "papers": ["experiment"],
@@ -25,7 +25,7 @@ _BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
 _CONCLUDED = ("fit", "evaluate", "package")
 _ENGLISH_ONLY = (
     *("lexicon", "detector", "parse-shipped", "weights-fast", "weights-accurate", "calibrate"),
-    *("finetune-litbank", "quotations", "rules", "benchmark"),
+    *("finetune-litbank", "quotations", "rules", "types", "benchmark"),
 )
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from spacy.util import load_config
 
-from scripts import build_lexicon, recalibrate, ship_weights, swap_genders
+from scripts import build_lexicon, entity_types, recalibrate, ship_weights, swap_genders
 from scripts.labelling.unlabelled import richest
 from scripts.project import assets, corpora, languages, prepare, wordnet
 from scripts.project.running import script, update
@@ -83,6 +83,12 @@ def detector(settings: Settings) -> None:
     splits = ["dev", *["test"] * (settings.split == "test")]
     parts = [(corpora.ONTOGUM_COMMERCIAL, "train"), *((corpora.ONTOGUM, split) for split in splits)]
     script("score_detector", *prepare.prepare(settings, parts))
+
+
+def types(settings: Settings) -> None:
+    assets.require(settings.assets, [*corpora.ONTOGUM.assets, *corpora.LITBANK.assets])
+    entity_types.train(settings)
+    entity_types.report(settings)
 
 
 def parse_shipped(settings: Settings) -> None:

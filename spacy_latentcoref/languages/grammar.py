@@ -1,8 +1,8 @@
 """What resolved text needs to know of a language."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from spacy.tokens import Span, Token
@@ -26,20 +26,8 @@ class WordLists:
     determiners: Words = frozenset()
     definite_articles: Words = frozenset()
     possessive_markers: Words = frozenset()
-    titles: Words = frozenset()
-    honorifics: Words = frozenset()  # titles that only another title comes before
-    offices: Words = frozenset()  # posts that are written with a capital, and are no titles
-    kin_titles: Words = frozenset()  # titles that can be a name by themselves, as "Grandma"
-    name_links: Words = frozenset()  # as in "Bank of Ghana"
-    locatives: Words = frozenset()  # prepositions that seldom come before a person's name
     past_tenses: Words = frozenset()  # irregular ones, which taggers take for nouns
-    greetings: Words = frozenset()  # never part of a name
-    epithets: Words = frozenset()  # part of a person's name only with a capital in mid-sentence
     floating: Words = frozenset()  # after a noun they belong to its clause: "the twins both"
-    title_genders: Mapping[str, str] = field(default_factory=dict)
-    weekdays: Words = frozenset()
-    # Nouns whose first sense in the dictionary gives the wrong type of entity.
-    head_types: Mapping[str, str | None] = field(default_factory=dict)
 
 
 class Phrase(NamedTuple):

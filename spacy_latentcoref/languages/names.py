@@ -82,9 +82,17 @@ class NameWords:
         self.credentials = words("credentials")  # "PhD"
         self.particles = words("particles")  # as in "van der Berg"
         self.articles, self.conjunctions = words("articles"), words("conjunctions")
+        self.and_others = words("and_others")  # the "et" of "Lund et al."
+        self.naming_verbs = words("naming_verbs")  # as in "a dog called Rex"
         self.links = words("links")  # as in "Bank of Spain"
         self.possessives = words("possessives")
         self.greetings, self.epithets = words("greetings"), words("epithets")  # "Dear", "old"
+        self.weekdays = words("weekdays")
+        # Nouns that say of what type an entity is, where a dictionary's first sense does not.
+        self.kinds = {w: kind for kind, own in data.get("kinds", {}).items() for w in own.split()}
+        self.all_words = self.greetings.union(
+            self.titles, self.epithets, self.particles, self.weekdays
+        )
         self.long_surnames = words("long_surnames")
         self.unspaced: bool = data.get("unspaced", False)
         self.two_surnames: bool = data.get("two_surnames", False)
@@ -347,6 +355,8 @@ def _take_titles(words: list[_Word], known: NameWords, start: int) -> tuple[list
             continue
         if is_last and i > count:
             continue
+        if title.kind == HONORIFIC and i > count and words[i - 1].key not in known.conjunctions:
+            start = word.start
         titles.append(title)
         count, is_post = i + 1, title.kind == POST or (is_post and title.kind == RANK)
         start = words[count].start if is_post and not is_last else start

@@ -12,13 +12,13 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import HINTS
+from spacy_latentcoref.languages.names import LONGEST_NAME
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbols
 
 GENDERS = {"masculine": 1, "feminine": 2, "neuter": 3, "plural": 4}
 _PEOPLE = ("PERSON", "PER")
-_MOST_GIVEN_NAMES = 4
 
 
 def _squeeze(text: str) -> str:
@@ -77,7 +77,7 @@ class Hints:
             zip(spans.ranges(), spans.head.tolist(), strict=True)
         ):
             # A given name stands before the head of "Kim Novak", and is hint enough for gender.
-            first, limit = head, max(start, head - _MOST_GIVEN_NAMES) if person[head] else head
+            first, limit = head, max(start, head - LONGEST_NAME) if person[head] else head
             while (
                 first > limit and not tokens.is_lower[first - 1] and tokens.head[first - 1] >= first
             ):

@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.keys import ATTRS_FORMAT, MENTIONS
+from spacy_latentcoref.keys import MENTIONS, MENTIONS_FORMAT
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -26,7 +26,7 @@ def write_mentions(doc: Doc, mentions: Candidates, margins: np.ndarray) -> None:
         rows = rows_of(mentions, ranges)
         mentions, margins = mentions.take(rows), margins[rows]
     doc.spans[MENTIONS].attrs.update(
-        format=ATTRS_FORMAT,
+        format=MENTIONS_FORMAT,
         margins=margins.tolist(),
         heads=(mentions.head - mentions.start).tolist(),
         kinds=mentions.kind.tolist(),
@@ -81,7 +81,7 @@ def _ranges(group: SpanGroup) -> np.ndarray:
 def _is_scored(group: SpanGroup, ranges: np.ndarray) -> bool:
     attrs = group.attrs
     return (
-        attrs.get("format") == ATTRS_FORMAT
+        attrs.get("format") == MENTIONS_FORMAT
         and attrs.get("checksum") == _checksum(ranges)
         and all(len(attrs.get(name, [None])) == len(ranges) for name in _COLUMNS)
     )

@@ -11,7 +11,8 @@ from spacy.tokens import Doc
 from spacy_latentcoref.languages import profile as values
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.lexicon import GROUP, Lexicon
-from spacy_latentcoref.languages.profile import Profile
+from spacy_latentcoref.languages.loader import data_of
+from spacy_latentcoref.languages.profile import Profile, starred
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.codes import (
@@ -64,9 +65,7 @@ _ENTITY_CLASSES = SymbolTable(
         for label in labels.split()
     }
 )
-_LEGAL_FORMS = SymbolTable(
-    dict.fromkeys("inc inc. ltd ltd. llc llp plc corp corp. co. gmbh ag s.a. n.v.".split(), 1)
-)
+_LEGAL_FORMS = SymbolTable(dict.fromkeys(starred(data_of("xx", "names")["legal_forms"].lower()), 1))
 
 RECORD = np.dtype(
     [

@@ -9,8 +9,9 @@ import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_latentcoref.entities.chains import Revised
+from spacy_latentcoref.entities.record.deciding import store_records
 from spacy_latentcoref.keys import ATTRS_FORMAT
-from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.hints import GENDERS, Hints
 from spacy_latentcoref.mentions.properties import type_names
 from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.model.scorers.reliability import Reliability
@@ -73,7 +74,7 @@ def predictions_of(
     needed = {m for j, own in plurals.items() for m in (j, *own.mentions)}
     entities = [own for own in entities if singletons or len(own) > 1 or own[0] in needed]
     numbers = {m: n for n, own in enumerate(entities, 1) for m in own} if plurals else {}
-    predictions = []
+    predictions, hinted = [], mentions["hinted_gender"].tolist()
     for own in entities:
         place = {mention: index for index, mention in enumerate(own)}
         attrs = {
@@ -88,6 +89,8 @@ def predictions_of(
             attrs["confidences"] = [None, *(confidence[m] for m in own[1:])]
         if reliability.threshold is not None:
             attrs["threshold"] = reliability.threshold
+        if gender := next(filter(None, (hinted[m] for m in own)), 0):
+            attrs["gender"] = next(name for name, value in GENDERS.items() if value == gender)
         if plural := plurals.get(own[0]):
             attrs["members"] = [numbers[m] for m in plural.mentions]
             attrs["members_probability"] = plural.ruling.probability
@@ -130,3 +133,5 @@ def write_clusters(doc: Doc, predictions: list[Prediction], prefix: str) -> None
         if number == len(predictions):
             stamp(spans[-1])
         doc.spans[key] = SpanGroup(doc, name=key, attrs=prediction.attrs, spans=spans)
+    if predictions:
+        store_records(doc, prefix)

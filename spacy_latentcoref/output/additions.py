@@ -6,10 +6,10 @@ Their links pass the same threshold as a pronoun's. These rules take out what it
 import re
 from dataclasses import dataclass
 
+from spacy_latentcoref.entities.record.clusters import Mention
+from spacy_latentcoref.entities.record.naming import Namer, Naming, is_predicate
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import role
-from spacy_latentcoref.output.clusters import Mention
-from spacy_latentcoref.output.names import Namer, Naming, is_predicate
 from spacy_latentcoref.output.verbatim import is_cited, is_defined_as
 
 # How many tokens back a rival for a noun is looked for.

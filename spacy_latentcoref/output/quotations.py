@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from spacy.tokens import Span
 
 from spacy_latentcoref.entities.record.clusters import Cluster, Mention
-from spacy_latentcoref.entities.record.phrases import find_type
-from spacy_latentcoref.languages.context import is_word
-from spacy_latentcoref.languages.grammar import WordLists
+from spacy_latentcoref.entities.record.heads import find_type
 from spacy_latentcoref.languages.profile import NUMBER, PERSON, PLURAL, get_profile
 from spacy_latentcoref.text.dialogue.turns import QUOTED
 from spacy_latentcoref.text.facts import DocFacts
@@ -35,15 +33,13 @@ class Quotation:
         return f"Quotation({self.text!r}, speaker={speaker!r}, addressee={addressee!r})"
 
 
-def read_quotations(
-    source: DocFacts, mentions: list[Mention], lexicon: WordLists
-) -> list[Quotation]:
+def read_quotations(source: DocFacts, mentions: list[Mention]) -> list[Quotation]:
     """In order of starts. A person who is in no cluster gets an UNLISTED one, without a name."""
     turns = source.turns
     quoted = (turns.kind == QUOTED).nonzero()[0].tolist()
     if not quoted:
         return []
-    people = _People(source, mentions, lexicon)
+    people = _People(source, mentions)
     quotations = []
     for turn in quoted:
         speaker, addressee = people.of(turn, _SPEAKER), people.of(turn, _ADDRESSEE)
@@ -55,8 +51,8 @@ def read_quotations(
 class _People:
     """The dialogue rules find a word for each party and a key; this finds their cluster."""
 
-    def __init__(self, source: DocFacts, mentions: list[Mention], lexicon: WordLists) -> None:
-        self._source, self._lexicon = source, lexicon
+    def __init__(self, source: DocFacts, mentions: list[Mention]) -> None:
+        self._source = source
         turns = source.turns
         self._columns = {
             _SPEAKER: (turns.speaker_token.tolist(), turns.speaker.tolist()),
@@ -64,7 +60,9 @@ class _People:
         }
         self._at: dict[int, Cluster] = {}
         for mention in sorted(mentions, key=lambda mention: -len(mention.span)):
-            self._at.update(dict.fromkeys(_own_words(mention), mention.cluster))
+            if mention.type != "attached":  # whose host is another mention, or none
+                words = mention.capitalised_words() if mention.type == "name" else [mention.head]
+                self._at.update({token.i: mention.cluster for token in words})
         self._by_key: dict[int, Counter[Cluster]] = defaultdict(Counter)
         for tokens, keys in self._columns.values():
             for token, key in zip(tokens, keys, strict=True):
@@ -104,19 +102,6 @@ class _People:
         while end <= head.right_edge.i and head.pos_ == head.doc[end].pos_ == "PROPN":
             end += 1
         span, cluster = head.doc[start:end], Cluster(UNLISTED)
-        kind = find_type(span, head, self._source, self._lexicon)
+        kind = find_type(span, head, self._source)
         cluster.mentions.append(Mention(span, head, kind, cluster))
         return cluster
-
-
-def _own_words(mention: Mention) -> list[int]:
-    """The head, and the other words of its name."""
-    head, span = mention.head, mention.span
-    words = [head.i]
-    if mention.type == "name":
-        for side in (range(head.i - 1, span.start - 1, -1), range(head.i + 1, span.end)):
-            for i in side:
-                if not (is_word(span.doc[i]) and span.doc[i].text[0].isupper()):
-                    break
-                words.append(i)
-    return words

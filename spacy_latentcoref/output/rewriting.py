@@ -4,14 +4,14 @@ import re
 from bisect import bisect_left
 from dataclasses import replace
 
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention, text_order
+from spacy_latentcoref.entities.record.naming import Entity, Namer, Naming, is_predicate
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import has_child, is_word, role
 from spacy_latentcoref.languages.grammar import Change, Grammar, Name, Phrase
 from spacy_latentcoref.output.additions import Additions
-from spacy_latentcoref.output.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.output.confidence import chain_confidences
 from spacy_latentcoref.output.edits import Chunk, ChunkEntity, ResolvedText, apply_changes
-from spacy_latentcoref.output.names import Entity, Namer, Naming, is_predicate
 from spacy_latentcoref.output.verbatim import introduces, is_cited, is_verbatim
 from spacy_latentcoref.text.facts import DocFacts
 
@@ -70,7 +70,7 @@ class Rewriter:
     ) -> None:
         self.source, self.grammar, self.threshold = source, grammar, threshold
         self._chains: dict[tuple[Entity, Mention], dict[Mention, float]] = {}
-        self.namer = Namer(source, grammar, clusters, threshold)
+        self.namer = Namer(source, clusters, threshold)
         self._cited: dict[int, Naming] = {}
         # A subject that is written after its verb also follows the verb's attached pronoun.
         self.mentions = sorted(self.namer.entities, key=lambda m: (*text_order(m), m.type))
@@ -240,11 +240,8 @@ class Rewriter:
             return mention.type != "pronoun" or self.grammar.is_third_person(mention.head)
         if mention.type == "verb" or self._says_name(mention, naming) or is_predicate(mention):
             return False
-        # Trading one name or description for another would lose as much as it gains.
-        own, full = self.namer.phrase(mention), naming.name.phrase
-        if own is None or not (
-            self._words(own) < self._words(full) or (full.proper and not own.proper)
-        ):
+        own = self.namer.phrase(mention)
+        if own is None or not self.namer.tells_more(naming.name.phrase, own):
             return False
         # An apposition stands beside the name already.
         around = role(mention.head) == roles.APPOSITION or has_child(mention.head, roles.APPOSITION)
@@ -294,7 +291,7 @@ class Rewriter:
 def _repeats(own: Phrase, name: Name, source: DocFacts) -> bool:
     """Whether the name ends in what follows the phrase already: "its office at Kiel at Ulm"."""
     following = next(source.after(own.tokens[-1]), None)
-    added = {token.lower_ for token in name.phrase.tokens if token.i > name.phrase.head.i}
+    added = {token.lower_ for token in name.phrase.tokens if token.i >= name.phrase.head.i}
     return following is not None and is_word(following) and following.lower_ in added
 
 

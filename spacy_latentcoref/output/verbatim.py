@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from spacy.tokens import Token
 
-from spacy_latentcoref.output.clusters import Mention, text_order
+from spacy_latentcoref.entities.record.clusters import Mention, text_order
 from spacy_latentcoref.text.facts import DocFacts
 
 # In characters: how far brackets and defining words are looked for.

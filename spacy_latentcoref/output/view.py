@@ -16,9 +16,8 @@ from spacy_latentcoref.entities.record.clusters import (
     read_clusters,
     text_order,
 )
-from spacy_latentcoref.entities.record.naming import Namer
-from spacy_latentcoref.entities.record.phrases import find_head
-from spacy_latentcoref.entities.record.traits import Traits
+from spacy_latentcoref.entities.record.deciding import complete
+from spacy_latentcoref.entities.record.heads import find_head
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, check_range
 from spacy_latentcoref.output.export import clusters_to_json
@@ -51,8 +50,8 @@ class CorefView:
     @cached_property
     def clusters(self) -> list[Cluster]:
         prefix = find_prefix(self.doc) if self._prefix is None else self._prefix
-        clusters = read_clusters(self._source, prefix, self._grammar.lexicon)
-        self._describe(clusters)
+        clusters = read_clusters(self._source, prefix)
+        complete(clusters, self._source)
         return clusters
 
     @cached_property
@@ -63,9 +62,9 @@ class CorefView:
     @cached_property
     def quotations(self) -> list[Quotation]:
         """The quoted speech in order of starts, with the clusters of who speaks and to whom."""
-        quotations = read_quotations(self._source, self.mentions, self._grammar.lexicon)
+        quotations = read_quotations(self._source, self.mentions)
         parties = dict.fromkeys(c for q in quotations for c in (q.speaker, q.addressee))
-        self._describe([cluster for cluster in parties if cluster and cluster.id == UNLISTED])
+        complete([own for own in parties if own and own.id == UNLISTED], self._source)
         return quotations
 
     def __iter__(self) -> Iterator[Cluster]:
@@ -104,7 +103,7 @@ class CorefView:
         first = bisect_left(self.mentions, span.start, key=lambda mention: mention.span.start)
         last = bisect_left(self.mentions, span.end, key=lambda mention: mention.span.start)
         source = self._source
-        head = span.root if source.parsed else find_head(span, source, self._grammar.lexicon)
+        head = span.root if source.parsed else find_head(span, source)
         for mention in around:
             name = self.rewriter().namer.phrase(mention)
             if span.start <= mention.head.i < span.end or (name and name.head == head):
@@ -195,18 +194,6 @@ class CorefView:
                 earlier = links[earlier]
             links.append(earlier)
         return links
-
-    def _describe(self, clusters: list[Cluster]) -> None:
-        if not clusters:
-            return
-        traits = Traits(clusters, self.doc.lang_, self._grammar.lexicon)
-        for cluster in clusters:
-            cluster.type, cluster.gender = traits.describe(cluster)
-        namer = Namer(self._source, self._grammar, clusters, threshold=0.0)
-        for cluster in clusters:
-            if naming := namer.name(namer.entities[cluster[0]]):
-                cluster.name, cluster.representative = naming.name.text, naming.mention
-            cluster.aliases = namer.aliases(namer.entities[cluster[0]])
 
     def _as_span(self, place: Token | Span) -> Span:
         if not isinstance(place, Token | Span):

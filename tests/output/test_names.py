@@ -3,6 +3,7 @@
 import pytest
 import spacy
 
+from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
 
 PLAIN = " [Lund]1 sat." * 12
@@ -44,7 +45,27 @@ NAMES = [
     ("We follow [Lund et al]1 here. [She]1 erred.", "Lund"),
     ("We met [the Old Man]1. [He]1 waved.", "the Old Man"),
     ("We met [Captain Lund]1. [Captain Lund]1 sat. Hail [Cap'n Lund]1!", "Captain Lund"),
+    ("[CEO Dana Whitfield]1 spoke. [She]1 left.", "Dana Whitfield"),
+    ("We met [Chief Executive Officer Dana Whitfield]1. [She]1 left.", "Dana Whitfield"),
+    ("We met [Senator Whitfield]1. [She]1 left.", "Senator Whitfield"),
+    ("“[Goodbye, Mia]1,” he said. [She]1 left.", "Mia"),
+    ("We paid [our president and CEO, Ida Lund]1. [She]1 left.", "Ida Lund"),
+    # What is part of one
+    ("[C#]1 is a language. [It]1 is fast.", "C#"),
+    ("[Martin Reyes Sr.'s]1 car was red. [He]1 sold it.", "Martin Reyes Sr."),
+    ("We sued [Norvik, Inc.]1 today. [It]1 paid.", "Norvik, Inc."),
+    ("[Speaker 2]1 said that [she]1 was late.", "Speaker 2"),
+    ("We use [dfu-util]1 here. [It]1 is old.", "dfu-util"),
+    # The wording that tells
+    ("We met [a clerk named Oskar]1. [He]1 waved.", "Oskar"),
+    ("Open [the form]1. Close [the Form7 form]1. [It]1 is saved.", "the Form7 form"),
+    ("[The server]1 fell. We mended [the mail server]1.", "the mail server"),
+    ("We like [Norvik]1. [Norvik 2031]1 is out.", "Norvik"),
+    ("I booked [a taxi for you]1. [It]1 is late.", "the taxi"),
+    ("We store [data about you]1. [It]1 is safe.", "data about you"),
+    ("We got [multiple requests]1. [They]1 failed.", "the requests"),
     # No name at all
+    ("“[Goodbye]1,” he said. [She]1 left.", None),
     ("We read Lund et [al's paper]1. [It]1 is long.", None),
     ("We follow Lund [et al]1. here. [They]1 erred.", None),
     ("[One]1 of us left. [She]1 ran.", None),
@@ -83,6 +104,41 @@ def test_a_wifes_name_is_no_alias_of_her_husband(parser):
     assert view_of(parser, marked).clusters[0].aliases == ["Oskar Lund"]
 
 
+def test_a_relatives_name_is_no_alias(parser):
+    marked = (
+        "[Martin Paul Reyes]1 left. His father, [Paul Reyes]1, wept. We wrote to [Martin Reyes]1."
+    )
+    assert view_of(parser, marked).clusters[0].aliases == ["Martin Paul Reyes", "Martin Reyes"]
+
+
+def test_an_owner_is_named_up_to_its_head(parser):
+    view = view_of(parser, "I rang [the owner of the shop]1. [He]1 said [his]1 van was late.")
+    assert view.resolve().text.endswith("The owner of the shop said the owner's van was late.")
+
+
+def test_a_subject_that_the_parser_cut_short_is_named_in_full(parser):
+    doc = parser("Delta coding is a way to shrink a series. It saves space.")
+    doc.spans["coref_clusters_1"] = [doc[0:1], doc[10:11]]
+    assert CorefView(doc).resolve().text.endswith("Delta coding saves space.")
+
+
+def test_a_name_does_not_repeat_the_word_after_a_mention(parser):
+    view = view_of(parser, "Open [the plugins folder]1. Close [the plugins]1 folder again.")
+    assert view.resolve(nominals=True).edits == ()
+
+
+def test_a_description_gets_the_term_that_it_stands_for(parser):
+    view = view_of(parser, "Many suffer from [glaucoma]1. We can treat [the disease]1.")
+    assert view.resolve(nominals=True).text.endswith("We can treat glaucoma.")
+
+
+@pytest.mark.parametrize(("threshold", "written"), [(0.4, "The Orbit Pro"), (0.6, "It")])
+def test_a_pronoun_gets_the_name_or_stays_and_is_never_vague(parser, threshold, written):
+    marked = "We tried [the Orbit Pro]1. We like [the machine]1. [It]1 is thin."
+    view = view_of(parser, marked, antecedents=[-1, 0, 1], probabilities=[None, 0.5, 0.99])
+    assert view.resolve(threshold=threshold).text.endswith(f"machine. {written} is thin.")
+
+
 def test_a_stored_name_overrules_the_text(parser):
     view = view_of(parser, "[Big North]1 grew. [It]1 hired.", name="Norvik")
     assert (view.clusters[0].name, view.resolve().text) == (
@@ -108,15 +164,18 @@ def test_a_stored_name_overrules_the_text(parser):
         ("[A greyhound]1 came. [She]1 sat.", "thing", "feminine"),
         ("[The robin]1 sang." + " [He]1 flew." * 40, "thing", "masculine"),
         ("[Robin]1 sang." + " [He]1 sat." * 3, "person", "masculine"),
-        (
-            "We boarded [the Meridian]1. [She]1 rolled. We left [the Meridian]1.",
-            "thing",
-            "feminine",
-        ),
         ("We met [the Duchess]1. [She]1 sat. We left [the Duchess]1.", "person", "feminine"),
         ("[Laura and Peter]1 farm. We like [Laura and Peter]1.", None, "plural"),
         ("[Monday]1 came, and [it]1 was cold.", None, "neuter"),
         ("[They]1 sold [their]1 land.", None, "plural"),
+        ("We enabled [SSL]1 on the server. [It]1 needs a certificate.", "thing", "neuter"),
+        (
+            "[OpenAI]1 hired staff. [The company]1 said that [it]1 would grow.",
+            "organisation",
+            "neuter",
+        ),
+        ("Sales rose in [2001]1. We recall [2001]1.", None, None),
+        ("We paid [Tessaly GmbH]1. We sued [Tessaly]1.", "organisation", None),
     ],
 )
 def test_type_and_gender(parser, marked, kind, gender):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
-from spacy_latentcoref.entities.record import phrases
+from spacy_latentcoref.entities.record import edges
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.output.view import CorefView
 from tests.output.marked import view_of
@@ -118,7 +118,7 @@ def test_prefixes(parser):
         ({"heads": [0, 0]}, "3 spans and 2 heads"),
         ({"heads": [0, 5, 0]}, "head of mention 1"),
         ({"antecedents": [-1, 7, 0]}, "no antecedent 7"),
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
     ],
 )
 def test_attrs_that_do_not_fit_are_an_error(parser, attrs, message):
@@ -172,7 +172,7 @@ def test_a_list_whose_mentions_all_run_to_its_end_is_read_in_linear_work(monkeyp
         doc, read = Doc(VOCAB, ["nails", ","] * items), []
         for i in range(items):
             doc.spans[f"coref_clusters_{i + 1}"] = [doc[2 * i :]]
-        monkeypatch.setattr(phrases, "is_word", lambda token: read.append(1) or token.is_alpha)
+        monkeypatch.setattr(edges, "is_word", lambda token: read.append(1) or token.is_alpha)
         view = CorefView(doc)
         return len(view.to_html()), len(read)
 

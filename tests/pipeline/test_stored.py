@@ -52,8 +52,10 @@ def test_stored_weights_give_what_they_gave(name, variant):
         assert links(nlp(doc)) == [pytest.approx(cluster, abs=0.002) for cluster in clusters]
 
 
-def test_a_stored_doc_gives_the_view_that_it_gave():
-    mia = stored_docs(STORED / "format-1")[0]._.coref.clusters[0]
+@pytest.mark.parametrize("name", ["format-1", "attrs-2"])
+def test_a_stored_doc_gives_the_view_that_it_gave(name):
+    mia = stored_docs(STORED / name)[0]._.coref.clusters[0]
+    assert (mia.type, mia.gender, mia.aliases) == ("person", "feminine", ["Mia"])
     assert (mia.name, [mention.text for mention in mia]) == ("Mia", MIA)
     assert [mention.type for mention in mia] == ["name", "pronoun", "pronoun"]
     assert mia[1].antecedent.text == "Mia"
@@ -61,11 +63,9 @@ def test_a_stored_doc_gives_the_view_that_it_gave():
 
 
 def test_todays_formats_are_among_the_stored_ones():
-    found = set()
-    for folder in STORED.iterdir():
-        attrs = stored_docs(folder)[0].spans["coref_clusters_1"].attrs
-        found.add((attrs["format"], Bundle.read(folder / "default.npz").meta["version"]))
-    assert (ATTRS_FORMAT, VERSION) in found
+    docs = [stored_docs(folder)[0] for folder in STORED.iterdir()]
+    assert ATTRS_FORMAT in {doc.spans["coref_clusters_1"].attrs["format"] for doc in docs}
+    assert VERSION in {Bundle.read(path).meta["version"] for path in STORED.glob("*/default.npz")}
     assert (STORED / f"format-{FORMAT}").is_dir()
 
 

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from spacy_latentcoref.entities.record.phrases import around_head, find_head, find_type
+from spacy_latentcoref.entities.record.edges import around_head
+from spacy_latentcoref.entities.record.heads import find_head, find_type
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX
-from spacy_latentcoref.languages.grammar import Phrase, WordLists
+from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX, RECORD
+from spacy_latentcoref.languages.grammar import Phrase
+from spacy_latentcoref.languages.names import LONGEST_NAME
 from spacy_latentcoref.text.documents.retokenized import exact_text
 from spacy_latentcoref.text.documents.stamp import is_stamped, was_stamped_in
 from spacy_latentcoref.text.facts import DocFacts
@@ -35,19 +37,33 @@ class Alternative(NamedTuple):
 class Mention:
     span: Span
     head: Token
-    type: str  # "name", "noun", "pronoun" or "verb"
+    type: str  # "name", "noun", "pronoun", "verb", or on a host token "attached" or "dropped"
     cluster: "Cluster"
     antecedent: "Mention | None" = None
     probability: float | None = None  # of the link to the antecedent
     alternatives: list[Alternative] = field(default_factory=list)
     # That the link joins one entity, even if an edge of a mention is wrong.
     confidence: float | None = None
+    is_described: bool = False  # a resolver gave its type, and chose its edges
     # What the namers have cut it down to, for a person and for any other entity.
     phrases: dict[bool, Phrase | None] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
         return exact_text(self.span)
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.type in ("pronoun", "attached", "dropped")
+
+    def capitalised_words(self) -> list[Token]:
+        """The head, and the words beside it that have no small first letter: most of a name."""
+        doc, start, end = self.span.doc, self.head.i, self.head.i + 1
+        while start > max(self.span.start, end - LONGEST_NAME) and _is_in_name(doc[start - 1]):
+            start -= 1
+        while end < min(self.span.end, start + 2 * LONGEST_NAME) and _is_in_name(doc[end]):
+            end += 1
+        return [doc[i] for i in range(start, end)]
 
     def __repr__(self) -> str:
         return f"Mention({self.text!r}, {self.span.start}:{self.span.end}, {self.type})"
@@ -67,7 +83,13 @@ class Cluster:
     members: list["Cluster"] = field(default_factory=list)  # what a plural stands for
     members_probability: float | None = None
     given_name: str | None = None  # by a hint
+    given_gender: str | None = None  # the same
     threshold: float | None = None  # what the weights that found it give `resolve()`
+    record: dict[str, Any] | None = None  # the name, aliases, type and gender as they are stored
+
+    @property
+    def is_one_person(self) -> bool:
+        return self.type == "person" and self.gender not in ("neuter", "plural")
 
     def __iter__(self) -> Iterator[Mention]:
         return iter(self.mentions)
@@ -81,6 +103,11 @@ class Cluster:
     def __repr__(self) -> str:
         texts = [repr(mention.text) for mention in self.mentions[:8]] + ["..."] * (len(self) > 8)
         return f"Cluster({self.id}, name={self.name!r}, mentions=[{', '.join(texts)}])"
+
+
+def _is_in_name(token: Token) -> bool:
+    first = token.text[0]
+    return first == "." or (first.isalpha() and not first.islower())
 
 
 def text_order(mention: Mention) -> tuple[int, int]:
@@ -105,12 +132,12 @@ def find_prefix(doc: Doc) -> str:
     return written.pop() if written else CLUSTER_PREFIX
 
 
-def read_clusters(source: DocFacts, prefix: str, lexicon: WordLists) -> list[Cluster]:
+def read_clusters(source: DocFacts, prefix: str, links: bool = True) -> list[Cluster]:
     clusters = {}
     for key, group in source.doc.spans.items():
         match = _KEY.fullmatch(key)
         if match and match[1] == prefix and len(group):
-            clusters[key] = _read_cluster(int(match[2]), key, group, source, lexicon)
+            clusters[key] = _read_cluster(int(match[2]), key, group, source, links)
     numbered = {cluster.id: cluster for cluster in clusters.values()}
     for key, cluster in clusters.items():
         attrs = source.doc.spans[key].attrs
@@ -120,14 +147,15 @@ def read_clusters(source: DocFacts, prefix: str, lexicon: WordLists) -> list[Clu
             cluster.members = [numbered[number] for number in members]
             cluster.members_probability = attrs.get("members_probability")
         cluster.given_name, cluster.threshold = attrs.get("name"), attrs.get("threshold")
+        cluster.given_gender, cluster.record = attrs.get("gender"), attrs.get(RECORD)
     return sorted(clusters.values(), key=lambda cluster: cluster.id)
 
 
 def _read_cluster(
-    number: int, key: str, group: SpanGroup, source: DocFacts, lexicon: WordLists
+    number: int, key: str, group: SpanGroup, source: DocFacts, links: bool
 ) -> Cluster:
     columns = _read_columns(key, group)
-    cluster = Cluster(number)
+    cluster, coordinators = Cluster(number), source.grammar.lexicon.coordinators
     for i, span in enumerate(group):  # type: ignore[var-annotated, arg-type]
         if not len(span):
             raise LatentCorefError(f"doc.spans[{key!r}][{i}] is an empty span. Remove it.")
@@ -138,14 +166,17 @@ def _read_cluster(
         offset = columns["heads"][i] if "heads" in columns else None
         if offset is not None and not 0 <= offset < len(span):
             raise _stale(key, f"the head of mention {i} is outside it")
-        head = find_head(span, source, lexicon) if offset is None else span[offset]
-        kind = columns["types"][i] if "types" in columns else find_type(span, head, source, lexicon)
+        head = find_head(span, source) if offset is None else span[offset]
+        given = columns["types"][i] if "types" in columns else None
+        kind = given or find_type(span, head, source)
         if kind == "pronoun" and len(span) > 1:
-            is_list = any(t.lower_ in lexicon.coordinators for t in around_head(span, head))
+            is_list = any(t.lower_ in coordinators for t in around_head(span, head))
             kind = "noun" if is_list else kind  # "he and Bo"
-        cluster.mentions.append(Mention(span, head, kind, cluster))
+        cluster.mentions.append(Mention(span, head, kind, cluster, is_described=bool(given)))
     stored = list(cluster.mentions)
     cluster.mentions.sort(key=text_order)
+    if not links:
+        return cluster
     if "antecedents" not in columns:
         for previous, mention in zip(cluster.mentions, cluster.mentions[1:], strict=False):
             mention.antecedent = previous

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from spacy.tokens import Token
 
 from spacy_latentcoref.entities.record.clusters import Mention
-from spacy_latentcoref.entities.record.tidying import NAME_PARTICLES, bare
+from spacy_latentcoref.entities.record.edges import bare
+from spacy_latentcoref.entities.record.phrases import IDENTIFIER
+from spacy_latentcoref.entities.record.traits import GENDER_NAMES
 from spacy_latentcoref.languages.context import is_word
-from spacy_latentcoref.languages.grammar import Grammar, Phrase, WordLists
+from spacy_latentcoref.languages.grammar import Phrase
+from spacy_latentcoref.languages.names import Name, fold, name_words, parse_name
 from spacy_latentcoref.text.facts import DocFacts
 
 # A full name that does not introduce the entity yields to a short one this many times as frequent.
@@ -18,7 +21,7 @@ _RARER = 5
 _STRAY = 30
 
 
-@dataclass
+@dataclass(eq=False)
 class Form:
     """One wording, with its first mention that is not in capitals."""
 
@@ -26,93 +29,116 @@ class Form:
     phrase: Phrase
     words: tuple[str, ...]  # without titles
     count: int = 0
-    is_fragment: bool = True  # it stands only inside longer names
 
 
-def words_of(phrase: Phrase, lexicon: WordLists, titles: bool = False) -> tuple[str, ...]:
-    """What two phrases must share to count as the same name."""
-    words = [bare(token.lower_) for token in phrase.tokens if is_word(token)]
-    words = words or [phrase.head.lower_]
-    kept = [
-        word
-        for word in words
-        if word not in lexicon.determiners and (titles or word.rstrip(".") not in lexicon.titles)
-    ]
-    return tuple(kept or words)
+class Forms:
+    def __init__(self, source: DocFacts) -> None:
+        self._source, self._lexicon = source, source.grammar.lexicon
+        self._known = name_words(source.doc.lang_)
 
+    def words(self, phrase: Phrase, titles: bool = False) -> tuple[str, ...]:
+        """What two phrases must share to count as the same name."""
+        words = [bare(token.lower_) for token in phrase.tokens if is_word(token)]
+        kept = [word for word in words if word not in self._lexicon.determiners]
+        if phrase.proper and not titles:
+            kept = [word for word in kept if not self._known.title(word)] or kept
+        return tuple(kept or words or [phrase.head.lower_])
 
-def count_forms(phrases: Iterable[tuple[Mention, Phrase]], lexicon: WordLists) -> list[Form]:
-    """In order of first use."""
-    forms: dict[tuple[str, ...], Form] = {}
-    # Of a name's uses with an article: the first, and their number.
-    articled: dict[tuple[str, ...], Form] = {}
-    for mention, phrase in phrases:
-        key = tuple(word.rstrip(".") for word in words_of(phrase, lexicon, titles=True))
-        if key not in forms:
-            forms[key] = Form(mention, phrase, words_of(phrase, lexicon))
-        form = forms[key]
-        form.count += 1
-        form.is_fragment &= _is_fragment(phrase)
-        if form.phrase.head.is_upper and not phrase.head.is_upper:
-            form.mention, form.phrase = mention, phrase
-        if phrase.proper and phrase.tokens[0].lower_ in lexicon.definite_articles:
-            articled.setdefault(key, Form(mention, phrase, form.words)).count += 1
-    for key, own in articled.items():
-        if 2 * own.count > forms[key].count and not own.phrase.head.is_upper:
-            forms[key].mention, forms[key].phrase = own.mention, own.phrase
-    return list(forms.values())
+    def count(self, phrases: Iterable[tuple[Mention, Phrase]]) -> list[Form]:
+        """In order of first use. A name takes an article if it mostly has one."""
+        uses: dict[tuple[str, ...], list[tuple[Mention, Phrase]]] = {}
+        for use in phrases:
+            uses.setdefault(tuple(map(fold, self.words(use[1], titles=True))), []).append(use)
+        forms = []
+        for own in uses.values():
+            usual = [use for use in own if not use[1].head.is_upper] or own
+            articled = [use for use in usual if use[1].tokens[0].lower_ in self._known.articles]
+            mention, phrase = (
+                articled if own[0][1].proper and 2 * len(articled) > len(own) else usual
+            )[0]
+            forms.append(Form(mention, phrase, self.words(phrase), len(own)))
+        return forms
 
-
-def _is_fragment(phrase: Phrase) -> bool:
-    """As "International" is of "the International Fund"."""
-    last = phrase.tokens[-1]
-    following = [token for token in last.doc[last.i + 1 : last.i + 3] if not token.is_space][:1]
-    is_cut = last.text in NAME_PARTICLES
-    return is_cut or any(
-        t.ent_iob_ == "I" and t.is_title and t.pos_ == last.pos_ for t in following
-    )
-
-
-class Chooser:
-    def __init__(self, source: DocFacts, grammar: Grammar, person: bool) -> None:
-        self._source, self._grammar, self._person = source, grammar, person
-
-    def name(self, forms: list[Form]) -> Form:
+    def name(self, forms: list[Form], person: bool) -> Form:
+        if len(forms) == 1:
+            return forms[0]
         shared = Counter(word for form in forms for word in set(form.words))
         usual = max(forms, key=lambda form: (form.count, max(shared[w] for w in form.words)))
-        if self._person and len(usual.words) > 1:
+        if person and len(usual.words) > 1:
             return usual
+        # A first full name stands however often the text shortens it, as "Ida Lund" does for
+        # "Lund", but not for "Ida" or "Mrs. Lund".
+        is_surname = usual.words == forms[0].words[-1:] and len(usual.phrase.tokens) == 1
+        stands = not person or is_surname or usual.count <= _STRAY
         fuller = [
             form
             for form in forms
-            if (_abbreviates(usual, form) or self._completes(form, usual, form is forms[0]))
-            and (
-                _RARER * form.count >= usual.count
-                or (form is forms[0] and self._needs(form, usual))
-            )
+            if _RARER * form.count >= usual.count or (form is forms[0] and stands)
+            if self._completes(form, usual, form is forms[0], person)
+            or _parsed(usual, person).abbreviates(_parsed(form, person))
         ]
         return max(fuller, key=lambda form: form.count, default=usual)
 
-    def aliases(self, forms: list[Form]) -> list[Form]:
+    def aliases(self, forms: list[Form], person: bool, gender: str | None) -> list[Form]:
         """Most used first, without those that only a slip of the tagger or of a link explains."""
+        if len(forms) < 2:
+            return forms
         ranked = sorted(forms, key=lambda form: -form.count)
         usual, known = ranked[0], {word for form in ranked if form.count > 1 for word in form.words}
+        name = _parsed(self.name(forms, person), person)
 
         def is_alias(form: Form) -> bool:
-            if form is not usual and form.is_fragment:
+            own = _parsed(form, person)
+            # "Mrs. John" is no name of John's, though a mention of him may stand inside it.
+            if gender and GENDER_NAMES.get(own.gender, gender) != gender:
+                return False
+            is_relative = person and own.given and name.given and own.surname == name.surname
+            if is_relative and form.count == 1 and not own.may_be(name):
+                return False
+            if form is not usual and form.count == 1 and _is_fragment(form.phrase):
                 return False
             if set(usual.words) < set(form.words):
                 if form.count == 1 and usual.count > _STRAY and self._has_run_on(form, usual):
                     return False
-                return self._completes(form, usual, form is forms[0])
+                return self._completes(form, usual, form is forms[0], person)
             return _STRAY * form.count > usual.count or known.issuperset(form.words)
 
         return list(filter(is_alias, ranked))
 
     def nouns(self, forms: list[Form]) -> list[Form]:
-        """In order of first use, but after all a wording that the text uses far more."""
-        usual = max(forms, key=lambda form: form.count)
-        return [usual, *forms] if usual.count > _RARER * forms[0].count else forms
+        """Those that tell which one is meant, then a wording that the text uses far more than the
+        first, then all in order of first use."""
+        if len(forms) < 2:
+            return forms
+        first, usual = forms[0], max(forms, key=lambda form: form.count)
+        telling = [form for form in forms if self.is_labelled(form.phrase)]
+        if len(first.words) == 1:
+            telling += [form for form in forms if self._classifies(form, first)]
+        return list(
+            dict.fromkeys(
+                [*telling, usual if usual.count > _RARER * first.count else first, *forms]
+            )
+        )
+
+    def is_labelled(self, phrase: Phrase) -> bool:
+        """Whether it has a name or an identifier, as "the Form1 form" and "the 2023 model" do."""
+        source, tokens = self._source, phrase.tokens[: phrase.tokens.index(phrase.head) + 1]
+        return not phrase.coordinated and any(
+            IDENTIFIER.search(token.text)
+            or (token.text[0].isdigit() and token != tokens[0])
+            or (token.is_upper and len(token) > 1 and not tokens[0].is_upper & phrase.head.is_upper)
+            or (token.is_title and token != phrase.head and not source.opens_sentence(token))
+            for token in tokens
+            if token.lower_ not in self._lexicon.pronouns
+        )
+
+    def _classifies(self, full: Form, short: Form) -> bool:
+        """As "the backup server" does "the server"."""
+        head = full.phrase.head
+        is_compound = (
+            head.i and head.nbor(-1).pos_ == "NOUN" and head.nbor(-1) in full.phrase.tokens
+        )
+        return bool(is_compound) and head.lower_ == short.phrase.head.lower_
 
     def _has_run_on(self, form: Form, usual: Form) -> bool:
         """Whether a capitalised neighbour got into the name, as in "Whereupon Hale"."""
@@ -123,38 +149,34 @@ class Chooser:
             return False
         return self._source.opens_sentence(first) or first.ent_type_ not in ("PERSON", "PER")
 
-    def _needs(self, introduction: Form, usual: Form) -> bool:
-        """Whether a first full name stands however often the text shortens it, as "Ida Lund" does
-        for "Lund", but not for "Ida" or "Mrs. Lund"."""
-        is_surname = usual.words == introduction.words[-1:] and len(usual.phrase.tokens) == 1
-        return not self._person or is_surname or usual.count <= _STRAY
-
-    def _completes(self, full: Form, short: Form, introduces: bool) -> bool:
+    def _completes(self, full: Form, short: Form, introduces: bool, person: bool) -> bool:
         if not set(short.words) < set(full.words) or full.phrase.coordinated:
             return False
-        lexicon = self._grammar.lexicon
         added = set(full.words).difference(short.words)
         tokens = [token for token in full.phrase.tokens if bare(token.lower_) in added]
-        if added & lexicon.possessive_markers:
-            return False
         has_verb = any(token.pos_ == "VERB" and token.is_lower for token in tokens)
-        if self._person and (has_verb or added & lexicon.prepositions):
+        if person and (has_verb or added & self._lexicon.prepositions):
             return False
-        if all(token.is_lower for token in tokens) and not short.phrase.head.is_lower:
+        is_epithet = all(token.is_lower for token in tokens) and not short.phrase.head.is_lower
+        if is_epithet or added & self._lexicon.possessive_markers:
             return False  # "the true Italy"
-        is_attested = full.count > 1 or (introduces and not self._person)
-        return is_attested or not any(map(self._is_ordinary, tokens))
+        if not person:  # A later "Rust 2024" is one kind of "Rust".
+            return introduces or full.count > 1 or full.words[-1] not in added
+        return full.count > 1 or not any(map(self._is_ordinary, tokens))
 
     def _is_ordinary(self, token: Token) -> bool:
         """Whether the word owes its capital to its place."""
-        first = self._source.opens_sentence(token)
-        return first and token.lower_ in self._source.lower_case_words and self._person
+        return self._source.opens_sentence(token) and token.lower_ in self._source.lower_case_words
 
 
-def _abbreviates(short: Form, full: Form) -> bool:
-    if len(short.words) > 1 or len(full.words) < 2:
-        return False
-    tokens = [token for token in full.phrase.tokens if token.lower_ in full.words]
-    initials = "".join(token.lower_[0] for token in tokens)
-    capitals = "".join(token.lower_[0] for token in tokens if token.is_title)
-    return short.words[0].replace(".", "") in (initials, capitals)
+def _parsed(form: Form, person: bool) -> Name:
+    return parse_name([token.text for token in form.phrase.tokens], form.phrase.head.lang_, person)
+
+
+def _is_fragment(phrase: Phrase) -> bool:
+    """As "International" is of "the International Fund"."""
+    last = phrase.tokens[-1]
+    following = [token for token in last.doc[last.i + 1 : last.i + 3] if not token.is_space][:1]
+    return last.text in name_words(last.lang_).particles or any(
+        t.ent_iob_ == "I" and t.is_title and t.pos_ == last.pos_ for t in following
+    )

@@ -1,6 +1,7 @@
 """Chooses what to call each entity, and spells that out for a given place in the text."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -8,12 +9,14 @@ from itertools import pairwise
 from spacy.tokens import Token
 
 from spacy_latentcoref.entities.record.clusters import Cluster, Mention, text_order
-from spacy_latentcoref.entities.record.forms import Chooser, Form, count_forms, words_of
-from spacy_latentcoref.entities.record.phrases import around_head, shorten
-from spacy_latentcoref.entities.record.tidying import bare
+from spacy_latentcoref.entities.record.edges import around_head, bare
+from spacy_latentcoref.entities.record.forms import Form, Forms
+from spacy_latentcoref.entities.record.phrases import Phrases
+from spacy_latentcoref.entities.record.traits import SEXED
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import has_child, is_listed, role
-from spacy_latentcoref.languages.grammar import Grammar, Name, Phrase
+from spacy_latentcoref.languages.grammar import Name, Phrase
+from spacy_latentcoref.languages.names import name_words
 from spacy_latentcoref.text.facts import DocFacts, Voice
 
 # These bound the work for an entity, however many mentions it has.
@@ -21,7 +24,6 @@ _DEEPEST_NESTING = 3
 _MOST_CANDIDATES = 4
 # A lower-case name this much rarer than the descriptions is a noun that the tagger mistook.
 _MISTAGGED = 3
-_SEXED = ("masculine", "feminine")
 _UNNAMED_ENTITIES = ("", "DATE", "TIME", "ORDINAL", "CARDINAL", "QUANTITY", "PERCENT", "MONEY")
 
 
@@ -29,10 +31,15 @@ _UNNAMED_ENTITIES = ("", "DATE", "TIME", "ORDINAL", "CARDINAL", "QUANTITY", "PER
 class Entity:
     """The part of a cluster that confident links hold together."""
 
-    mentions: list[Mention] = field(default_factory=list)
-    heads: set[int] = field(default_factory=set)
-    person: bool = False
-    candidates: list[Form] | None = None
+    cluster: Cluster
+    mentions: list[Mention]
+    heads: set[int]
+    person: bool  # "he" or "she" refers to it
+    forms: dict[bool, list[Form]] = field(default_factory=dict)  # proper ones, and others
+
+    @property
+    def is_personal(self) -> bool:
+        return self.person or self.cluster.is_one_person
 
 
 @dataclass
@@ -45,36 +52,50 @@ class Naming:
 
 
 class Namer:
-    def __init__(
-        self, source: DocFacts, grammar: Grammar, clusters: list[Cluster], threshold: float
-    ) -> None:
-        self.source, self.grammar, self._threshold = source, grammar, threshold
+    def __init__(self, source: DocFacts, clusters: list[Cluster], threshold: float) -> None:
+        self.source, self.grammar, self._threshold = source, source.grammar, threshold
+        self._phrases, self._forms = Phrases(source), Forms(source)
         self.entities: dict[Mention, Entity] = {}
         for cluster in clusters:
-            self._split(cluster, threshold)
-        self._pronouns = {
-            mention.head.i: mention for mention in self.entities if mention.type == "pronoun"
-        }
-        self._namings: dict[tuple[Entity, Voice | None], Naming | None] = {}
+            for part in _parts(cluster, threshold):
+                self._add(cluster, part)
+        self._pronouns = {m.head.i: m for m in self.entities if m.type == "pronoun"}
+        self._namings: dict[tuple[Entity, Voice | None, bool], Naming | None] = {}
 
     def phrase(self, mention: Mention) -> Phrase | None:
-        person = self.entities[mention].person
-        if person not in mention.phrases:
-            span, named = mention.span, mention.type == "name"
-            mention.phrases[person] = shorten(
-                span, mention.head, named, person, self.source, self.grammar.lexicon
-            )
-        return mention.phrases[person]
+        return self._phrases.of(mention, self.entities[mention].person)
 
     def name(self, entity: Entity, place: Token | None = None) -> Naming | None:
-        """`place` decides whether "my uncle" can be said there; None takes it as it stands."""
-        voice = (
-            self.source.voice(place) if place is not None and self._has_speaker_pronouns else None
-        )
-        key = (entity, voice)
-        if key not in self._namings:
-            self._namings[key] = self._name(entity, voice, ())
-        return self._namings[key]
+        """`place` decides whether "my uncle" can be said there, and whether the name has to take a
+        possessive ending. None takes it as it stands."""
+        voice, owns = None, place is not None and self._owns(place)
+        if place is not None and self._has_speaker_pronouns:
+            voice = self.source.voice(place)
+        if (entity, voice, owns) not in self._namings:
+            naming = self._name(entity, voice, (), owns)
+            is_vague = naming and self._is_vague(naming.name.phrase, entity)
+            self._namings[entity, voice, owns] = None if is_vague else naming
+        return self._namings[entity, voice, owns]
+
+    def aliases(self, entity: Entity) -> list[str]:
+        """Its proper names, most used first."""
+        gender = entity.cluster.gender if entity.cluster.gender in SEXED else None
+        forms = self._forms.aliases(self._count(entity, proper=True), entity.is_personal, gender)
+        namings = (self._spell(form.mention, form.phrase, None, (entity,)) for form in forms)
+        return list(dict.fromkeys(naming.name.text for naming in namings if naming))
+
+    def tells_more(self, full: Phrase, own: Phrase) -> bool:
+        """Trading one name or description for another would lose as much as it gains. But "the
+        disease" says nothing that "glaucoma" does not."""
+        words, whole = self.words(own), self.words(full)
+        if set(words) < set(whole) or own.proper or full.proper:
+            return set(words) < set(whole) or not own.proper
+        is_term = len(full.tokens) == len(whole) and full.head.tag_ == "NN"
+        is_labelled = self._forms.is_labelled(full) and not self._forms.is_labelled(own)
+        return is_labelled or (is_term and len(words) == 1)
+
+    def words(self, phrase: Phrase) -> tuple[str, ...]:
+        return self._forms.words(phrase)
 
     @cached_property
     def _has_speaker_pronouns(self) -> bool:
@@ -82,99 +103,87 @@ class Namer:
         return any(
             token.lower_ in self.grammar.lexicon.speaker_pronouns
             for mention in self.entities
-            if mention.type != "pronoun"
+            if not mention.is_pronoun
             for token in around_head(mention.span, mention.head)
         )
 
-    def _split(self, cluster: Cluster, threshold: float) -> None:
-        neighbours: dict[Mention, list[Mention]] = {mention: [] for mention in cluster}
-        roots = [mention for mention in cluster if mention.antecedent is None]
-        links = list(pairwise(roots))  # joined by a hint, or by hand
-        for mention in cluster:
-            confident = mention.confidence is None or mention.confidence >= threshold
-            if mention.antecedent is not None and confident:
-                links.append((mention, mention.antecedent))
-        for one, other in links:
-            neighbours[one].append(other)
-            neighbours[other].append(one)
-        for mention in cluster:
-            waiting, entity = [mention], self.entities.get(mention) or Entity()
-            while waiting:
-                if (reached := waiting.pop()) not in self.entities:
-                    self.entities[reached] = entity
-                    waiting += neighbours[reached]
-            entity.mentions.append(mention)
-            entity.heads.add(mention.head.i)
-            entity.person |= cluster.type == "person" and cluster.gender in _SEXED
-            if mention.type == "pronoun":
-                entity.person |= is_listed(mention.head, self.grammar.lexicon.gendered_pronouns)
-
-    def aliases(self, entity: Entity) -> list[str]:
-        """Its proper names, most used first."""
-        forms = self._forms(entity, proper=True)
-        gender = entity.mentions[0].cluster.gender
-        if gender in _SEXED:
-            # "Mrs. John" is no name of John's, though a mention of him may stand inside it.
-            titles = self.grammar.lexicon.title_genders
-            forms = [
-                form
-                for form in forms
-                if titles.get(form.phrase.tokens[0].lower_.rstrip("."), gender) == gender
-            ]
-        forms = forms and self._chooser(entity).aliases(forms)
-        namings = (self._spell(form.mention, form.phrase, None, (entity,)) for form in forms)
-        return list(dict.fromkeys(naming.name.text for naming in namings if naming))
-
-    def words(self, phrase: Phrase) -> tuple[str, ...]:
-        return words_of(phrase, self.grammar.lexicon)
-
-    def _chooser(self, entity: Entity) -> Chooser:
-        is_person = entity.person or entity.mentions[0].cluster.type == "person"
-        return Chooser(self.source, self.grammar, is_person)
-
-    def _forms(self, entity: Entity, proper: bool) -> list[Form]:
-        phrases = (
-            (mention, phrase)
-            for mention in entity.mentions
-            if mention.type in ("name", "noun") and (phrase := self.phrase(mention))
-            if phrase.proper == proper and (proper or not is_predicate(mention))
+    def _add(self, cluster: Cluster, mentions: list[Mention]) -> None:
+        gendered = self.grammar.lexicon.gendered_pronouns
+        person = (cluster.type == "person" and cluster.gender in SEXED) or any(
+            mention.type == "pronoun" and is_listed(mention.head, gendered) for mention in mentions
         )
-        return count_forms(phrases, self.grammar.lexicon)
+        entity = Entity(cluster, mentions, {mention.head.i for mention in mentions}, person)
+        self.entities.update(dict.fromkeys(mentions, entity))
 
-    def _candidates(self, entity: Entity) -> list[Form]:
+    def _is_vague(self, phrase: Phrase, entity: Entity) -> bool:
+        """As "the machine" is, where only a weak link parts it from "the Orbit Pro"."""
+        named = entity.cluster.representative
+        if (
+            named is None
+            or self.entities[named] is entity
+            or entity.cluster.type == "person"
+            or phrase.proper
+        ):
+            return False
+        full, words = self.phrase(named), self.words(phrase)
+        if (
+            full is None
+            or len(words) > 1
+            or len(phrase.tokens) == 1
+            or words[0] in self.words(full)
+        ):
+            return False
+        return full.proper or self._forms.is_labelled(full)
+
+    def _owns(self, place: Token) -> bool:
+        if self.grammar.uses_brackets:
+            return False
+        if place.i in self._pronouns:
+            return self.grammar.is_possessive(place, self.source)
+        return role(place) == roles.POSSESSOR
+
+    def _count(self, entity: Entity, proper: bool) -> list[Form]:
+        if proper not in entity.forms:
+            entity.forms[proper] = self._forms.count(
+                (mention, phrase)
+                for mention in entity.mentions
+                if mention.type in ("name", "noun") and (phrase := self.phrase(mention))
+                if phrase.proper == proper and (proper or not is_predicate(mention))
+            )
+        return entity.forms[proper]
+
+    def _candidates(self, entity: Entity) -> Iterator[Form]:
         """The best proper name, then the best noun phrases."""
-        if entity.candidates is None:
-            chooser = self._chooser(entity)
-            names, nouns = self._forms(entity, proper=True), self._forms(entity, proper=False)
-            if _MISTAGGED * _uses(names) < _uses(nouns):
-                names = [form for form in names if not form.phrase.head.is_lower]
-            entity.candidates = [chooser.name(names)] if names else []
-            entity.candidates += nouns and chooser.nouns(nouns)[:_MOST_CANDIDATES]
-        return entity.candidates
+        names = self._count(entity, proper=True)
+        cased = [f for f in names if not (f.phrase.head.is_lower and f.phrase.head.is_alpha)]
+        if cased != names and _MISTAGGED * _uses(names) < _uses(self._count(entity, proper=False)):
+            names = cased
+        if names:
+            yield self._forms.name(names, entity.is_personal)
+        yield from self._forms.nouns(self._count(entity, proper=False))[:_MOST_CANDIDATES]
 
     def _name(
-        self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...]
+        self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...], owns: bool = False
     ) -> Naming | None:
-        cluster = entity.mentions[0].cluster
+        cluster = entity.cluster
         if self._stands_for_members(entity) and len(outer) < _DEEPEST_NESTING:
             return self._name_members(entity, voice, (*outer, entity))
         for form in self._candidates(entity):
-            if naming := self._spell(form.mention, form.phrase, voice, (*outer, entity)):
-                if cluster.given_name and (
-                    form.phrase.proper or len(cluster) == len(entity.mentions)
-                ):
+            phrase = self._phrases.as_owner(form.phrase) if owns else form.phrase
+            if naming := self._spell(form.mention, phrase, voice, (*outer, entity)):
+                if cluster.given_name and (phrase.proper or len(cluster) == len(entity.mentions)):
                     naming.name = naming.name._replace(text=cluster.given_name)
                 return naming
         return None
 
     def _stands_for_members(self, entity: Entity) -> bool:
         """Whether this is a "they" for several entities, with no words of its own."""
-        cluster = entity.mentions[0].cluster
+        cluster = entity.cluster
         if not cluster.members or entity.mentions[0] is not cluster[0]:
             return False
         probability = cluster.members_probability
         is_sure = probability is None or probability >= self._threshold
-        return is_sure and not self._candidates(entity)
+        return is_sure and not any(self._candidates(entity))
 
     def _name_members(
         self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...]
@@ -241,12 +250,12 @@ class Namer:
         mention = self._pronouns.get(token.i)
         if mention and not self._is_beyond(token, outer):
             entity = self.entities[mention]
-            naming = self._name(entity, voice, outer)
+            naming = self._name(entity, voice, outer, self._owns(token))
             if naming and (changes := grammar.replace_pronoun(token, naming.name, source)):
                 # The change has the capitals of its own place; the name's own are wanted.
                 text = changes[0].text.lower().replace(naming.name.text.lower(), naming.name.text)
                 return text, {entity, *naming.includes}
-            can_stay = can_stay and not self._candidates(entity)
+            can_stay = can_stay and not any(self._candidates(entity))
         return (word, set()) if can_stay else None
 
     def _is_noun(self, token: Token) -> bool:
@@ -265,8 +274,10 @@ class Namer:
         lexicon, source = self.grammar.lexicon, self.source
         if token.text == token.lower_ or token.text == "I":
             return token.text
-        function_words = lexicon.determiners | lexicon.pronouns | lexicon.possessive_markers
-        grammatical = token.lower_ in function_words or token.pos_ == "DET"
+        word = token.lower_
+        grammatical = word in lexicon.determiners or word in lexicon.pronouns or token.pos_ == "DET"
+        grammatical |= word in lexicon.possessive_markers
+        grammatical |= not (token.pos or phrase.proper) and word in name_words(token.lang_).articles
         if source.shouts(token):
             grammatical |= token.lower_ in lexicon.prepositions | lexicon.coordinators
             common = len(phrase.tokens) == 2 and phrase.tokens[0].lower_ in lexicon.determiners
@@ -276,12 +287,14 @@ class Namer:
         if token != phrase.tokens[0] or not source.opens_sentence(token):
             return token.text
         following = next(source.after(token), token)
-        if len(token) == 1 and (following.lower_ in lexicon.coordinators or following.text == ","):
+        if len(token) == 1 and (
+            following.lower_ in lexicon.coordinators or following.text in ",#+"
+        ):
             return token.text  # a label, as in "A and B"
         if grammatical:
             return token.lower_
-        if following.text == ":" and source.turns.is_label[token.i]:
-            return token.text
+        if following.text == ":" and len(phrase.tokens) == 1:
+            return token.text  # a speaker's label
         if phrase.proper or not token.is_title or not lexicon.determiners:
             return token.text
         if token.like_num:
@@ -307,6 +320,25 @@ class Namer:
         return (
             token.text in source.capitalised_words and token.lower_ not in source.lower_case_words
         )
+
+
+def _parts(cluster: Cluster, threshold: float) -> list[list[Mention]]:
+    """The mentions that confident links hold together."""
+    if all(m.confidence is None or m.confidence >= threshold for m in cluster):
+        return [cluster.mentions]
+    # Several mentions without an antecedent were joined by a hint, or by hand.
+    links = list(pairwise(mention for mention in cluster if mention.antecedent is None))
+    for mention in cluster:
+        if mention.antecedent and (mention.confidence is None or mention.confidence >= threshold):
+            links.append((mention.antecedent, mention))
+    part_of = {mention: [mention] for mention in cluster}
+    for link in links:
+        small, large = sorted((part_of[mention] for mention in link), key=len)
+        if small is not large:
+            large += small
+            part_of.update(dict.fromkeys(small, large))
+    parts = {id(part): part for part in part_of.values()}
+    return [sorted(part, key=text_order) for part in parts.values()]
 
 
 def _uses(forms: list[Form]) -> int:

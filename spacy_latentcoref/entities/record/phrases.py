@@ -4,396 +4,235 @@ Parsers stumble on rare names, so punctuation, capitals and function words decid
 tags, entities and the parse refine that where a Doc has them.
 """
 
-from itertools import takewhile
+import re
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Token
 
-from spacy_latentcoref.entities.record.tidying import (
-    NAME_PARTICLES,
-    is_no_name,
-    joins_words,
-    own_paragraph,
-    tidy_name,
-    whole_name,
-    whole_words,
-    without_prefix,
-)
+from spacy_latentcoref.entities.record.clusters import Mention
+from spacy_latentcoref.entities.record.edges import joins_words, mend, trim
+from spacy_latentcoref.entities.record.heads import BREAKS, is_acronym, is_capitalised
+from spacy_latentcoref.entities.record.proper import ProperNames
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import has_child, is_listed, is_word, role
-from spacy_latentcoref.languages.grammar import Phrase, WordLists
+from spacy_latentcoref.languages.context import is_listed, is_word, role
+from spacy_latentcoref.languages.grammar import Phrase
 from spacy_latentcoref.text.facts import DocFacts
 
-# A phrase keeps its prepositional phrases up to this many tokens.
+# A phrase keeps what follows its head up to this many tokens.
 _SHORT = 8
 _LONGEST = 24
-_REACH = 32
-_OPENING, _CLOSING = frozenset("([{（"), frozenset(")]}）")
-_COMMAS = frozenset(",，、،")
-_BREAKS = _COMMAS | {";", ":", "—", "–", "--", "…", "...", "!", "?", "-"}
 _CLAUSES = (roles.RELATIVE_CLAUSE, roles.COMPLEMENT_CLAUSE, roles.ADVERBIAL_CLAUSE)
 _PERSONS = ("PERSON", "PER")
+# "C#", "sys.path", "loadImage", "Form1"
+IDENTIFIER = re.compile(r"[^\W\d][#+]|[a-z][A-Z]|[^\W\d]{2}[_./:]\w|[^\W\d]\d")
 
 
-def around_head(span: Span, head: Token) -> Span:
-    """In a list or a chain of phrases, each mention may run to the end of them all. Reading only
-    this much of it keeps the work linear."""
-    if len(span) <= _REACH:
-        return span
-    return span.doc[max(span.start, head.i - _REACH) : min(span.end, head.i + _REACH)]
+class Phrases:
+    def __init__(self, source: DocFacts) -> None:
+        self._source, self._words = source, source.grammar.lexicon
+        self._names = ProperNames(source)
+        self._nameless = self._words.pronouns | self._words.coordinators
 
+    def of(self, mention: Mention, person: bool) -> Phrase | None:
+        """`person`: "he" or "she" refers to it."""
+        if person not in mention.phrases:
+            mention.phrases[person] = self._as_it_is(mention) or self._cut(mention, person)
+        return mention.phrases[person]
 
-def find_head(span: Span, source: DocFacts, lexicon: WordLists) -> Token:
-    span = span[: 2 * _REACH]
-    tokens = _without_brackets(span) or [span[0]]
-    root = span.root if source.parsed and len(span) > 1 else None
-    if root is not None and root in _trim(tokens, lexicon):
-        # A root in a clause is the parser's slip: the mention is not one subtree.
-        in_clause = any(t.lower_ in lexicon.relatives for t in tokens[1 : tokens.index(root)])
-        if not in_clause and root.pos_ != "ADP" and root.lower_ not in lexicon.definite_articles:
-            return root
-    head = tokens[0]
-    ends = lexicon.prepositions | lexicon.relatives | lexicon.coordinators
-    for token in tokens[1:]:
-        if not joins_words(token) and (token.lower_ in ends or token.text in _BREAKS):
-            if head.lower_ not in lexicon.determiners:
-                break
-        elif is_word(token) and token.lower_ not in lexicon.possessive_markers:
-            head = token
-    return head
+    def as_owner(self, phrase: Phrase) -> Phrase:
+        """Up to its head, for "the manager of the hotel's car" is the hotel's."""
+        if phrase.proper or phrase.coordinated or phrase.head.pos_ != "NOUN":
+            return phrase
+        after = (t for t in phrase.tokens if t.i > phrase.head.i and not joins_words(t))
+        end = next(filter(self._is_preposition, after), None)
+        return phrase._replace(tokens=phrase.tokens[: phrase.tokens.index(end)]) if end else phrase
 
-
-def find_type(span: Span, head: Token, source: DocFacts, lexicon: WordLists) -> str:
-    alone = sum(map(is_word, span[:_REACH])) == 1
-    listed = is_listed(head, lexicon.pronouns) and not is_acronym(head, source)
-    if source.grammar.is_pronoun(span):
-        return "pronoun"
-    if alone and (head.pos_ in ("PRON", "DET") or listed):
-        return "pronoun"
-    if head.pos_ == "PROPN":
-        return "name"
-    clause = span[0].lower_ not in lexicon.determiners or (
-        len(span) > 2 and has_child(head, roles.SUBJECT)
-    )
-    if head.pos_ in ("VERB", "AUX") and clause and not _is_capitalised(head):
-        return "verb"
-    return "name" if not head.pos_ and _is_capitalised(head) else "noun"
-
-
-def is_acronym(token: Token, source: DocFacts) -> bool:
-    """Tells the "US" from "us", and "IT" from "it"."""
-    return token.is_upper and token.pos_ in ("PROPN", "NOUN") and not source.shouts(token)
-
-
-def shorten(
-    span: Span, head: Token, named: bool, person: bool, source: DocFacts, lexicon: WordLists
-) -> Phrase | None:
-    """`named`: the mention's type is "name". `person`: "he" or "she" refers to it."""
-    span, head = whole_words(own_paragraph(around_head(span, head), head), head, person)
-    if named and person:
-        span = whole_name(span, lexicon)
-    tokens = _trim(without_prefix(_without_brackets(span)), lexicon)
-    while tokens and tokens[-1].i > head.i and _cannot_end(tokens[-1], lexicon):
-        tokens = _trim(tokens[:-1], lexicon)
-    function_words = lexicon.pronouns | lexicon.coordinators
-    if all(is_listed(t, function_words) and not is_acronym(t, source) for t in tokens):
-        return None
-    if is_no_name(tokens, lexicon):
-        return None
-    # In "run `make` to build it" the code is no thing that is spoken of, as a subject would be.
-    is_subject = role(head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
-    if len(tokens) == 1 and source.is_literal(tokens[0]) and not is_subject:
-        return None
-    if _ends_in_verb(tokens, source, lexicon):
-        tokens, named = tokens[:-1], True
-    if head not in tokens or head.lower_ in lexicon.definite_articles:
-        head = tokens[-1]
-    if _is_title(tokens, source, lexicon):
-        listed = any(token.lower_ in lexicon.coordinators for token in tokens)
-        return Phrase(tokens, head, proper=True, coordinated=listed)
-    if tokens[0].lower_ in lexicon.determiners and not _is_capitalised(head):
-        named = False  # taggers take "the van" for a name
-    if not person and (conjuncts := _coordination(tokens, head, source, lexicon)):
-        return Phrase(conjuncts, head, proper=named, coordinated=True)
-    apposed = _apposed_name(tokens, head, person)
-    # "The Chief Operating Officer, Ana Ruiz" has capitals, but the name is hers.
-    is_office = (
-        person and apposed and apposed.ent_type_ in _PERSONS and head.ent_type_ not in _PERSONS
-    )
-    is_office = is_office and head.lower_ in lexicon.titles | lexicon.offices
-    if is_office or not (named or _looks_named(tokens, head, person, source, lexicon)):
-        name = apposed and _proper_name(tokens, apposed, person, source, lexicon)
-        if name and apposed:
-            return _tidied(name, apposed, person, source, lexicon)
-    elif name := _proper_name(tokens, head, person, source, lexicon):
-        return _tidied(name, head, person, source, lexicon)
-    kept = _noun_phrase(tokens, head, source, lexicon)
-    if not 0 < len(kept) <= _LONGEST or _needs_its_clause(kept, tokens, head, lexicon):
-        return None
-    return Phrase(kept, head, proper=False)
-
-
-def _ends_in_verb(tokens: list[Token], source: DocFacts, lexicon: WordLists) -> bool:
-    """As in "Tom rang", which a tagger may take for one noun phrase."""
-    *name, last = tokens
-    is_past = last.lower_ in lexicon.past_tenses or (
-        bool(lexicon.past_tenses) and last.lower_.endswith("ed") and len(last) > 5
-    )
-    if not (is_past and name and all(token.pos_ == "PROPN" for token in name)):
-        return False
-    if source.shouts(last):
-        # Capitals hide the difference between "ANN ROSE CAME" and "ANN SAID SHE CAME".
-        following = next(source.after(last), last)
-        goes_on = following.lower_ in lexicon.pronouns | lexicon.determiners | lexicon.relatives
-        is_clause = goes_on and source.opens_sentence(name[0])
-        return is_clause or last.pos_ == "VERB" or role(last) == roles.ROOT
-    return last.is_lower and all(token.is_title for token in name)
-
-
-def _tidied(
-    name: list[Token], head: Token, person: bool, source: DocFacts, lexicon: WordLists
-) -> Phrase | None:
-    if person:  # "Lund et al." is the name of a group, and of no one in it
-        name = name[:1] + list(takewhile(lambda token: token.text != "et", name[1:]))
-    name = tidy_name(name, person or head.ent_type_ in _PERSONS, source, lexicon)
-    return Phrase(name, head if head in name else name[-1], proper=True) if name else None
-
-
-def _is_title(tokens: list[Token], source: DocFacts, lexicon: WordLists) -> bool:
-    """As in "I read A Room with a View", whose article is part of the name."""
-    first = tokens[0]
-    if first.lower_ not in lexicon.determiners or not first.is_title or len(tokens) > _SHORT:
-        return False
-    small = lexicon.determiners | lexicon.prepositions | lexicon.coordinators
-    in_title_case = all(token.is_title or token.text in small for token in tokens)
-    return len(tokens) > 1 and in_title_case and not source.opens_sentence(first)
-
-
-def _needs_its_clause(
-    kept: list[Token], tokens: list[Token], head: Token, lexicon: WordLists
-) -> bool:
-    """Whether the cut would turn "people who smoke" into all people."""
-    bare = head.tag_ == "NNS" and all(t.pos_ in ("NOUN", "ADJ") for t in kept)
-    bare &= kept[0].lower_ not in lexicon.determiners
-    return bare and len(tokens) > len(kept) and tokens[len(kept)].lower_ in lexicon.relatives
-
-
-def _without_brackets(span: Span) -> list[Token]:
-    tokens, depth = [], 0
-    for token in span:
-        if token.text in _OPENING:
-            depth += 1
-        elif token.text in _CLOSING:
-            depth = max(depth - 1, 0)
-        elif not depth and not token.is_space:
-            tokens.append(token)
-    return tokens
-
-
-def _trim(tokens: list[Token], lexicon: WordLists) -> list[Token]:
-    """Drop punctuation, emoji and a possessive ending from the edges."""
-    start, end = 0, len(tokens)
-    while start < end and _is_debris(tokens[start]):
-        start += 1
-    while start < end and (_is_debris(tokens[end - 1]) or _marks_owner(tokens[end - 1], lexicon)):
-        end -= 1
-    # A quotation mark stays if its partner does.
-    inside = sum(token.text in '"“”' for token in tokens[start:end])
-    if inside % 2 and end < len(tokens) and tokens[end].text in '"”':
-        end += 1
-    elif inside % 2 and start and tokens[start - 1].text in '"“':
-        start -= 1
-    return tokens[start:end]
-
-
-def _cannot_end(token: Token, lexicon: WordLists) -> bool:
-    """The last word of a mention that was cut short, or that ran on into its clause."""
-    opens = token.text in lexicon.prepositions or token.text in lexicon.definite_articles
-    floats = token.text in lexicon.floating and token.nbor(-1).pos_ in ("NOUN", "PROPN")
-    return (floats or (opens and token.pos_ in ("ADP", "DET"))) and not joins_words(token)
-
-
-def _is_debris(token: Token) -> bool:
-    return not (is_word(token) or token.is_currency or token.text in "%#+")
-
-
-def _marks_owner(token: Token, lexicon: WordLists) -> bool:
-    """False for the ending of "Macy's" in "She works at Macy's"."""
-    if token.lower_ not in lexicon.possessive_markers:
-        return False
-    is_subject = 0 < token.i < len(token.doc) - 1 and token.nbor().tag_ in ("VBD", "VBZ", "MD")
-    if is_subject and token.nbor(-1).ent_type_ == "ORG":
-        return False
-    in_name = token.ent_type_ == "ORG" and token.ent_iob_ == "I"
-    return not in_name or role(token.head) == roles.POSSESSOR
-
-
-def _is_capitalised(token: Token) -> bool:
-    return not token.text.islower() and token.text != token.lower_
-
-
-def _coordination(
-    tokens: list[Token], head: Token, source: DocFacts, lexicon: WordLists
-) -> list[Token]:
-    """All conjuncts of "Ines, Pavel and their son", or nothing if the mention is not a list."""
-    start = 1 if head == tokens[-1] else tokens.index(head) + 1
-    has_conjunct = any(role(word) == roles.CONJUNCT and word.head == head for word in tokens)
-    for i in range(start, len(tokens) - 1):
-        token = tokens[i]
-        if joins_words(token):
-            continue
-        if token.lower_ in lexicon.coordinators or token.pos_ == "CCONJ":
-            if token.i < head.i and head.pos_ != "PROPN":
-                return []
-            last = next(
-                (word for word in tokens[i + 1 :] if role(word) == roles.CONJUNCT), tokens[i + 1]
+    def _as_it_is(self, mention: Mention) -> Phrase | None:
+        """Most mentions are like "the old mill" or "Ida Lund", and need no work."""
+        span, head, names = mention.span, mention.head, self._names
+        doc, start, end, named = span.doc, span.start, span.end, mention.type == "name"
+        if mention.is_described and not self._source.parsed:
+            return Phrase([token for token in span if not token.is_space] or [head], head, named)
+        if head.i != end - 1 or end - start > _SHORT or end == len(doc):
+            return None
+        tokens, before, after = list(span), doc[start - 1], doc[end]
+        if not all(token.is_alpha for token in tokens) or "-" in (before.text, after.text):
+            return None
+        if after.tag_ in ("VBG", "NN") or self._source.is_literal(head):
+            return None
+        words = [token.lower_ for token in tokens]
+        if named:
+            is_plain = all(token.pos_ == "PROPN" and token.is_title for token in tokens)
+            is_plain &= not (before.is_space or before.pos_ in ("PROPN", "X") or before.is_title)
+            is_whole = len(tokens) == 1 or (tokens[0].ent_iob_, head.ent_iob_) == ("B", "I")
+            is_plain &= (
+                is_whole
+                and names.known.all_words.isdisjoint(words)
+                and words[0] not in names.function_words
             )
-            kept = _noun_phrase(tokens[i + 1 :], last, source, lexicon)
-            listed = [*_without_age(tokens[:i]), token, *kept]
-            return listed if kept and len(listed) <= _LONGEST else []
-        if token.lower_ in lexicon.relatives or token.pos_ == "VERB":
-            return []
-        if (token.lower_ in lexicon.prepositions or token.pos_ == "ADP") and not has_conjunct:
-            return []
-    return []
+        else:
+            is_plain = head.is_lower and head.pos_ == "NOUN" and not self._ends_in_verb(tokens)
+            is_plain &= names.function_words.isdisjoint(words[len(words) > 1 :])
+        return Phrase(tokens, head, named) if is_plain else None
 
-
-def _without_age(tokens: list[Token]) -> list[Token]:
-    """The first conjunct of "Ada, 42, and Bo"."""
-    if len(tokens) < 4:
-        return tokens
-    name, comma, age, closing = tokens[-4:]
-    has_age = name.pos_ == "PROPN" and age.is_digit and comma.text == closing.text == ","
-    return tokens[:-3] if has_age else tokens
-
-
-def _looks_named(
-    tokens: list[Token], head: Token, person: bool, source: DocFacts, lexicon: WordLists
-) -> bool:
-    """Whether a head that was not tagged as a name is one all the same."""
-    if not lexicon.determiners or tokens[0].lower_ in lexicon.determiners | lexicon.pronouns:
-        return False
-    if not _is_capitalised(head) or source.shouts(head):
-        return False
-    if head.pos_ == "NUM" or head.ent_type_ == "CARDINAL":
-        return False  # "One of the twins", "Dozens of fans"
-    return person or bool(head.ent_type_) or not source.opens_sentence(head)
-
-
-def _apposed_name(tokens: list[Token], head: Token, person: bool) -> Token | None:
-    """The name in "her brother Tom" or in "the mayor, Ana Ruiz"."""
-    for token in tokens:
-        if role(token) == roles.APPOSITION and token.head == head and token.pos_ == "PROPN":
-            if token.ent_type_ in _PERSONS or (person and token.ent_type_ != "GPE"):
-                return token
-            if token.ent_type_ and head.i + 1 in (token.left_edge.i, token.left_edge.i - 1):
-                return token
-    return None
-
-
-def _proper_name(
-    tokens: list[Token], head: Token, person: bool, source: DocFacts, lexicon: WordLists
-) -> list[Token]:
-    """The name around the head; nothing for "a Toyota" or "his Toyota", which are not names."""
-    entity = source.entity(head)
-    person = person or head.ent_type_ in _PERSONS
-    function_words = lexicon.determiners | lexicon.pronouns | lexicon.relatives
-    function_words |= lexicon.prepositions | lexicon.coordinators | lexicon.possessive_markers
-
-    def in_name(token: Token) -> bool:
-        if token.lower_ in function_words or token.pos_ == "DET":
-            return is_acronym(token, source)
-        if token.lower_ in lexicon.titles and token.lower_.endswith("."):
-            return True
-        if not token.pos_ and token.is_alpha and token.text.upper() == token.lower_:
-            return True  # Neither a tag nor the script can tell.
-        return _is_capitalised(token) or (token.pos_ == "PROPN" and not _is_capitalised(head))
-
-    def in_entity(token: Token) -> bool:
-        return entity is not None and entity.start <= token.i < entity.end
-
-    def links(token: Token) -> bool:
-        if token.lower_ in NAME_PARTICLES or token.text == "et" or joins_words(token):
-            return True
-        if token.text == "." and token.i:
-            return token.nbor(-1).lower_ in lexicon.titles or len(token.nbor(-1)) == 1
-        if token.lower_ in lexicon.definite_articles and token.i:
-            return not person and token.nbor(-1).lower_ in lexicon.name_links
-        return not person and token.lower_ in lexicon.name_links | lexicon.possessive_markers
-
-    start = end = tokens.index(head)
-    full_name = person and entity is not None and len(entity) > 1
-    for i in range(start - 1, -1, -1):
-        token = tokens[i]
-        title = token.lower_.rstrip(".") in lexicon.titles or token.text == "."
-        first_name = not i and token.pos_ == "PROPN" and not source.entity(token)
-        if full_name and not (in_entity(token) or title or first_name):
-            break
-        particle = not i and token.lower_ in NAME_PARTICLES and token.pos_ != "DET"
-        if in_name(token) or particle or (in_entity(token) and is_word(token) and i):
-            start = i
-        elif not (links(token) or in_entity(token)):
-            break
-    for i in range(end + 1, len(tokens)):
-        token = tokens[i]
-        if in_name(token) or token.like_num or (in_entity(token) and is_word(token)):
-            end = i
-        elif not (links(token) or (in_entity(token) and token.text not in _COMMAS)):
-            break
-    if end == len(tokens) - 2 and tokens[-1].lower_ in lexicon.possessive_markers:
-        end += 1  # `_trim` has kept it as part of the name
-    name, before = tokens[start : end + 1], tokens[:start]
-    before = [token for token in before if is_word(token)]
-    if not before:
-        return name
-    after_noun = before[-1].pos_ == "NOUN" or before[-1].i < name[0].i - 1
-    if before[0].lower_ in lexicon.definite_articles or (
-        before[0].pos_ == "DET" and not lexicon.determiners
-    ):
-        if len(before) == 1 or not (person or after_noun):
-            return [before[0], *name] if len(before) == 1 else tokens[: end + 1]
-    elif not (person or after_noun) or before[-1].lower_ in function_words:
-        return []
-    return name
-
-
-def _noun_phrase(
-    tokens: list[Token], head: Token, source: DocFacts, lexicon: WordLists
-) -> list[Token]:
-    """Up to the first clause or break after the head, and shorter still if that is long."""
-    first = tokens.index(head) + 1
-    clause_starts = {
-        token.left_edge.i
-        for token in tokens[first:]
-        if role(token) in _CLAUSES and token.left_edge.i > head.i
-    }
-    ends = []
-    for i in range(first, len(tokens)):
-        token = tokens[i]
-        if joins_words(token):
-            continue
-        opens_clause = token.lower_ in lexicon.relatives or token.i in clause_starts
-        if token.text in _BREAKS or opens_clause or token.pos_ in ("VERB", "AUX"):
-            ends.append(i)
-            break
-        if token.lower_ in lexicon.prepositions or token.pos_ == "ADP":
-            ends.append(i)
-    else:
-        ends.append(len(tokens))
-    end = max((end for end in ends if end <= _SHORT), default=ends[0])
-    while (
-        end > first
-        and not joins_words(tokens[end - 1])
-        and (
-            tokens[end - 1].lower_ in lexicon.prepositions | lexicon.coordinators
-            or tokens[end - 1].pos_ in ("ADP", "CCONJ")
+    def _cut(self, mention: Mention, person: bool) -> Phrase | None:
+        source, words, names = self._source, self._words, self._names
+        tokens, head = mend(mention.span, mention.head, person, words)
+        named = mention.type == "name" and (head == mention.head or not head.is_lower)
+        if all(is_listed(t, self._nameless) and not is_acronym(t, source) for t in tokens):
+            return None
+        tokens = names.with_title(tokens) if named and person else tokens
+        # In "run `make` to build it" the code is no thing that is spoken of, as a subject would be.
+        is_subject = role(head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
+        if names.is_no_name(tokens[:3]) and len(tokens) <= 3 and not head.is_digit:
+            return None
+        if len(tokens) == 1 and source.is_literal(head) and not is_subject:
+            return None
+        if self._ends_in_verb(tokens):
+            tokens, named = tokens[:-1], True
+            head = head if head in tokens else tokens[-1]
+        if self._is_title_of_work(tokens):
+            return Phrase(tokens, head, True, any(t.lower_ in words.coordinators for t in tokens))
+        if tokens[0].lower_ in words.determiners and not is_capitalised(head):
+            named = False  # taggers take "the van" for a name
+        if not person and (conjuncts := self._coordination(tokens, head)):
+            return Phrase(conjuncts, head, proper=named, coordinated=True)
+        is_personal = person or mention.cluster.is_one_person
+        own = self._named_word(
+            tokens, head, person, named or self._looks_named(tokens, head, person)
         )
-    ):
-        end -= 1
-    return _without_open_quote(_trim(tokens[:end], lexicon))
+        if own is not None and (name := names.around(tokens, own, is_personal)):
+            return names.tidied(name, own, is_personal)
+        kept = self._noun_phrase(tokens, head)
+        is_identifier = not any(token.whitespace_ for token in kept[:-1]) and IDENTIFIER.search(
+            "".join(token.text for token in kept)
+        )
+        return Phrase(kept, head, bool(is_identifier)) if 0 < len(kept) <= _LONGEST else None
 
+    def _ends_in_verb(self, tokens: list[Token]) -> bool:
+        """As in "Tom rang", which a tagger may take for one noun phrase."""
+        source, words, (*name, last) = self._source, self._words, tokens
+        if not name or any(token.pos_ != "PROPN" for token in name) or not words.past_tenses:
+            return False
+        if last.lower_ not in words.past_tenses and not (last.lower_[4:].endswith("ed")):
+            return False
+        if source.shouts(last):
+            # Capitals hide the difference between "ANN ROSE CAME" and "ANN SAID SHE CAME".
+            following = next(source.after(last), last)
+            goes_on = following.lower_ in words.pronouns | words.determiners | words.relatives
+            is_clause = goes_on and source.opens_sentence(name[0])
+            return is_clause or last.pos_ == "VERB" or role(last) == roles.ROOT
+        return last.is_lower and all(token.is_title for token in name)
 
-def _without_open_quote(tokens: list[Token]) -> list[Token]:
-    """A phrase that was cut inside a quotation has lost the closing mark. That of inches stays."""
-    marks = [token for token in tokens if token.text in ('"', "“", "”")]
-    is_open = len(marks) % 2 and marks[-1].i and marks[-1].nbor(-1).whitespace_
-    return [token for token in tokens if not (is_open and token == marks[-1])]
+    def _is_title_of_work(self, tokens: list[Token]) -> bool:
+        """As in "I read A Room with a View", whose article is part of the name."""
+        first = tokens[0]
+        if not (
+            first.is_title and 1 < len(tokens) <= _SHORT and first.lower_ in self._words.determiners
+        ):
+            return False
+        before = next(filter(is_word, self._source.before(first)), first)
+        in_title_case = all(t.is_title or t.text in self._names.function_words for t in tokens)
+        return in_title_case and before.is_alpha and not self._source.opens_sentence(first)
+
+    def _looks_named(self, tokens: list[Token], head: Token, person: bool) -> bool:
+        """Whether a head that was not tagged as a name is one all the same."""
+        source, first = self._source, tokens[0].lower_
+        if not (is_capitalised(head) and self._words.determiners) or source.shouts(head):
+            return False
+        if first in self._words.determiners or first in self._words.pronouns:
+            return False
+        if head.pos_ == "NUM" or head.ent_type_ == "CARDINAL":
+            return False  # "One of the twins", "Dozens of fans"
+        return person or bool(head.ent_type) or not source.opens_sentence(head)
+
+    def _named_word(
+        self, tokens: list[Token], head: Token, person: bool, is_named: bool
+    ) -> Token | None:
+        """The head, or the name in "her brother Tom", "the mayor, Ana" or "a dog called Rex"."""
+        known = self._names.known
+        # "The Chief Operating Officer, Ana Ruiz" has capitals, but the name is hers.
+        if is_named and not (known.title(head.text) or head.lower_ in known.greetings):
+            return head
+        later = tokens[tokens.index(head) + 1 :]
+        for before, token in zip([head, *later], later, strict=False):
+            if token.pos_ != "PROPN":
+                continue
+            if before.lower_ in known.naming_verbs and before.head == head and not token.conjuncts:
+                return token
+            is_apposed = role(token) == roles.APPOSITION and token.head in (head, *head.conjuncts)
+            if is_apposed or (head.lower_ in known.greetings and is_named):
+                if token.ent_type_ in _PERSONS or (person and token.ent_type_ != "GPE"):
+                    return token
+                if not is_named and token.ent_type and token.left_edge.i - head.i in (1, 2):
+                    return token
+        return head if is_named else None
+
+    def _coordination(self, tokens: list[Token], head: Token) -> list[Token]:
+        """All conjuncts of "Ines, Pavel and their son", or nothing if the mention is not a list."""
+        words, start = self._words, 1 if head == tokens[-1] else tokens.index(head) + 1
+        for i in range(start, len(tokens) - 1):
+            token = tokens[i]
+            if joins_words(token):
+                continue
+            if token.lower_ in words.coordinators or token.pos_ == "CCONJ":
+                rest, first = tokens[i + 1 :], tokens[:i]
+                last = next((word for word in rest if role(word) == roles.CONJUNCT), rest[0])
+                is_clause = last.pos_ in ("VERB", "AUX") and last != rest[-1]
+                if is_clause or (token.i < head.i and head.pos_ != "PROPN"):
+                    return []
+                # "Ada, 42, and Bo"
+                has_age = i > 3 and first[-2].is_digit and first[-3].text == first[-1].text == ","
+                kept = self._noun_phrase(rest, last)
+                listed = [*(first[:-3] if has_age else first), token, *kept]
+                return listed if kept and len(listed) <= _LONGEST else []
+            if token.lower_ in words.relatives or token.pos_ == "VERB":
+                return []
+            if self._is_preposition(token) and not any(t in tokens for t in head.conjuncts):
+                return []
+        return []
+
+    def _noun_phrase(self, tokens: list[Token], head: Token) -> list[Token]:
+        """Up to the first clause or break after the head, and shorter still if that is long."""
+        words, first = self._words, tokens.index(head) + 1
+        clauses = {token.left_edge.i for token in tokens[first:] if role(token) in _CLAUSES}
+        ends = []
+        for i, token in enumerate(tokens[first:], first):
+            if joins_words(token):
+                continue
+            is_verb = token.pos_ in ("VERB", "AUX") and role(token) != roles.ADJECTIVE
+            if (
+                is_verb
+                or token.text in BREAKS
+                or token.lower_ in words.relatives
+                or token.i in clauses
+            ):
+                ends.append(i)
+                break
+            if self._is_preposition(token):
+                ends.append(i)
+        else:
+            ends.append(len(tokens))
+        # A phrase that ends in "for you" or "on the" has said too much, or too little. But a cut
+        # would turn "data about you" into all data, and "people who smoke" into all people.
+        is_bare = tokens[0].lower_ not in self._names.function_words and not tokens[0].like_num
+        fitting = [end for end in ends[1:] if end <= _SHORT] or ends[1:2] * is_bare
+        whole = [
+            end
+            for end in fitting
+            if self._can_end(tokens[end - 1]) or (is_bare and tokens[end - 1].tag_ == "PRP")
+        ]
+        end = max(whole, default=ends[0])
+        while not whole and end > first and not self._can_end(tokens[end - 1]):
+            end -= 1
+        is_bare &= head.tag_ == "NNS" and all(t.pos_ in ("NOUN", "ADJ") for t in tokens[:end])
+        if is_bare and end < len(tokens) and tokens[end].lower_ in words.relatives:
+            return []
+        return trim(tokens[:end], words)
+
+    def _is_preposition(self, token: Token) -> bool:
+        return token.lower_ in self._words.prepositions or token.pos_ == "ADP"
+
+    def _can_end(self, token: Token) -> bool:
+        is_function_word = token.lower_ in self._names.function_words and not token.is_upper
+        is_function_word |= token.pos_ in ("ADP", "CCONJ", "ADV", "DET", "PRON")
+        return not is_function_word or joins_words(token) or token.text in self._words.floating

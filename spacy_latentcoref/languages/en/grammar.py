@@ -13,6 +13,7 @@ from spacy_latentcoref.languages.en import addressing, her, verbs, words
 from spacy_latentcoref.languages.en.nouns import Nouns
 from spacy_latentcoref.languages.grammar import Change, Name, Phrase, in_case
 from spacy_latentcoref.languages.lexicon import Lexicon
+from spacy_latentcoref.languages.names import name_words
 
 # The apostrophe is optional, since the tokenizer also splits "theyre".
 _CONTRACTION = re.compile(r"['’ʼ‘`´]?(s|d|re|ve|ll|m)(['’]ve)?(?!\w)", re.IGNORECASE)
@@ -177,7 +178,7 @@ class EnglishGrammar:
         definite = first.lower_ in words.DEMONSTRATIVES | words.POSSESSIVES | {"the", "her"}
         if phrase.proper:
             # "Mr. Lund" and "young Lund" would not take every longer name.
-            if first.lower_.rstrip(".") in words.TITLES or first != span[0]:
+            if name_words("en").title(first.text) or first != span[0]:
                 return []
             if _is_part_of_name(first, last, source):
                 return []

@@ -6,6 +6,7 @@ from spacy.tokens import Token
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.languages.en import words
 from spacy_latentcoref.languages.grammar import Name, Phrase
+from spacy_latentcoref.languages.names import name_words
 from spacy_latentcoref.util.symbols import symbol
 
 # From this personhood on, a word is more often a "he" or a "she" than a thing.
@@ -42,7 +43,7 @@ class Nouns:
         if self.is_plural(Phrase([noun], noun, proper=False)) or looks_plural(noun.lower_):
             return False
         is_person = self.kind(noun) == lexicon.PERSON
-        return is_person or words.HEAD_TYPES.get(noun.lower_) == "organisation"
+        return is_person or name_words("en").kinds.get(noun.lower_) == "organisation"
 
     def _is_personal_name(self, token: Token) -> bool:
         return (

@@ -27,7 +27,7 @@ INDEFINITE_PRONOUNS = _words(
 QUANTIFIERS = _words("each every no any either neither which what whichever whose")
 # Nor does one that starts with one of these: "few people know that they snore".
 PROPORTIONS = _words("not how few fewer most almost nearly hardly scarcely")
-INDEFINITE_DETERMINERS = _words("a an some several many few various certain")
+INDEFINITE_DETERMINERS = _words("a an some several many few various certain multiple numerous")
 FOCUS_ADVERBS = _words("only even just also especially")
 APPROXIMATORS = _words(
     "about around roughly approximately nearly almost some over under more less fewer than at "
@@ -48,14 +48,6 @@ PARTICLES = _words("up down out off away back over around along home again")
 CONJUNCTIONS = _words(
     "and or but nor so because if unless when while whether although though than how why where"
 )
-TITLES = _words(
-    """mr mrs ms mx miss dr prof professor doctor sir dame lord lady king queen prince princess
-    president senator governor mayor judge justice captain capt colonel col general gen sergeant
-    sgt lieutenant lt officer inspector detective father sister brother reverend rev rabbi imam
-    saint st aunt uncle grandma grandpa nurse coach chef madam madame monsieur mademoiselle signor
-    signora countess duchess baron baroness marchioness mr. mrs. ms. mx. dr.
-    prof. mistress mester missus cap'n"""
-)
 PLURAL_NOUNS = _words(
     """people police cattle children men women folk feet teeth geese mice oxen clergy personnel
     poultry livestock vermin criteria phenomena bacteria alumni fungi"""
@@ -66,24 +58,6 @@ INVARIANT_NOUNS = _words(
     economics mathematics linguistics genetics ethics athletics gymnastics measles mumps diabetes
     rabies herpes rickets shingles scabies"""
 )
-
-HEAD_TYPES = {
-    noun: kind
-    for kind, nouns in {
-        "person": "people folk folks family couple pair crowd audience youth youths public men",
-        "organisation": """company firm bank airline agency corporation university hospital
-            ministry department newspaper studio label chain carrier manufacturer maker carmaker
-            automaker publisher regulator startup retailer insurer band board network""",
-        "place": """country nation state city town village world house home building room street
-            road hotel restaurant shop store station airport garden kitchen hall museum library
-            church castle palace bridge factory plant office school farm forest island planet""",
-        "event": """meeting conference festival ceremony wedding party election trial storm
-            concert tournament summit exhibition""",
-        "thing": """system data information series collection set list class category program
-            project work research study use law rule policy process method approach computer""",
-    }.items()
-    for noun in nouns.split()
-}
 
 ADVERBS = (
     _words(
@@ -274,25 +248,6 @@ LEXICON = WordLists(
     determiners=DETERMINERS,
     definite_articles=_words("the"),
     possessive_markers=_words("'s ’s ' ’"),
-    titles=TITLES,
-    honorifics=_words("mr mrs ms mx miss dr sir madame monsieur"),
-    offices=_words(
-        """ceo cfo cto coo chair chairman chairwoman chancellor chief commissioner counsel dean
-        director editor executive head manager minister partner secretary speaker treasurer"""
-    ),
-    kin_titles=_words("father aunt uncle grandma grandpa"),
-    locatives=_words("in throughout"),
     past_tenses=PAST_TENSES,
-    greetings=_words(
-        """dear dearest darling poor hi hello hey thanks goodbye welcome oh ah um uh hmm wow ugh yes
-        yeah yep nope ok okay please pls thx sorry lol lmao rofl haha omg wtf btw fyi tbh imo imho
-        idk ngl smh"""
-    ),
-    epithets=_words("old young little good sweet happy silly lucky beloved late"),
-    title_genders=dict.fromkeys(_words("mr sir monsieur"), "masculine")
-    | dict.fromkeys(_words("mrs ms miss madame"), "feminine"),
     floating=_words("both all each alone too also himself herself itself themselves"),
-    weekdays=_words("monday tuesday wednesday thursday friday saturday sunday"),
-    head_types=HEAD_TYPES,
-    name_links=_words("of for"),
 )

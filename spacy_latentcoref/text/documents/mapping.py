@@ -28,9 +28,15 @@ def to_source(doc: Doc, prose: Prose) -> Doc:
     if prose.text != prose.source or is_stale(doc):
         _merge_inseparable(doc, prose)
         doc = transfer(doc, prose.source, _source_parts(doc, prose), prose.source_range)
+        literals = set()
         for start in prose.literals:
             if (span := doc.char_span(start, start + 1, alignment_mode="expand")) is not None:
                 span[0].lemma_ = span[0].norm_ = span[0].text
+                literals.add(span.start)
+        # The pipeline saw a made-up name in a literal's place, so the view names these anew.
+        for group in doc.spans.values() if literals else ():
+            if keys.RECORD in group.attrs and any(t.i in literals for own in group for t in own):
+                del group.attrs[keys.RECORD]
         # Plain text gets no group of its own, which callers might take for a cluster.
         for group in () if prose.markup else doc.spans.values():
             if "antecedents" in group.attrs:
