@@ -10,6 +10,7 @@ from srsly import msgpack
 import spacy_latentcoref.factories  # noqa: F401  (registers the parts)
 from tests.real_corpora import find_corpus
 
+os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 

@@ -2,10 +2,11 @@
 
     python -m scripts.retrieval.measure ASSETS [--part tune|report|xquad] [--no-dense]
 
-The resolved documents and the embeddings are kept in `--folder`. Empty it after a change of weights.
+`--folder` keeps the resolved documents and the embeddings. Empty it after a change of weights.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -25,6 +26,8 @@ from spacy_latentcoref.output.mapped import view_of
 
 QUERIES = Path(__file__).resolve().parents[2] / "assets" / "queries"
 _TOP = 5
+# A control: BM25 favours short texts, and any context makes their lengths more alike.
+_FILLER = " ".join(["zzzzzz"] * 11)
 
 
 class Source(NamedTuple):
@@ -97,6 +100,7 @@ def versions(doc: Doc, title: str) -> Iterator[tuple[range, dict[str, tuple[str,
         chunk, titled = view.chunk(sentence), view.chunk(sentence, title=title)
         indexed = {
             "Raw sentences": ("", sentence.text),
+            "Raw sentences with filler": (_FILLER, sentence.text),
             "Chunks": ("", chunk.text),
             "Chunks with context": (chunk.context, chunk.text),
             "Raw sentences with the title": (title, sentence.text),
@@ -105,7 +109,7 @@ def versions(doc: Doc, title: str) -> Iterator[tuple[range, dict[str, tuple[str,
         yield range(sentence.start_char, sentence[-1].idx + len(sentence[-1].text_with_ws)), indexed
 
 
-def misses(scores: np.ndarray, answers: list[int]) -> np.ndarray:
+def misses(scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
     """A tie counts against the answer."""
     return (scores >= scores[np.arange(len(answers)), answers][:, None]).sum(1) > _TOP
 
@@ -117,23 +121,34 @@ def main(
     if not queries:
         raise LatentCorefError(f"There is no part {part!r}. Give tune, report or xquad.")
     folder.mkdir(parents=True, exist_ok=True)
-    pool, places = [], {}
+    pool, places = [], defaultdict(list)
     for name, source in sources.items():
-        for place, indexed in versions(resolved(source.text, folder / f"{name}.spacy"), source.title):
-            places.setdefault(name, []).append((place, len(pool)))
+        for place, indexed in versions(
+            resolved(source.text, folder / f"{name}.spacy"), source.title
+        ):
+            places[name].append((place, len(pool)))
             pool.append(indexed)
     answers = [next(i for own, i in places[q.document] if q.place in own) for q in queries]
-    engines = {"BM25": search.bm25, "BM25, stemmed": partial(search.bm25, terms=search.stems)}
-    if dense:
-        engines["MiniLM"] = partial(search.dense, store=folder / "embeddings")
-    print(f"{len(queries)} queries, {len(pool)} sentences of {len(sources)} documents")
-    print("Misses", *engines, "Characters of context", sep=" | ")
+    whole = list(range(len(pool)))
+    engines = {
+        "BM25": (search.bm25, whole),
+        "BM25, stemmed": (partial(search.bm25, terms=search.stems), whole),
+    }
+    if dense:  # It is slow, so it searches only the documents that this part asks about.
+        asked = sorted(i for name in {q.document for q in queries} for _, i in places[name])
+        engines["MiniLM"] = partial(search.dense, store=folder / "embeddings"), asked
+    print(f"{len(queries)} queries")
+    heads = (f"{name}, {len(rows)} sentences" for name, (_, rows) in engines.items())
+    print("Misses", *heads, "Characters of context", sep=" | ")
     for version in pool[0]:
-        texts = [" ".join(own[version]) for own in pool]
-        scores = (score([query.text for query in queries], texts) for score in engines.values())
-        missed = [misses(own, answers) for own in scores]
+        cells = []
+        for score, rows in engines.values():
+            if "filler" in version and rows is not whole:
+                continue
+            scores = score([q.text for q in queries], [" ".join(pool[i][version]) for i in rows])
+            missed = misses(scores, np.searchsorted(rows, answers))
+            cells.append(f"{missed.sum()} ({missed.mean():.1%})")
         length = np.mean([len(own[version][0]) for own in pool])
-        cells = [f"{own.sum()} ({own.mean():.1%})" for own in missed]
         print(version, *cells, f"{length:.0f}", sep=" | ", flush=True)
 
 

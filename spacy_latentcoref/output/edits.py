@@ -88,9 +88,11 @@ class Chunk(ResolvedText):
     """A part of the text, and the entities with a name that it mentions, in their order."""
 
     entities: tuple[ChunkEntity, ...] = ()
+    context: str = ""  # its headings and topics, to be indexed with the text
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"entities": [asdict(entity) for entity in self.entities]}
+        entities = [asdict(entity) for entity in self.entities]
+        return super().to_json() | {"entities": entities, "context": self.context}
 
 
 def apply_changes(

@@ -3,15 +3,17 @@
 A view of those tokens does the work, and its answers are moved to the user's Doc.
 """
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
 from spacy_latentcoref.entities.record.clusters import Alternative, Cluster, Mention
 from spacy_latentcoref.languages.grammar import Change
+from spacy_latentcoref.output.chunking import Outline, Packer, in_source
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, apply_changes, check_range
 from spacy_latentcoref.output.quotations import Quotation
 from spacy_latentcoref.output.view import CorefView
@@ -73,6 +75,14 @@ class MappedView(CorefView):
         return self._text(
             self._inner.chunk(self._prose.range_of(start, end), **options), start, end
         )
+
+    def _cut(self, options: dict[str, Any], *how: Any) -> Iterator[Chunk]:
+        """Chunks of HTML hold its prose, and all others the text as written."""
+        prose, is_html = self._prose, self._prose.markup == "html"
+        outline = Outline(self._inner._source, prose.as_source() if is_html else prose)
+        view = self._inner if is_html else self
+        for chunk in Packer(outline, partial(view.chunk, **options), *how).chunks():
+            yield in_source(chunk, prose) if is_html else chunk
 
     @cached_property
     def _escape(self) -> Escaper:

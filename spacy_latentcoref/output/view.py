@@ -1,8 +1,9 @@
 """`doc._.coref`: everything that a user asks of a Doc's clusters. It stores nothing on the Doc."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from numbers import Real
 from operator import index
 from typing import Any
@@ -19,6 +20,8 @@ from spacy_latentcoref.entities.record.clusters import (
 from spacy_latentcoref.entities.record.deciding import complete
 from spacy_latentcoref.entities.record.heads import find_head
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.output.chunk_context import Contexts
+from spacy_latentcoref.output.chunking import Outline, Packer
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, check_range
 from spacy_latentcoref.output.export import clusters_to_json
 from spacy_latentcoref.output.page import UNTITLED, render_figure, render_page
@@ -141,30 +144,48 @@ class CorefView:
         nominals: bool = True,
         speakers: bool = True,
         threshold: float | None = None,
+        title: str | None = None,
+        headings: Sequence[str] | None = None,
     ) -> Chunk:
         """A span, or a range of characters, as text that names each of its entities.
 
         nominals: also name those that only a noun phrase or a shortened name mentions.
         speakers: also name "I", "we", and a "you" that is said to someone.
         threshold: write no name whose confidence is lower; by default the weights say.
+        title, headings: what the chunk's context starts with, in place of the markup's own.
         """
         start, end = self._as_range(part)
         check_range(start, end, 0, len(self._source.text), "the Doc's text")
-        return self.rewriter(threshold).chunk(start, end, nominals, speakers)
+        chunk = self.rewriter(threshold).chunk(start, end, nominals, speakers)
+        return replace(chunk, context=self._contexts.line(start, end, chunk.text, title, headings))
 
     def chunks(
         self,
-        parts: Iterable[Span | tuple[int, int]],
+        parts: Iterable[Span | tuple[int, int]] | str = "paragraph",
         *,
-        nominals: bool = True,
-        speakers: bool = True,
-        threshold: float | None = None,
+        size: int | None = None,
+        length: Callable[[str], int] = len,
+        **options: Any,
     ) -> list[Chunk]:
-        """`chunk` for each of `doc.sents`, or of a text splitter's ranges."""
-        return [
-            self.chunk(part, nominals=nominals, speakers=speakers, threshold=threshold)
-            for part in parts
-        ]
+        """`chunk`, with these options, for each "paragraph" or "sentence", or for your own parts.
+
+        size: join and split them to this `length` at most, added names included.
+        """
+        if isinstance(parts, str):
+            return list(self._cut(options, parts, size, length))
+        if size is not None:
+            raise LatentCorefError(
+                'A size cannot change your own parts. Give "paragraph" or "sentence" with it.'
+            )
+        return [self.chunk(part, **options) for part in parts]
+
+    def _cut(self, options: dict[str, Any], *how: Any) -> Iterator[Chunk]:
+        outline = Outline(self._source, self._source.prose)
+        return Packer(outline, partial(self.chunk, **options), *how).chunks()
+
+    @cached_property
+    def _contexts(self) -> Contexts:
+        return Contexts(self._source, self.clusters)
 
     def to_json(self) -> dict[str, Any]:
         """The text and its clusters as plain data, with half-open offsets."""

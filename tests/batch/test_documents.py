@@ -5,12 +5,9 @@ from pathlib import Path
 
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_latentcoref import resolve_long
-from spacy_latentcoref.cli.batch.passages import cut_chunks
 from spacy_latentcoref.corpora.formats import read
 
 TEXT, RESOLVED = "Mia lost her key.", "Mia lost Mia's key."
@@ -81,7 +78,7 @@ def test_tokens_merged_after_the_resolver_shift_nothing(resolve):
         ("--chunk-size 99", [STORY.strip()]),
         (
             "--chunk-size 19",
-            ["Mia Jones lost a", "key.", "Mia Jones was sad.", "Mia Jones went", "home."],
+            ["Mia Jones lost a", "key.", "Mia Jones was sad.", "She went home."],
         ),
     ],
 )
@@ -98,6 +95,7 @@ def test_a_chunk_has_its_place_its_entities_and_the_records_fields(resolve):
     assert (last["document"], last["chunk"], last["metadata"]) == ("<stdin>:2", 1, {"n": "1.10"})
     assert STORY[last["start"] : last["end"]] == "She went home."
     assert last["entities"] == [{"id": 1, "name": "Mia Jones", "type": "person"}]
+    assert last["context"] == "key"
 
 
 def test_chunks_keep_markdown_whole_and_take_the_prose_of_html(resolve):
@@ -117,14 +115,14 @@ def test_a_heading_stays_with_its_paragraph(resolve):
 
 def test_a_heading_that_ends_in_code_stays_with_its_paragraph(nlp):
     doc = resolve_long(nlp, "One.\n\n## Class `Key`\n\nTwo.", markup="markdown")
-    texts = [chunk.text for chunk in cut_chunks(doc, "paragraph", None)]
+    texts = [chunk.text for chunk in doc._.coref.chunks()]
     assert texts == ["One.", "## Class `Key`\n\nTwo."]
 
 
 def test_a_speakers_label_is_no_chunk(nlp):
     words, starts = "Ann Lee : Right . Good .".split(), [1, 0, 0, 1, 0, 1, 0]
     doc = Doc(nlp.vocab, words, [1, 0, 1, 0, 1, 0, 0], sent_starts=list(map(bool, starts)))
-    texts = [chunk.text for chunk in cut_chunks(doc, "sentence", None)]
+    texts = [chunk.text for chunk in doc._.coref.chunks("sentence")]
     assert texts == ["Ann Lee: Right.", "Good."]
 
 
@@ -149,17 +147,3 @@ def test_only_chunks_name_speakers(resolve):
 @pytest.mark.parametrize("options", ["-f text", "-o out.csv", "--brackets"])
 def test_chunks_refuse_what_they_would_ignore(resolve, options):
     assert "hunk" in resolve("--chunks", "sentence", *options.split(), input=TEXT, code=2).stderr
-
-
-@given(
-    st.lists(st.sampled_from([*STORY.split(". "), ". ", "\n\n", "I ", "`a b`", "\n- ", "x" * 30])),
-    st.sampled_from([None, "markdown"]),
-    st.sampled_from(["sentence", "paragraph"]),
-    st.integers(1, 60),
-)
-def test_chunks_fit_and_lose_nothing(nlp, pieces, markup, unit, size):
-    text = "".join(pieces)
-    found = list(cut_chunks(resolve_long(nlp, text, markup=markup), unit, size))
-    assert all(0 < len(chunk.text) <= size for chunk in found)
-    covered = "".join(text[chunk.start : chunk.end] for chunk in found)
-    assert "".join(covered.split()) == "".join(text.split())

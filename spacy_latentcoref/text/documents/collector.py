@@ -1,6 +1,7 @@
 """Gathers prose and its outline from a parser's text and tags, which come in order."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
 from html import escape
@@ -53,14 +54,17 @@ class Collector:
         self._raised = self._in_open_code = False
         self._heading: tuple[int, int] | None = None  # its level, and the pieces before it
         self._aside_end = 0
+        self._sections: list[int] = []  # how many headings came before each open one
 
     def prose(self) -> Prose:
-        place = self.whole.source_range
+        place, starts = self.whole.source_range, sorted(own.start for own in self.headings)
+        # A table with a heading in it only lays out the page.
+        solid = [(a, b) for a, b in self.solid if bisect_left(starts, a) == bisect_left(starts, b)]
         prose = replace(
             self.whole.select(self._pieces),
             literals=self._literals,
             headings=[Heading(*place(*own[:2]), own.level) for own in sorted(self.headings)],
-            solid=[place(*own) for own in sorted(self.solid)],
+            solid=[place(*own) for own in sorted(solid)],
         )
         return prose.fix(place(*own) for own in self.fixed)
 
@@ -122,13 +126,20 @@ class Collector:
             self._break_block()
         if tag.name in _HEADINGS:
             self._heading = (_HEADINGS[tag.name], len(self._pieces)) if tag.opens else None
+        elif tag.name in ("section", "article") and tag.opens:
+            self._sections.append(len(self.headings))
+        elif tag.name in ("section", "article") and self._sections:
+            first = self._sections.pop()
+            # Its headings end with it, unless one is the whole page's.
+            if first < len(self.headings) and (level := self.headings[first].level) > 1:
+                self.headings.append(Heading(tag.end, tag.end, level))
         elif tag.name == "sup":
             self._raised = tag.opens
         elif tag.name == "br" and tag.opens:
             self._owed = BLOCK if self._owed else LINE
         elif element_end is None:
             self._in_open_code |= tag.opens and tag.name in _PREFORMATTED | _CODE
-        elif tag.name in ("table", "pre"):
+        elif tag.name in ("table", "tr", "pre"):
             self.solid.append((tag.start, element_end))
         elif tag.name in _ASIDES:
             self._aside_end = max(self._aside_end, element_end)

@@ -29,6 +29,8 @@ class Piece(NamedTuple):
 
 
 class Heading(NamedTuple):
+    """An empty one only ends the section before it."""
+
     start: int
     end: int
     level: int  # 0 for a page's title
@@ -92,6 +94,12 @@ class Prose:
         for start, end in ranges:
             fixed[slice(*self.range_of(start, end))] = True
         return replace(self, fixed=fixed)
+
+    def as_source(self) -> "Prose":
+        """The prose as a text of its own, with its outline."""
+        headings = [Heading(*self.range_of(*own[:2]), own.level) for own in self.headings]
+        solid = [self.range_of(*own) for own in self.solid]
+        return replace(Prose.of(self.text), headings=headings, solid=solid)
 
     def source_range(self, start: int, end: int) -> tuple[int, int]:
         """An empty range clings to the character before it."""
