@@ -44,7 +44,7 @@ def skip_without_its_models(code):
         if not spacy.util.is_package(name):
             pytest.skip(f"needs the pipeline {name}")
     for name in re.findall(
-        r"^(?:from|import) (langchain\w+|llama_index|pandas|datasets)", code, re.M
+        r"^(?:from|import) (langchain\w+|llama_index|haystack|fastapi|pandas|datasets)", code, re.M
     ):
         pytest.importorskip(name, reason="needs the extra [recipes]")
     if "en_accurate" in code:
@@ -131,6 +131,7 @@ def test_the_results_have_their_public_attributes(nlp):
         "mention": coref.mentions[0],
         "resolved": coref.resolve(),
         "Conversation": spacy_latentcoref.Conversation(nlp),
+        "chunk": coref.chunks()[0],
         "edit": coref.resolve().edits[0],
     }
     for (owner,), names in public("Results"):

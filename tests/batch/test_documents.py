@@ -98,6 +98,11 @@ def test_a_chunk_has_its_place_its_entities_and_the_records_fields(resolve):
     assert last["context"] == "key"
 
 
+def test_a_records_title_opens_the_context(resolve):
+    line = json.dumps({"title": "Lost things", "text": STORY})
+    assert chunks(resolve("--chunks", "sentence", input=line))[-1]["context"] == "Lost things: key"
+
+
 def test_chunks_keep_markdown_whole_and_take_the_prose_of_html(resolve):
     Path("a.md").write_text(f"{MARKDOWN}\n- One.\n- **Two** more.\n")
     Path("b.html").write_text(PAGE)

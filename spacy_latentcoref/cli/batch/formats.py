@@ -78,11 +78,10 @@ def _with_field(job: Job, record: Record, name: str, value: object) -> bytes:
 
 
 def _render_chunks(job: Job, record: Record, doc: "Doc") -> bytes:
-    from spacy_latentcoref.cli.batch.passages import cut_chunks
-
     metadata = parse_as_written(record.fields or "{}")
     metadata.pop(job.text_field, None)
-    chunks = cut_chunks(doc, str(job.chunks), job.chunk_size, **job.rewriting)
+    title = own if isinstance(own := metadata.get("title"), str) and own else None
+    chunks = _view(doc).chunks(str(job.chunks), size=job.chunk_size, title=title, **job.rewriting)
     document = record.source.name_of(record.line)
     return b"".join(
         _line(json_of({"document": document, "chunk": i, **chunk.to_json(), "metadata": metadata}))
