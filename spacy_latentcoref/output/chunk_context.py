@@ -19,6 +19,8 @@ from spacy.tokens import Token
 
 from spacy_latentcoref.entities.record.clusters import Cluster
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.context import has_child
 from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.text.facts import DocFacts
 
@@ -28,7 +30,7 @@ _NEAR, _NEAR_TOPICS = 200, 4
 # A topic that is first named this far into the text counts half, and none less than `_LATE`.
 _OPENING, _LATE = 200, 0.05
 # Each stretch of a book has its own main topics.
-_STRETCH, _CANDIDATES = 50_000, 20
+_STRETCH, _CANDIDATES, _NAME_WEIGHT = 50_000, 20, 3
 _NOUNS = ("NOUN", "PROPN")
 _AMOUNTS = frozenset("DATE TIME ORDINAL CARDINAL QUANTITY PERCENT MONEY".split())
 _TITLE_PARTS = re.compile(r" [^\w\s]{1,2} ")
@@ -129,6 +131,8 @@ class Contexts:
             return is_word and not self._source.opens_sentence(token)
         if token.text == "-":
             return not token.whitespace_ and token.i > 0 and not token.nbor(-1).whitespace_
+        if token.pos_ == "ADJ" and has_child(token, roles.SUBJECT):
+            return False  # a predicate, or a verb that the tagger mistook
         return token.pos_ in (*_NOUNS, "ADJ") and not token.is_stop and bool(_words(token.text))
 
     def _spelt(self, tokens: list[Token]) -> str:
@@ -154,7 +158,11 @@ def _main_topics(topics: list[_Topic]) -> list[_Topic]:
     """A text names its subject early, and uses the words of that name often."""
     uses = Counter(word for topic in topics for word in topic.words)
 
+    mentions = Counter(topic.words for topic in topics)
+
     def weight(topic: _Topic) -> float:
+        if topic.place >= _STRETCH:  # Far from the opening, only the number of mentions tells.
+            return mentions[topic.words] * (1 if topic.name.islower() else _NAME_WEIGHT)
         recurrence = (
             sum(log1p(uses[word]) for word in sorted(topic.words)) / len(topic.words) ** 0.5
         )
