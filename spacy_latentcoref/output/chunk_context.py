@@ -131,8 +131,6 @@ class Contexts:
             return is_word and not self._source.opens_sentence(token)
         if token.text == "-":
             return not token.whitespace_ and token.i > 0 and not token.nbor(-1).whitespace_
-        if token.pos_ == "ADJ" and has_child(token, roles.SUBJECT):
-            return False  # a predicate, or a verb that the tagger mistook
         return token.pos_ in (*_NOUNS, "ADJ") and not token.is_stop and bool(_words(token.text))
 
     def _spelt(self, tokens: list[Token]) -> str:
@@ -142,7 +140,9 @@ class Contexts:
             tokens = tokens[:-1]
         text = self._source.text[tokens[0].idx : tokens[-1].idx + len(tokens[-1])]
         is_cut = sum(map(text.count, "([")) != sum(map(text.count, ")]"))
-        return "" if is_cut or "\n" in text else text
+        # An entity recogniser may take a clause for a name, and a clause states something.
+        is_clause = any(t.pos_ not in _NOUNS and has_child(t, roles.SUBJECT) for t in tokens)
+        return "" if is_cut or is_clause or "\n" in text else text
 
     @cached_property
     def _places(self) -> list[int]:

@@ -121,6 +121,18 @@ def test_the_context_needs_no_parse_in_any_language(lang, words, name):
     assert doc._.coref.chunks("sentence")[-1].context == name
 
 
+def test_a_clause_is_no_topic():
+    doc = Doc(
+        spacy.blank("en").vocab,
+        "Norvik failed . Rain fell .".split(),
+        pos="PROPN VERB PUNCT NOUN VERB PUNCT".split(),
+        heads=[1, 1, 1, 4, 4, 4],
+        deps=["nsubj", "ROOT", "punct"] * 2,
+        ents=["B-ORG", "I-ORG", "O", "O", "O", "O"],
+    )
+    assert doc._.coref.chunk(doc[3:]).context == ""
+
+
 def test_each_stretch_of_a_book_has_its_own_topics():
     doc = spacy.blank("en")("So Ines sang. " * 4000 + "So Bruno slept. " * 4000 + "Rain fell.")
     assert doc._.coref.chunk(doc[-3:]).context == "Bruno"
