@@ -117,6 +117,9 @@ def misses(scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
 def main(
     assets: Path, part: str = "report", dense: bool = True, folder: Path = Path("corpus/retrieval")
 ) -> None:
+    for name in ["xquad"] if part == "xquad" else ["open-text", "pronouns", "work"]:
+        if not (assets / name).is_dir():
+            raise LatentCorefError(f"The corpus {name} is missing. Unpack it in {assets}.")
     sources, queries = xquad(assets) if part == "xquad" else written(assets, part)
     if not queries:
         raise LatentCorefError(f"There is no part {part!r}. Give tune, report or xquad.")
