@@ -199,6 +199,11 @@ commands:
     script:
       - python -m scripts.project rules 'assets=${vars.assets}' 'pretrained=${vars.pretrained}' force=${vars.force}
 
+  - name: retrieval
+    help: Measure how often search misses a sentence, raw and as a chunk with its context
+    script:
+      - python -m scripts.project retrieval ${vars.selection} ${vars.measurement}
+
   - name: benchmark
     help: Measure time and memory on OntoGUM and on a whole novel
     script:

@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 from scripts import evaluate_quotations, measure_rules
 from scripts.project import assets, corpora, prepare
 from scripts.project.running import latentcoref
-from scripts.project.settings import Settings
+from scripts.project.settings import CORPORA, Settings
+from scripts.retrieval import measure
 from spacy_latentcoref.corpora.docbin import read_docs
 from spacy_latentcoref.model.training.labels import Use
 
@@ -46,6 +47,11 @@ def rules(settings: Settings) -> None:
 
     scored = {name: docs(*part) for name, part in _SCORED.items()}
     print(measure_rules.measure(model, scored, (docs(*part) for part in _FURTHER)))
+
+
+def retrieval(settings: Settings) -> None:
+    for part in ("report", "xquad") if settings.split == "test" else ("tune",):
+        measure.main(settings.assets, part, folder=CORPORA / "retrieval")
 
 
 def benchmark(settings: Settings) -> None:
