@@ -18,7 +18,7 @@ from spacy_latentcoref import cli, keys
 from tests.encoder import minilm
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES += sorted(ROOT.glob("spacy_latentcoref/weights/*/README.md"))
 # Their examples need a trained pipeline, so these tests follow the whole page.
 RUN_ELSEWHERE = {
@@ -132,6 +132,8 @@ def test_the_results_have_their_public_attributes(nlp):
         "resolved": coref.resolve(),
         "Conversation": spacy_latentcoref.Conversation(nlp),
         "chunk": coref.chunks()[0],
+        "chunk.entities": coref.chunks()[0].entities[0],
+        "quotation": nlp("“I lost it,” said Mia.")._.coref.quotations[0],
         "edit": coref.resolve().edits[0],
     }
     for (owner,), names in public("Results"):
