@@ -39,7 +39,7 @@ class Rule(NamedTuple):
     function: Callable[..., Any]
     # The share of its links that were right, which is their probability. None if it makes none.
     precision: float | None = None
-    any_language: bool = False  # else only for one that has entities.json
+    any_language: bool = False  # else only for one that has entities.json, and with a parse
 
 
 RULES = (
@@ -74,16 +74,17 @@ RULES = (
 
 
 class Rules:
-    """The rules at work on one Doc. Without a parse, or where `recurring` is 0, there are none."""
+    """The rules at work on one Doc. Where `recurring` is 0, there are none."""
 
     def __init__(self, mentions: Mentions, recurring: int, off: Iterable[str] = ()) -> None:
         self.mentions = mentions
         self._rules: list[Rule] = []
         self._joined: dict[int, tuple[int, Ruling]] = {}
-        if not (recurring and mentions.tokens.role.any()):
+        if not recurring:
             return
         self._text = text = Evidence(mentions, recurring)
-        self._rules = [r for r in RULES if r.name not in off and (r.any_language or text.lists)]
+        has_words = text.lists and mentions.tokens.role.any()
+        self._rules = [r for r in RULES if r.name not in off and (r.any_language or has_words)]
         self._add_aliases()
         text.apart += (pair for _, pair in self._results(PART))
         self.mentions = text.mentions

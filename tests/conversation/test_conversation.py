@@ -105,7 +105,7 @@ def test_an_encoder_reads_a_turn_with_little_of_the_past(monkeypatch):
     chat = Conversation(nlp)
     ask(chat, ["Who is Henry Marsh?", FILLER * 5])
     assert ask(chat, GOUT[:2])[-1] == "Is gout painful?"
-    assert [len(passage.bounds) for passage in read[2:]] == [LEFT_CONTEXT + 5] * 2
+    assert [len(passage.words) for passage in read[2:]] == [LEFT_CONTEXT + 5] * 2
     restored = Conversation.from_json(nlp, chat.to_json())
     assert ask(restored, ["Does he have it?"]) == ["Does Henry Marsh have gout?"]
 
