@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
     from spacy_latentcoref.pipeline.conversation.conversation import Conversation
+    from spacy_latentcoref.pipeline.index.index import EntityIndex
     from spacy_latentcoref.text.dialogue.chat import doc_from_turns
     from spacy_latentcoref.text.documents.long import resolve_long
 
 __all__ = [
     "Conversation",
+    "EntityIndex",
     "LatentCorefError",
     "LatentCorefWarning",
     "doc_from_turns",
@@ -23,6 +25,7 @@ __all__ = [
 # Every spaCy pipeline imports this package, so its names load on first use.
 _MODULES = {
     "Conversation": "pipeline.conversation.conversation",
+    "EntityIndex": "pipeline.index.index",
     "LatentCorefError": "errors",
     "LatentCorefWarning": "errors",
     "doc_from_turns": "text.dialogue.chat",

@@ -13,5 +13,9 @@ DOCUMENT = "latentcoref"
 ATTRS_FORMAT, MENTIONS_FORMAT = 2, 1
 # In the attrs of a cluster, from version 2: its entity's name, aliases, type and gender.
 RECORD = "entity"
+# In the attrs of a cluster: its id in the entity index that the Doc was last added to.
+ENTITY_ID = "entity_id"
+# Of a Doc without tags, in its first cluster's attrs or else in `user_data`: names in no cluster.
+LONE_NAMES = "latentcoref_names"
 # In `Doc.user_data`: the user's aliases and genders for this Doc.
 HINTS = "latentcoref_hints"

@@ -124,8 +124,11 @@ def test_the_public_python_names_import():
 
 
 def test_the_results_have_their_public_attributes(nlp):
-    coref = nlp("Mia lost her key.")._.coref
+    coref, index = nlp("Mia lost her key.")._.coref, spacy_latentcoref.EntityIndex()
+    index.add(coref.doc, "story")
     objects = {
+        "EntityIndex": index,
+        "entity": index.entities[0],
         "doc._.coref": coref,
         "cluster": coref.clusters[0],
         "mention": coref.mentions[0],
@@ -169,5 +172,6 @@ def test_every_key_on_a_doc_is_listed():
         keys.CONSTITUENTS,
         keys.DOCUMENT,
         keys.HINTS,
+        keys.LONE_NAMES,
     }
     assert stored | {f"{keys.CLUSTER_PREFIX}_N"} <= listed

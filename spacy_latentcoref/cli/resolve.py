@@ -2,9 +2,10 @@
 
 import os
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -36,6 +37,12 @@ InputFormat = Literal["text", "lines", "jsonl", "json", "csv", "tsv", "parquet"]
 Markup = Literal["markdown", "html", "none"]
 ChunkUnit = Literal["sentence", "paragraph"]
 StartMethod = Literal["fork", "forkserver", "spawn"]
+Apart = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME", help="Across documents, keep it from other listed names. Repeatable."
+    ),
+]
 
 
 def resolve(
@@ -69,6 +76,10 @@ def resolve(
     alias: list[str] = typer.Option(
         [], metavar="NAME=NAME", help="Names of one entity, as in 'IBM=Big Blue'. Repeatable."
     ),
+    index: Path | None = typer.Option(
+        None, help="An entity index to add the documents to. Clusters and chunks get its ids."
+    ),
+    apart: Apart = None,
     gender: list[str] = typer.Option(
         [], metavar="NAME=GENDER", help=f"One of {_GENDER_LIST}. Repeatable."
     ),
@@ -153,6 +164,8 @@ def resolve(
     check_encoding(encoding)
     _check_values(threshold, text_field, output_field)
     _check_output(output)
+    if apart and not index:
+        raise typer.BadParameter("It needs --index.", param_hint="--apart")
     if not inputs and sys.stdin.isatty():
         raise typer.BadParameter("Name a file or folder, or pipe a text in. See --help.")
     sources = find_sources(inputs or [], input_format)
@@ -211,12 +224,20 @@ def resolve(
     effort = Effort(processes or 1, start_method, batch_size)
     show_bars = not quiet and sys.stderr.isatty()
     progress = Progress(tell, sources, show_bars, to_terminal)
-    with closing(progress), with_copies(sources) as sources:
+    with closing(progress), ExitStack() as stack:
+        indexer = None
+        if index:
+            from spacy_latentcoref.cli.batch.indexing import Indexer, open_index
+
+            opened = open_index(index, index_aliases(alias, apart), sources, [path, rejected])
+            job = replace(job, index_aliases=stack.enter_context(opened).aliases_json())
+            indexer = Indexer(opened, job, sources)
+        sources = stack.enter_context(with_copies(sources))
         if path is None:
-            run_to_stream(job, sources, sys.stdout.buffer, effort, progress, rejected)
+            run_to_stream(job, sources, sys.stdout.buffer, effort, progress, rejected, indexer)
         elif is_stream:
             with writing(path) as stream:
-                run_to_stream(job, sources, stream, effort, progress, rejected)
+                run_to_stream(job, sources, stream, effort, progress, rejected, indexer)
         else:
             suffix = FORMATS[name].suffixes[0]
             destination = Destination(path, is_folder, suffix, rejected, name == "text")
@@ -225,9 +246,11 @@ def resolve(
                 from spacy_latentcoref.cli.batch.cluster import connect, run_on_cluster
 
                 cluster = connect(scheduler, processes)
-                run_on_cluster(job, sources, destination, effort, progress, cluster, restart)
+                run_on_cluster(
+                    job, sources, destination, effort, progress, cluster, restart, indexer
+                )
             else:
-                run_to_files(job, sources, destination, effort, progress, restart)
+                run_to_files(job, sources, destination, effort, progress, restart, indexer)
     _conclude(progress, None if is_stream or quiet else path, rejected)
 
 
@@ -277,6 +300,10 @@ def _check_output(output: str | None) -> None:
 
 def hints_of(aliases: list[str], genders: list[str]) -> dict[str, Any]:
     return {"aliases": _aliases(aliases) or None, "genders": _genders(genders) or None}
+
+
+def index_aliases(aliases: list[str], apart: list[str] | None) -> list[list[str]]:
+    return [*_aliases(aliases), *([name] for name in apart or ())]
 
 
 def _aliases(given: list[str]) -> list[list[str]]:

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.keys import ENTITY_ID
 from spacy_latentcoref.languages.grammar import Change
 
 _SOURCE = attrgetter("start", "end")
@@ -81,6 +82,7 @@ class ChunkEntity:
     id: int  # of its cluster
     name: str
     type: str | None
+    entity_id: int | None = None  # in an `EntityIndex`
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,10 @@ class Chunk(ResolvedText):
     context: str = ""  # its headings and topics, to be indexed with the text
 
     def to_json(self) -> dict[str, Any]:
-        entities = [asdict(entity) for entity in self.entities]
+        entities = [
+            {key: value for key, value in asdict(own).items() if value or key != ENTITY_ID}
+            for own in self.entities
+        ]
         return super().to_json() | {"entities": entities, "context": self.context}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from spacy.tokens import Span
 
 from spacy_latentcoref.entities.record.clusters import Cluster
+from spacy_latentcoref.keys import ENTITY_ID
 from spacy_latentcoref.output.quotations import Quotation
 
 JSON_FORMAT = 1
@@ -45,7 +46,7 @@ def _cluster(cluster: Cluster, text: str) -> dict[str, Any]:
         "aliases": cluster.aliases,
         "members": [member.id for member in cluster.members],
         "mentions": mentions,
-    }
+    } | ({ENTITY_ID: cluster.entity_id} if cluster.entity_id else {})
 
 
 def _quotation(quotation: Quotation, text: str) -> dict[str, Any]:

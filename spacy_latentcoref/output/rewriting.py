@@ -285,7 +285,7 @@ class Rewriter:
             known = best.get(mention.cluster)
             if known is None or name.phrase.proper > known.phrase.proper:
                 best[mention.cluster] = name
-        return tuple(ChunkEntity(c.id, name.text, c.type) for c, name in best.items())
+        return tuple(ChunkEntity(c.id, name.text, c.type, c.entity_id) for c, name in best.items())
 
 
 def _repeats(own: Phrase, name: Name, source: DocFacts) -> bool:

@@ -14,6 +14,7 @@ from thinc.api import Model
 
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.lone_names import lone_ranges, note_lone_names
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.annotations import (
@@ -32,6 +33,14 @@ from spacy_latentcoref.weights.notices import NOTICES, notices
 
 if TYPE_CHECKING:
     from spacy_latentcoref.model.training.trainer import Trainer
+
+
+class _WithLoneNames(list[Prediction]):
+    """The clusters of a Doc without tags, and the ranges of the names that are in none."""
+
+    def __init__(self, clusters: list[Prediction], lone_names: list[tuple[int, int]]) -> None:
+        super().__init__(clusters)
+        self.lone_names = lone_names
 
 
 class LatentCoref(Pipe):
@@ -133,20 +142,26 @@ class LatentCoref(Pipe):
 
     def clusters_of(self, mentions: Mentions, clock: Clock = no_clock) -> list[Prediction]:
         resolver = self.resolver
-        links = resolver.link(mentions, clock)
-        return predictions_of(
+        links, ranges = resolver.link(mentions, clock), resolver.ranges(mentions)
+        clusters = predictions_of(
             mentions.table,
             links,
             resolver.calibration,
             resolver.reliability.in_language(mentions.doc.lang_),
             self.threshold,
             self.singletons,
-            resolver.ranges(mentions),
+            ranges,
         )
+        if mentions.doc.has_annotation("POS"):
+            return clusters
+        linked = (own for cluster in clusters for own in cluster.ranges)
+        return _WithLoneNames(clusters, lone_ranges(mentions.table, ranges, linked))
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[list[Prediction]]) -> None:
         for doc, clusters in zip(docs, predictions, strict=True):
             write_clusters(doc, clusters, self.prefix)
+            if isinstance(clusters, _WithLoneNames):
+                note_lone_names(doc, clusters.lone_names, self.prefix)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return self.scorer(examples, **{**settings, "prefix": self.prefix}) if self.scorer else {}

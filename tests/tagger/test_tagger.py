@@ -11,11 +11,12 @@ from spacy.tokens import Doc, DocBin
 
 from scripts.labelling.written import WRITTEN, read_written
 from scripts.multilingual.parsing import documents_of
-from spacy_latentcoref import LatentCorefError
+from spacy_latentcoref import EntityIndex, LatentCorefError, resolve_long
 from spacy_latentcoref.cli import training as loop
 from spacy_latentcoref.corpora.docs import clusters_of, to_doc
 from spacy_latentcoref.corpora.hosted import type_of
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.lone_names import noted_names
 from spacy_latentcoref.model.scorers.parameters import (
     fill_parameters,
     gradient,
@@ -163,3 +164,16 @@ def test_parts_that_do_not_go_with_a_tagger_are_refused(corpus, change, message)
     chosen["initialize"]["components"]["latent_coref"] |= change
     with pytest.raises(LatentCorefError, match=message):
         loop.train(chosen)
+
+
+def test_names_that_are_mentioned_once_reach_an_index(nlp):
+    text = gold_docs()[0].text
+    doc, index = nlp(text), EntityIndex()
+    lone = {span.text for span in noted_names(doc)}
+    assert lone and all(key.startswith("coref_clusters_") for key in doc.spans)
+    stored = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    forms = {"plain": doc, "stored": next(stored), "long": resolve_long(nlp, text)}
+    for name, own in forms.items():
+        index.add(own, name)
+        found = {text[a:b] for entity in index.entities for n, a, b in entity.mentions if n == name}
+        assert lone & found, name

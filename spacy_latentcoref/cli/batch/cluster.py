@@ -2,17 +2,19 @@
 
 A task's output is written atomically and is the same each time, so Dask may repeat it after a
 worker dies. The journal outlives the run, and tells a later one which files are done.
+With an entity index, tasks stage their results, and the command writes the output.
 """
 
 import logging
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy_latentcoref.cli.batch.formats import write_results
 from spacy_latentcoref.cli.batch.job import Job, fingerprint
@@ -26,12 +28,15 @@ from spacy_latentcoref.cli.batch.targets import Destination, real, writing
 from spacy_latentcoref.cli.batch.worker import resolve_chunk
 from spacy_latentcoref.errors import InputError, LatentCorefError, how_to_install
 
+if TYPE_CHECKING:
+    from spacy_latentcoref.cli.batch.indexing import Indexer
+
 try:
     import distributed
 except ImportError as error:
     raise LatentCorefError(f"Dask is not installed. {how_to_install('dask')}") from error
 
-_RECEIPTS = ".latentcoref/receipts"
+_RECEIPTS, _STAGED = ".latentcoref/receipts", ".latentcoref/staged"
 # The scheduler keeps every task that it is given, so a million are given a part at a time.
 _MOST_TASKS = 5_000
 
@@ -67,12 +72,16 @@ def run_on_cluster(
     progress: Progress,
     cluster: AbstractContextManager[Any],
     restart: bool = False,
+    indexer: "Indexer | None" = None,
 ) -> None:
     destination.check(sources)
+    written = Destination(destination.path / _STAGED, True, ".staged") if indexer else destination
     # The settings are in each shard's digest, so a change redoes shards and stops nothing.
     receipts = open_journal(destination.path / _RECEIPTS, "", restart, keep=True)
     with locked(destination.lock), receipts as journal:
-        shards = [_Shard.of(job, source, destination) for source in sources]
+        shards = [
+            _Shard.of(job, source, written.file_for(source), destination) for source in sources
+        ]
         todo = []
         resolved = rejected = 0
         for shard in shards:
@@ -91,6 +100,13 @@ def run_on_cluster(
                 progress.advance(position.records - len(set_aside))
                 progress.add(set_aside)
         destination.remove_partial_files(sources)
+        if indexer:
+            written.remove_partial_files(sources)
+            done = [own for own in shards if journal.position(own.part).digest == own.digest()]
+            indexer.add(result for shard in done for result in shard.staged())
+            for shard in done:
+                with writing(destination.file_for(shard.source)) as file:
+                    write_results(job, indexer.with_ids(shard.staged()), file, [shard.source])
         lines = (line for shard in shards for line in journal.rejected_lines(shard.part))
         destination.write_rejected(lines, progress.rejected > 0)
 
@@ -135,9 +151,8 @@ class _Shard:
     input_state: list[int] | None  # before it is read
 
     @classmethod
-    def of(cls, job: Job, source: InputFile, destination: Destination) -> "_Shard":
-        output = real(destination.file_for(source))
-        return cls(job, source, destination.path.absolute(), output, _state(str(source.path)))
+    def of(cls, job: Job, source: InputFile, output: Path, destination: Destination) -> "_Shard":
+        return cls(job, source, destination.path.absolute(), real(output), _state(str(source.path)))
 
     @property
     def part(self) -> str:
@@ -176,9 +191,18 @@ class _Shard:
         # digest, so it is tried again.
         if rejected and not first:
             return rejected, Position(records)
+        stream = chain([first] if first else [], stream)
         with writing(self.output) as file:
-            write_results(self.job, chain([first] if first else [], stream), file, [self.source])
+            if self.job.index_aliases is None:
+                write_results(self.job, stream, file, [self.source])
+            else:
+                file.writelines(b"%d %b\n" % (own.line or 0, b64encode(own.data)) for own in stream)
         return rejected, Position(records, self.digest())
+
+    def staged(self) -> Iterator[Result]:
+        with self.output.open("rb") as file:
+            for line, data in map(bytes.split, file):
+                yield Result(self.source.index, int(line) or None, b64decode(data))
 
 
 def _state(path: str | Path) -> list[int] | None:

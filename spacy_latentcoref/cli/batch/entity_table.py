@@ -11,7 +11,7 @@ from spacy_latentcoref.output.terminal import neutralise
 
 Row = dict[str, Any]
 COLUMNS = ("id", "name", "type", "gender", "mentions", "quotations", "aliases")
-_NUMBERS = ("id", "mentions", "quotations")
+_NUMBERS = ("id", "documents", "mentions", "quotations")
 _WIDEST_NAME = 40
 
 

@@ -74,7 +74,7 @@ def _with_field(job: Job, record: Record, name: str, value: object) -> bytes:
     fields = record.fields or _dumps(_fields_of_text(job, record))
     # The record's own JSON is kept as written: parsing it would round its numbers.
     comma = ", " if fields != "{}" else ""
-    return _line(f"{fields[:-1]}{comma}{_dumps(name)}: {_dumps(value)}}}")
+    return json_line(f"{fields[:-1]}{comma}{_dumps(name)}: {_dumps(value)}}}")
 
 
 def _render_chunks(job: Job, record: Record, doc: "Doc") -> bytes:
@@ -84,12 +84,14 @@ def _render_chunks(job: Job, record: Record, doc: "Doc") -> bytes:
     chunks = _view(doc).chunks(str(job.chunks), size=job.chunk_size, title=title, **job.rewriting)
     document = record.source.name_of(record.line)
     return b"".join(
-        _line(json_of({"document": document, "chunk": i, **chunk.to_json(), "metadata": metadata}))
+        json_line(
+            json_of({"document": document, "chunk": i, **chunk.to_json(), "metadata": metadata})
+        )
         for i, chunk in enumerate(chunks)
     )
 
 
-def _line(written: str) -> bytes:
+def json_line(written: str) -> bytes:
     return _ESCAPED_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", written).encode() + b"\n"
 
 

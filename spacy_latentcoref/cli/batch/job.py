@@ -33,7 +33,7 @@ class Pipeline:
 @dataclass(frozen=True)
 class Job:
     pipeline: Pipeline
-    format: str = "jsonl"
+    format: str = "jsonl"  # or "", where only the index is wanted
     text_field: str = "text"
     output_field: str = "coref"
     encoding: str | None = None
@@ -43,6 +43,7 @@ class Job:
     markup: str | None = None  # "markdown", "html" or "none"; None where a file's ending decides
     chunks: str | None = None  # "sentence" or "paragraph", to be written in place of documents
     chunk_size: int | None = None
+    index_aliases: str | None = None  # as JSON; None unless documents are described for an index
 
     @property
     def added_fields(self) -> list[str]:

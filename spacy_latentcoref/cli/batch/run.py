@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from spacy_latentcoref.cli.batch.formats import write_results
 from spacy_latentcoref.cli.batch.job import Job, fingerprint
@@ -18,6 +18,9 @@ from spacy_latentcoref.cli.batch.records import Chunk, Outcome, Record, Rejected
 from spacy_latentcoref.cli.batch.sources import InputFile
 from spacy_latentcoref.cli.batch.targets import Destination, protect_inputs, writing
 from spacy_latentcoref.util.storage import naming
+
+if TYPE_CHECKING:
+    from spacy_latentcoref.cli.batch.indexing import Indexer
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,16 @@ def run_to_stream(
     effort: Effort,
     progress: Progress,
     rejected_path: Path | None = None,
+    indexer: "Indexer | None" = None,
 ) -> None:
     """Write each chunk as soon as it is done. Nothing is kept to resume from."""
     protect_inputs(sources, [stream, *filter(None, [rejected_path])])
     with writing(rejected_path) if rejected_path else nullcontext() as rejected:
         chunks = _resolve(job, _read(job, sources), effort, progress)
         with closing(chunks), naming(getattr(stream, "name", "<stdout>")):
-            write_results(job, _results(chunks, stream.flush, rejected), stream, sources)
+            results = _results(chunks, stream.flush, rejected)
+            results = indexer.with_ids(results, add=True) if indexer else results
+            write_results(job, results, stream, sources)
             stream.flush()
 
 
@@ -53,6 +59,7 @@ def run_to_files(
     effort: Effort,
     progress: Progress,
     restart: bool = False,
+    indexer: "Indexer | None" = None,
 ) -> None:
     """Gather results in the journal, after those of a killed run, and then write the output."""
     destination.check(sources)
@@ -66,10 +73,12 @@ def run_to_files(
             progress.resume(done.records - journal.count_rejected(), journal.count_rejected())
         with closing(_resolve(job, records, effort, progress)) as chunks:
             for chunk, outcomes in chunks:
+                if indexer:
+                    indexer.check(outcomes)
                 position = _advance(position, chunk)
                 journal.add(outcomes, position)
         destination.remove_partial_files(sources)
-        _publish(job, journal, sources, destination)
+        _publish(job, journal, sources, destination, indexer)
 
 
 def _read(job: Job, sources: Sequence[InputFile]) -> Iterator[Record | Rejected]:
@@ -120,8 +129,14 @@ def _advance(position: Position, records: Iterable[Record | Rejected]) -> Positi
 
 
 def _publish(
-    job: Job, journal: Journal, sources: Sequence[InputFile], destination: Destination
+    job: Job,
+    journal: Journal,
+    sources: Sequence[InputFile],
+    destination: Destination,
+    indexer: "Indexer | None",
 ) -> None:
+    if indexer:
+        indexer.add(journal.results())
     destination.write_rejected(journal.rejected_lines(), journal.count_rejected() > 0)
     indices = range(len(sources)) if destination.is_folder else [None]
     for index, path in zip(indices, destination.files(sources), strict=True):
@@ -129,4 +144,5 @@ def _publish(
         if next(journal.results(index), None) or not journal.count_rejected(source=index):
             with writing(path) as file:
                 own = sources if index is None else [sources[index]]
-                write_results(job, journal.results(index), file, own)
+                results = journal.results(index)
+                write_results(job, indexer.with_ids(results) if indexer else results, file, own)

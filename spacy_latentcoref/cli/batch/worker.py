@@ -57,7 +57,7 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
             gc.collect()
         _loaded = _loaded or _Loaded(job.pipeline)
         # Faults of the weights or the options must stop the run, not be blamed on each record.
-        render(job, _TRIAL, _loaded.trial)
+        _render(job, _TRIAL, _loaded.trial)
         docs = _resolve_short(job, _loaded.nlp, chunk)
         return [
             item
@@ -65,6 +65,16 @@ def resolve_chunk(job: Job, chunk: Chunk, on_piece: OnPiece = None) -> list[Outc
             else _finish(job, _loaded.nlp, item, docs.get(i), on_piece)
             for i, item in enumerate(chunk)
         ]
+
+
+def _render(job: Job, record: Record, doc: "Doc") -> bytes:
+    data = render(job, record, doc) if job.format else b""
+    if job.index_aliases is None:
+        return data
+    from spacy_latentcoref.pipeline.index.keys import listed_in
+    from spacy_latentcoref.pipeline.index.sightings import describe
+
+    return describe(doc, listed_in(job.index_aliases, doc.lang_)).to_bytes() + b"\n" + data
 
 
 def _resolve_short(job: Job, nlp: "Language", chunk: Chunk) -> dict[int, "Doc"]:
@@ -90,7 +100,7 @@ def _finish(
         if doc is None:
             markup = job.markup_of(record.source)
             doc = resolve_long(nlp, record.text, markup=markup, progress=on_piece)
-        return Result(record.source.index, record.line, render(job, record, doc))
+        return Result(record.source.index, record.line, _render(job, record, doc))
     except LatentCorefError as error:
         return record.rejected(str(error))
     except Exception as error:

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy_latentcoref.entities.record.edges import around_head
 from spacy_latentcoref.entities.record.heads import find_head, find_type
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX, RECORD
+from spacy_latentcoref.keys import ATTRS_FORMAT, CLUSTER_PREFIX, ENTITY_ID, RECORD
 from spacy_latentcoref.languages.grammar import Phrase
 from spacy_latentcoref.languages.names import LONGEST_NAME
 from spacy_latentcoref.text.documents.retokenized import exact_text
@@ -82,6 +82,7 @@ class Cluster:
     gender: str | None = None  # "feminine", "masculine", "neuter" or "plural"
     members: list["Cluster"] = field(default_factory=list)  # what a plural stands for
     members_probability: float | None = None
+    entity_id: int | None = None  # in an `EntityIndex`
     given_name: str | None = None  # by a hint
     given_gender: str | None = None  # the same
     threshold: float | None = None  # what the weights that found it give `resolve()`
@@ -146,6 +147,7 @@ def read_clusters(source: DocFacts, prefix: str, links: bool = True) -> list[Clu
         if all(number in numbered and number != cluster.id for number in members):
             cluster.members = [numbered[number] for number in members]
             cluster.members_probability = attrs.get("members_probability")
+        cluster.entity_id = attrs.get(ENTITY_ID)
         cluster.given_name, cluster.threshold = attrs.get("name"), attrs.get("threshold")
         cluster.given_gender, cluster.record = attrs.get("gender"), attrs.get(RECORD)
     return sorted(clusters.values(), key=lambda cluster: cluster.id)
