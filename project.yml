@@ -204,6 +204,11 @@ commands:
     script:
       - python -m scripts.project retrieval ${vars.selection} ${vars.measurement}
 
+  - name: collections
+    help: Score the joining of entities across GUM's dev and test documents
+    script:
+      - python -m scripts.project collections ${vars.selection} ${vars.measurement}
+
   - name: benchmark
     help: Measure time and memory on OntoGUM and on a whole novel
     script:

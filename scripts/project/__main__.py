@@ -17,7 +17,7 @@ _MODULES = {
     "multilingual": ["weights-multilingual"],
     "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", "types", *_WEIGHTS],
     "finetuning": ["finetune-litbank"],
-    "measuring": ["quotations", "retrieval", "rules", "benchmark"],
+    "measuring": ["quotations", "collections", "retrieval", "rules", "benchmark"],
     "papers": ["experiment"],
 }
 # The module `languages` has its own version of these.
@@ -25,7 +25,7 @@ _BY_LANGUAGE = ("convert", "parse", "fit", "evaluate")
 _CONCLUDED = ("fit", "evaluate", "package")
 _ENGLISH_ONLY = (
     *("lexicon", "detector", "parse-shipped", "weights-fast", "weights-accurate", "calibrate"),
-    *("finetune-litbank", "quotations", "retrieval", "rules", "types", "benchmark"),
+    *("finetune-litbank", "quotations", "collections", "retrieval", "rules", "types", "benchmark"),
 )
 STEPS = {step: module for module, steps in _MODULES.items() for step in steps}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import spacy
 from spacy.tokens import Doc
 
-from scripts import evaluate_quotations, measure_rules
+from scripts import evaluate_collections, evaluate_quotations, measure_rules
 from scripts.project import assets, corpora, prepare
 from scripts.project.running import latentcoref
 from scripts.project.settings import CORPORA, Settings
@@ -54,10 +54,19 @@ def retrieval(settings: Settings) -> None:
         measure.main(settings.assets, part, folder=CORPORA / "retrieval")
 
 
+def collections(settings: Settings) -> None:
+    assets.require(settings.assets, corpora.ONTOGUM.assets)
+    prepare.pipeline_files(settings.pipeline)
+    evaluate_collections.main(
+        settings.assets, ["dev", "test"], settings.pipeline, settings.pretrained
+    )
+
+
 def benchmark(settings: Settings) -> None:
     assets.require(settings.assets, [*corpora.ONTOGUM.assets, "books"])
     texts = prepare.convert(settings, corpora.ONTOGUM, "test")
     options = ["--corpus", texts, "--book", settings.assets / _BOOK, "--model", settings.pipeline]
     options += [word for name in _CHARACTERS for word in ("--character", name)]
-    options += ["--turns", "1000", "--pretrained", settings.pretrained, *settings.further_options]
+    options += ["--turns", "1000", "--documents", "10000"]
+    options += ["--pretrained", settings.pretrained, *settings.further_options]
     latentcoref("benchmark", *options)

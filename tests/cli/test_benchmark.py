@@ -1,5 +1,6 @@
 """That the benchmark measures the right things. No test depends on how long anything takes."""
 
+import gc
 import json
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import pytest
 from spacy.tokens import Doc, SpanGroup
 from spacy.vocab import Vocab
 
-from spacy_latentcoref.cli.benchmark import parts, processes, speed, tools
+from spacy_latentcoref import EntityIndex
+from spacy_latentcoref.cli.benchmark import collection, parts, processes, speed, tools
 from spacy_latentcoref.cli.benchmark.characters import judge_characters
 from spacy_latentcoref.cli.benchmark.report import describe
 
@@ -98,3 +100,21 @@ def test_the_median_run_is_reported_with_the_range():
 )
 def test_a_part_without_its_text_is_refused(latentcoref, arguments, message):
     assert message in latentcoref("benchmark", *arguments.split(), code=2).stderr
+
+
+def test_an_index_is_timed_early_and_late_on_ever_new_names(latentcoref, nlp, monkeypatch):
+    monkeypatch.setattr(speed, "load_pipeline", lambda *_: nlp)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
+    sizes, close = [], EntityIndex.close
+
+    def counted(index):
+        sizes.append((len(index.documents), len(index.entities)))
+        close(index)
+
+    monkeypatch.setattr(EntityIndex, "close", counted)
+    text = "Anna Berg left Microsoft for Google in Chicago, and met Tom Hale of Boeing in Paris."
+    figures = collection.adding_costs("", None, [text], 150)
+    (late, more), (early, fewer) = sizes
+    assert (early, late) == (129, 179) and more >= fewer + 50
+    assert "document 150" in describe("index", figures)
+    assert "--corpus" in latentcoref("benchmark", "--documents", 100, code=2).stderr

@@ -17,6 +17,7 @@ _PARTS = {
     "compiling": "--book",
     "processes": "--corpus",
     "chat": "--turns",
+    "index": "--documents",
 }
 _PART_LIST = ", ".join(_PARTS)
 
@@ -40,10 +41,13 @@ def benchmark(
     repeats: int = typer.Option(
         3,
         min=1,
-        help="Runs of which the median is shown. The book is parsed once; 'processes' runs once.",
+        help="Runs to take the median of. The book's parse, 'processes' and 'index' run once.",
     ),
     copies: int = typer.Option(10, min=1, help="Copies of the corpus that 'processes' resolves."),
     turns: int | None = typer.Option(None, min=20, help="The length of a made-up chat to time."),
+    documents: int | None = typer.Option(
+        None, min=100, help="The size of an entity index to time, made of copies of the corpus."
+    ),
     as_json: bool = typer.Option(False, "--json", help="Print the figures as JSON."),
 ) -> None:
     """Measure the resolver's time and memory, beside those of the pipeline without it.
@@ -59,6 +63,7 @@ def benchmark(
     from spacy_latentcoref.util.textfile import read_text
 
     given = {None: True, "--corpus": corpus, "--book": book, "--turns": turns}
+    given["--documents"] = documents
     parts = [part.strip() for option in only for part in option.split(",")]
     for part in parts:
         if part not in _PARTS:
@@ -68,12 +73,15 @@ def benchmark(
             raise typer.BadParameter(
                 f"The part {part!r} needs {_PARTS[part]}.", param_hint="--only"
             )
+    if documents and not corpus:
+        raise typer.BadParameter("It needs --corpus.", param_hint="--documents")
     if character and not book:
         raise typer.BadParameter("It needs --book.", param_hint="--character")
     parts = parts or [part for part, option in _PARTS.items() if given[option]]
 
     texts, book_text = read_corpus(corpus) if corpus else [], read_text(book) if book else None
-    run = Benchmark(model, pretrained, texts, book_text, character, repeats, copies, turns or 0)
+    sizes = repeats, copies, turns or 0, documents or 0
+    run = Benchmark(model, pretrained, texts, book_text, character, *sizes)
     figures = {}
     for part in dict.fromkeys(["setup", *parts]):
         figures[part] = getattr(run, f"measure_{part}")()

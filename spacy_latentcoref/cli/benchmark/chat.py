@@ -14,11 +14,14 @@ EARLY = 20
 _EXCHANGE = data_of("en", "samples")["exchange"]
 
 
+def made_up_word(number: int) -> str:
+    return "Bel" + "".join("bdfgklmnrs"[int(digit)] + "a" for digit in str(number))
+
+
 def chat_turns() -> Iterator[tuple[str, str]]:
     for number in count():
-        name = "Bel" + "".join("bdfgklmnrs"[int(digit)] + "a" for digit in str(number))
         for i, text in enumerate(_EXCHANGE):
-            yield ("user", "assistant")[i % 2], text.format(name=name)
+            yield ("user", "assistant")[i % 2], text.format(name=made_up_word(number))
 
 
 def turn_costs(model: str, pretrained: str | None, late: int) -> Figures:

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
-from spacy_latentcoref.cli.benchmark import book, chat, processes, speed, startup
+from spacy_latentcoref.cli.benchmark import book, chat, collection, processes, speed, startup
 from spacy_latentcoref.cli.benchmark.tools import Figures, in_fresh_process, median_run
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.pipeline.loading import load_spacy
@@ -50,6 +50,7 @@ class Benchmark:
     repeats: int
     copies: int
     turns: int = 0
+    documents: int = 0
 
     def __post_init__(self) -> None:
         if self.book is not None and not self.book.strip():
@@ -125,6 +126,10 @@ class Benchmark:
     def measure_chat(self) -> Figures:
         once = partial(in_fresh_process, chat.turn_costs, self.model, self.pretrained, self.turns)
         return median_run(self.repeats, "ratio", once)
+
+    def measure_index(self) -> Figures:
+        pipeline = self.model, self.pretrained
+        return in_fresh_process(collection.adding_costs, *pipeline, self.texts, self.documents)
 
     def _time(self, texts: list[str]) -> Figures:
         figures: Figures = {"documents": len(texts)}

@@ -96,10 +96,17 @@ def _processes(figures: Figures) -> Iterator[str]:
     yield _row("same output", "yes" if figures["same_output"] else "NO")
 
 
-def _chat(figures: Figures) -> Iterator[str]:
+def _early_and_late(figures: Figures, unit: str = "turn") -> Iterator[str]:
     for place, name in zip(figures["places"], ("early", "late"), strict=True):
-        yield _row(f"turn {place:,}", f"{figures[f'{name}_cpu_seconds'] * 1000:.1f} ms")
+        yield _row(f"{unit} {place:,}", f"{figures[f'{name}_cpu_seconds'] * 1000:.1f} ms")
     yield _row("late over early", f"{figures['ratio']:.2f}")
+
+
+def _index(figures: Figures) -> Iterator[str]:
+    yield from _early_and_late(figures, "document")
+    yield _row("resolving it", f"{figures['resolving_cpu_seconds'] * 1000:.1f} ms")
+    yield _row("late over resolving", f"{figures['share_of_resolving']:.1%}")
+    yield _row("the file", f"{figures['file_megabytes']:.1f} MB")
 
 
 _PARTS = {
@@ -111,5 +118,6 @@ _PARTS = {
     "short": ("20-token texts, CPU time", _texts),
     "book": ("Book, CPU time", _book),
     "processes": ("`latentcoref resolve`, wall clock", _processes),
-    "chat": ("A turn of a chat, CPU time", _chat),
+    "chat": ("A turn of a chat, CPU time", _early_and_late),
+    "index": ("Adding a document to an entity index, CPU time", _index),
 }
