@@ -68,7 +68,7 @@ def test_an_encoder_that_would_lose_what_was_learnt_is_refused(plain, change):
 
 @pytest.fixture(scope="module")
 def trained(plain, parser):
-    config = small.config("default", small.corpus(parser))
+    config = small.config("default", small.corpus(parser), **{"training.max_epochs": 8})
     parts = config["initialize"]["components"]["latent_coref"]
     parts["encoder"], parts["detector"] = PORTABLE | {"window": 64}, small.ALL_NP
     parts["edges"] = {"@misc": "latentcoref.EncoderEdges.v1"}
