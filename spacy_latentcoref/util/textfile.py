@@ -132,3 +132,15 @@ def _undecodable(stream: io.TextIOWrapper, name: Name, line: int | None) -> Inpu
         name,
         line,
     )
+
+
+def why_unreadable(text: str) -> str | None:
+    """Why no pipeline can take the text, to follow "The text has"."""
+    if len(text) > MAX_CHARACTERS:
+        return f"over {MAX_CHARACTERS:,} characters, the limit. Split it into several."
+    if half := _SURROGATE.search(text):
+        return (
+            f"half of a surrogate pair, {half[0]!a}, at character {half.start()}: it was cut "
+            "inside an emoji or the like. Remove that character."
+        )
+    return None

@@ -123,3 +123,10 @@ def test_a_message_that_cannot_be_read_adds_nothing(nlp, message, error):
     with pytest.raises(LatentCorefError, match=error):
         chat.extend([("Bo", "Hi"), message])
     assert len(chat) == 0
+
+
+def test_a_turn_past_the_limit_is_refused(nlp):
+    chat = Conversation(nlp)
+    with pytest.raises(LatentCorefError, match="over 50,000,000 characters"):
+        chat.extend([("user", "Hello."), ("user", "a" * 50_000_001)])
+    assert len(chat) == 0

@@ -117,6 +117,11 @@ def test_only_a_string_is_a_text(text):
         resolve_long(spacy.blank("en"), text)
 
 
+def test_half_of_a_surrogate_pair_is_refused(nlp):
+    with pytest.raises(LatentCorefError, match=r"surrogate pair.*at character 4"):
+        resolve_long(nlp, "Mia \ud83d left.")
+
+
 def test_a_text_past_the_limit_is_refused(nlp):
     with pytest.raises(LatentCorefError, match="over 50,000,000 characters"):
         resolve_long(nlp, "a" * 50_000_001)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from spacy_latentcoref.cli.batch.job import Job
-from spacy_latentcoref.util.jsontext import SURROGATE
+from spacy_latentcoref.util.textfile import why_unreadable
 
 _FIELDS_SHOWN = 8
 
@@ -55,9 +55,5 @@ def find_fault(job: Job, names: list[str]) -> str | None:
 def find_text_fault(job: Job, text: object) -> str | None:
     if not isinstance(text, str):
         return f"The field {job.text_field!r} is {'null' if text is None else 'not a string'}."
-    if half := SURROGATE.search(text):
-        return (
-            f"The text has half of a surrogate pair, {half[0]!a}, at character {half.start()}: "
-            "it was cut inside an emoji or the like. Remove that escape."
-        )
-    return None
+    fault = why_unreadable(text)
+    return fault and f"The text has {fault}"

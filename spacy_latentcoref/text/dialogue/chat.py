@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.util.jsontext import SURROGATE
+from spacy_latentcoref.util.textfile import why_unreadable
 
 _SPEAKER_FIELDS = ("speaker", "name", "role")
 _TEXT_FIELDS = ("text", "content")
@@ -80,11 +80,8 @@ def read_turn(turn: Any, place: str, skip_media: bool = False) -> tuple[str, str
     if not isinstance(content, str):
         raise LatentCorefError(f"The text of {place} is {content!r:.60}. Give a string.")
     for name, text in (("speaker", speaker), ("text", content)):
-        if half := SURROGATE.search(text):
-            raise LatentCorefError(
-                f"The {name} of {place} has half of a surrogate pair, {half[0]!a}, at character "
-                f"{half.start()}: it was cut inside an emoji or the like. Remove that character."
-            )
+        if fault := why_unreadable(text):
+            raise LatentCorefError(f"The {name} of {place} has {fault}")
     return speaker.strip(), content
 
 

@@ -16,7 +16,7 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.text.documents.mapping import to_source
 from spacy_latentcoref.text.documents.prose import Prose
 from spacy_latentcoref.text.documents.reading import for_pipeline, read_prose
-from spacy_latentcoref.util.textfile import MAX_CHARACTERS
+from spacy_latentcoref.util.textfile import why_unreadable
 
 PIECE_LENGTH = 30_000
 
@@ -77,10 +77,8 @@ def _read(nlp: Language, text: str, markup: str | None) -> Prose:
             f"The text must be a string, not {type(text).__name__}. Decode bytes, read a file, "
             "or pass a Doc's `.text`."
         )
-    if len(text) > MAX_CHARACTERS:
-        raise LatentCorefError(
-            f"The text has over {MAX_CHARACTERS:,} characters, the limit. Split it into several."
-        )
+    if fault := why_unreadable(text):
+        raise LatentCorefError(f"The text has {fault}")
     if not whole_text_components(nlp):
         raise LatentCorefError(
             'The pipeline has no coreference component. Call `nlp.add_pipe("latent_coref")` first.'
