@@ -69,3 +69,9 @@ def test_a_wrapped_text_has_the_same_replacements(nlp):
     )
     assert plain == wrapped
     assert "Helena Varga" in plain
+
+
+@pytest.mark.parametrize("mark", "=-~^")
+def test_an_underlined_heading_is_not_rewritten(nlp, mark):
+    text = f"Mia is here.\n\nHer key\n{mark * 7}\n\nSee `Her key`_. She left.\n{mark * 7}"
+    assert resolve_long(nlp, text)._.coref.resolve().text == text.replace("She", "Mia")
