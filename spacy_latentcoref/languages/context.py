@@ -37,6 +37,12 @@ class Context:
         counts = Counter(re.findall(r"(?<=\w)['’](?=\w)", self.text))
         return "’" if counts["’"] > counts["'"] else "'"
 
+    def is_part_of_name(self, first: Token, last: Token) -> bool:
+        """As "State" is of "Penn State", where no other name would fit."""
+        entity = self.entity(first) or self.entity(last) or ()
+        outside = (token for token in entity if not first.i <= token.i <= last.i)
+        return any(is_word(token) and token.pos_ not in ("DET", "PART") for token in outside)
+
     def entity(self, token: Token) -> Span | None:
         return self._entities.get(token.i)
 

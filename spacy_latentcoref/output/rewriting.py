@@ -19,6 +19,7 @@ from spacy_latentcoref.text.facts import DocFacts
 DEFAULT_THRESHOLD = 0.3
 _CLITIC = re.compile(r"(?:(?<=\w['’])\w+)?(?:['’]\w+)*")
 _ANAPHORS = ("pronoun", "attached", "dropped")
+_DESCRIBING = ("ADJ", "ADV", "VERB")
 # In tokens: how near a name makes a clitic that doubles it plain enough.
 _DOUBLED = 3
 _LONGEST, _REACH = 12, 60
@@ -225,7 +226,7 @@ class Rewriter:
         """Whether even a name in brackets would falsify the text."""
         if mention.type in ("name", "noun"):
             own = self.namer.phrase(mention)
-            if own is not None and _repeats(own, naming.name, self.source):
+            if own and (_repeats(own, naming.name, self.source) or _narrows(own, naming.name)):
                 return True
             renames = Additions(self.namer, True, True).renames(mention, naming)
             return (
@@ -293,6 +294,13 @@ def _repeats(own: Phrase, name: Name, source: DocFacts) -> bool:
     following = next(source.after(own.tokens[-1]), None)
     added = {token.lower_ for token in name.phrase.tokens if token.i >= name.phrase.head.i}
     return following is not None and is_word(following) and following.lower_ in added
+
+
+def _narrows(own: Phrase, name: Name) -> bool:
+    """Whether it only adds adjectives to a name: "the amended Lease" is not "the Lease"."""
+    known = {token.lower_ for token in own.tokens}
+    added = [t for t in name.phrase.tokens if t.lower_ not in known and t.pos_ != "DET"]
+    return own.proper and bool(added) and all(t.is_lower and t.pos_ in _DESCRIBING for t in added)
 
 
 def _letters(text: str) -> str:

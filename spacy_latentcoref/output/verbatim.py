@@ -1,4 +1,4 @@
-"""Finds the mentions whose very words matter: those in citations and in definitions."""
+"""Finds the mentions whose very words matter: those in citations, definitions and longer names."""
 
 import re
 from bisect import bisect_left
@@ -47,6 +47,8 @@ def is_verbatim(mention: Mention, source: DocFacts) -> bool:
     before, after = text[max(start - _NEAR, 0) : start], text[end : end + _NEAR]
     return (
         is_cited(mention, source)
+        or _is_cited_by_number(mention, source)
+        or (mention.type == "name" and source.is_part_of_name(mention.span[0], mention.span[-1]))
         or _is_bracketed(mention, source)
         or bool(_BRACKET_FOLLOWS.match(text, end))
         or bool(_BRACKET_FOLLOWS.search(text, head, min(end, head + _REACH)))
@@ -70,6 +72,13 @@ def is_defined_as(term: Mention, name: Token, source: DocFacts) -> bool:
     if not _IN_BRACKETS.search(definition):
         definition = _ONE_SENTENCE.split(source.text[place : place + _REACH])[0]
     return name.lower_ in definition.lower()
+
+
+def _is_cited_by_number(mention: Mention, source: DocFacts) -> bool:
+    """The "[3]" of "Lund [3]" is in the text as written, and no longer in its prose."""
+    head, prose = mention.head, source.prose
+    end = prose.source_range(head.idx, head.idx + len(head))[1]
+    return head.text[0].isupper() and bool(_CITED.match(prose.source, end))
 
 
 def _is_bracketed(mention: Mention, source: DocFacts) -> bool:

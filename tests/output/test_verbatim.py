@@ -3,6 +3,7 @@
 import pytest
 import spacy
 
+from spacy_latentcoref import resolve_long
 from tests.output.marked import view_of
 
 CITATIONS = [
@@ -27,6 +28,13 @@ DEFINITIONS = [
     'We sign it (the "Lease"). [Acme]1 pays. [The Lease]1 ends in May.',
     "[Exhibit B of the lease]1 is long. See [Exhibit]1 B.",
 ]
+
+
+@pytest.fixture(scope="module")
+def resolving():
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("latent_coref")
+    return nlp
 
 
 @pytest.fixture(params=["parsed", "blank"])
@@ -61,3 +69,31 @@ def test_a_pronoun_is_not_known_as_itself(parser):
 def test_a_later_use_of_a_term_gets_what_it_is_defined_as(parser, definition):
     view = view_of(parser, f"{definition} [Acme Corp]1 is big. Each year [the Company]1 pays.")
     assert "Acme Corp" in view.chunk(view.doc[-6:]).text
+
+
+@pytest.mark.parametrize(
+    ("cited", "edited"), [("Marsh [12]", False), ("Marsh and Lund [3, 4]", False), ("Marsh", True)]
+)
+def test_a_numbered_citation_stays_where_its_number_is_not_read(resolving, cited, edited):
+    coref = resolve_long(resolving, f"Ann Marsh found it. Later {cited} agreed.")._.coref
+    assert [mention.text for mention in coref.clusters[0]][:2] == ["Ann Marsh", "Marsh"]
+    assert bool(coref.chunks("sentence")[1].edits) == edited
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Ann Ford]1 spoke. Later we wrote to the [Ford]1 Motor Company.",
+        "[Kansas City]1 grew. Later we flew to New York [City]1.",
+        "They use [the unmodified Program]1. It is a work based on [the Program]1.",
+    ],
+)
+def test_a_name_gets_no_adjective_and_nothing_inside_a_longer_name(parser, marked):
+    view = view_of(parser, marked)
+    assert view.resolve(nominals=True).edits == ()
+    assert view.chunks("sentence")[1].edits == ()
+
+
+def test_a_name_keeps_the_word_before_its_number(parser):
+    view = view_of(parser, "We use the services of [element 5 GmbH]1, and [it]1 pays us.")
+    assert view.clusters[0].name == "element 5 GmbH"

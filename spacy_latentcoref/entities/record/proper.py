@@ -86,6 +86,8 @@ class ProperNames:
         if end == len(tokens) - 2 and tokens[-1].lower_ in self._words.possessive_markers:
             end += 1  # `trim` has kept it as part of the name
         name, before = tokens[start : end + 1], list(filter(is_word, tokens[:start]))
+        if before and name[0].is_digit and before[-1].pos_ == "NOUN" and not person:
+            name = [before.pop(), *name]  # "studio 7 Ltd"
         if not before:
             return name
         is_apart = person or before[-1].pos_ == "NOUN" or before[-1].i < name[0].i - 1

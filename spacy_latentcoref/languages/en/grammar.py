@@ -180,7 +180,7 @@ class EnglishGrammar:
             # "Mr. Lund" and "young Lund" would not take every longer name.
             if name_words("en").title(first.text) or first != span[0]:
                 return []
-            if _is_part_of_name(first, last, source):
+            if source.is_part_of_name(first, last):
                 return []
         elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
             return []
@@ -222,15 +222,6 @@ def _after_rough_number(tokens: Sequence[Token], head: Token) -> Sequence[Token]
     rest = list(dropwhile(lambda token: token.like_num, number))
     is_rough = len(tokens) > len(number) > len(rest) and head in rest
     return rest if is_rough and rest[0].is_alpha and head.lower_ != "percent" else []
-
-
-def _is_part_of_name(first: Token, last: Token, source: Context) -> bool:
-    """As "State" is of "Penn State", where a longer name would not fit."""
-    entity = source.entity(first) or source.entity(last)
-    if entity is None:
-        return False
-    outside = (token for token in entity if not first.i <= token.i <= last.i)
-    return any(is_word(t) and t.lower_ != "the" and not _is_marker(t) for t in outside)
 
 
 def _needs_plural(pronoun: Token, source: Context) -> bool:
