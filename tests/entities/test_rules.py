@@ -1,6 +1,7 @@
 """The list of rules, and what holds for them all."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -45,10 +46,17 @@ def test_doubt_does_not_grow_with_the_uses_of_a_name(story):
     assert (steps, j) == (1, told.at("Finch"))
 
 
-def test_no_rule_works_without_a_parse():
-    doc = spacy.blank("en")("Laura Finch came. " * 5)
-    mentions = described(doc, [(start, start + 2) for start in range(0, 20, 4)])
-    assert Rules(mentions, recurring=4).mentions is mentions
+def test_only_the_rules_for_any_language_work_without_a_parse(parser):
+    def aliases(pipeline, text, ranges, recurring=4):
+        return Rules(described(pipeline(text), ranges), recurring).mentions.table["alias"].tolist()
+
+    tagger = partial(parser, disable=["parser"])
+    repeated = "Laura Finch came. " * 5, [(start, start + 2) for start in range(0, 20, 4)]
+    assert aliases(tagger, *repeated) == [1] * 5
+    assert aliases(tagger, *repeated, recurring=0) == [0] * 5
+    stated = "Laura Finch, also known as Robin, came. Robin left.", [(0, 2), (10, 11)]
+    assert aliases(parser, *stated) == [1, 1]
+    assert aliases(tagger, *stated) == [0, 0]
 
 
 def test_the_rest_of_an_entity_stays_together_when_some_leave():
