@@ -14,9 +14,12 @@ from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from tests.languages.described import by_text, written
 
 
-@pytest.mark.parametrize("path", sorted(Path(languages.__file__).parent.glob("*.json")), ids=str)
-def test_each_packaged_profile_is_valid_and_lists_every_person(path):
-    assert set(get_profile(path.stem).pronoun_features[:, values.PERSON]) == {0, 1, 2, 3}
+PROFILES = sorted(Path(languages.__file__).parent.glob("*/profile.json"))
+
+
+@pytest.mark.parametrize("lang", [path.parent.name for path in PROFILES])
+def test_each_packaged_profile_is_valid_and_lists_every_person(lang):
+    assert set(get_profile(lang).pronoun_features[:, values.PERSON]) == {0, 1, 2, 3}
 
 
 def test_the_general_profile_reads_universal_features():
