@@ -36,8 +36,9 @@ class Reliability:
             [self.coefficients[k][n] for n in _INPUTS] for k in _KINDS[: len(self.coefficients)]
         ]
         self._matrix = np.array(rows, dtype=np.float64)
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise ValueError(f"the threshold is {self.threshold}")
+        for threshold in (self.threshold, *self.thresholds.values()):
+            if threshold is not None and not 0 <= threshold <= 1:
+                raise ValueError(f"the threshold is {threshold}")
 
     def in_language(self, lang: str) -> "Reliability":
         return replace(self, threshold=self.thresholds[lang]) if lang in self.thresholds else self
