@@ -266,6 +266,11 @@ class Rewriter:
             mention.span[:_LONGEST].text
         ):
             return []
+        if mention.type in ("name", "noun") and (own := self.namer.phrase(mention)):
+            last = own.tokens[-1]
+            # After "the man who met Tom", a name would seem to be Tom's.
+            if any(t.pos_ in ("VERB", "AUX") for t in last.doc[last.i + 1 : mention.span.end]):
+                end = last.idx + len(last)
         if not self.source.has_spaces:
             if mention.type == "dropped":
                 # Its host may be only the start of the verb, and before that stands an agent.

@@ -139,3 +139,16 @@ def test_a_known_speaker_is_named(parser, marked):
     view = view_of(parser, marked)
     start = view.doc.text.index("I sold")
     assert view.chunk((start, start + 16)).text == "I [Ann Lee] sold the farm."
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[the man who met Tom]1", "the man [Paul Reyes] who met Tom"),
+        ("[the man, who had met Tom]1", "the man [Paul Reyes], who had met Tom"),
+    ],
+)
+def test_a_name_is_added_before_a_relative_clause(parser, marked, expected):
+    view = view_of(parser, f"[Paul Reyes]1 came late. We thanked {marked}.")
+    text = view.resolve(nominals=True, brackets=True).text
+    assert text == f"Paul Reyes came late. We thanked {expected}."
