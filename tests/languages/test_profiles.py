@@ -13,7 +13,6 @@ from spacy_latentcoref.languages.profile import Profile, get_profile
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from tests.languages.described import by_text, written
 
-
 PROFILES = sorted(Path(languages.__file__).parent.glob("*/profile.json"))
 
 
