@@ -51,6 +51,8 @@ NAMES = [
     ("“[Goodbye, Mia]1,” he said. [She]1 left.", "Mia"),
     ("We paid [our president and CEO, Ida Lund]1. [She]1 left.", "Ida Lund"),
     # What is part of one
+    ("[US officials]1 met on Monday. [They]1 left.", "US officials"),
+    ("[US Supreme Court]1 rejects appeal. [It]1 said no.", "US Supreme Court"),
     ("[C#]1 is a language. [It]1 is fast.", "C#"),
     ("[Martin Reyes Sr.'s]1 car was red. [He]1 sold it.", "Martin Reyes Sr."),
     ("We sued [Norvik, Inc.]1 today. [It]1 paid.", "Norvik, Inc."),

@@ -275,7 +275,9 @@ class Namer:
         if token.text == token.lower_ or token.text == "I":
             return token.text
         word = token.lower_
-        grammatical = word in lexicon.determiners or word in lexicon.pronouns or token.pos_ == "DET"
+        is_acronym = token.is_upper and self._is_noun(token)  # "US", "IT"
+        grammatical = word in lexicon.determiners or token.pos_ == "DET"
+        grammatical |= word in lexicon.pronouns and not is_acronym
         grammatical |= word in lexicon.possessive_markers
         grammatical |= not (token.pos or phrase.proper) and word in name_words(token.lang_).articles
         if source.shouts(token):
