@@ -113,6 +113,12 @@ def test_aliases_reach_the_index(folder):
     assert names("--alias", "Geneva=Chicago") == ["Geneva"]
 
 
+def test_a_later_option_keeps_the_stored_aliases(folder):
+    entities("in", "--index", "i.db", "--alias", "Geneva=Chicago")
+    listed = entities("--index", "i.db", "--apart", "Oslo", "--type", "place", "-f", "json").stdout
+    assert [row["name"] for row in json.loads(listed)] == ["Geneva"]
+
+
 def test_what_would_lose_data_is_refused(resolve, folder):
     assert "piped" in resolve("--index", "i.db", input=TEXTS[0], code=1).stderr
     assert "overwrite" in resolve("in", "-o", "x.jsonl", "--index", "x.jsonl", code=1).stderr

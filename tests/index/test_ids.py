@@ -138,6 +138,25 @@ def test_aliases_are_kept_and_new_ones_apply_to_what_is_there(tmp_path):
         assert pattern(index) == "abcca" and index[2].name == "IBM"
 
 
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ([["Apple"], ["Apple Inc."]], "aabcd"),
+        ([["Armonk", "ibm"]], "aaabb"),
+        ([["Big Blue"]], "abcdd"),
+        ([["IBM", "Armonk"], ["Big Blue", "Apple"]], "ababb"),
+    ],
+)
+def test_later_aliases_are_added_to_the_stored_ones(tmp_path, later, expected):
+    texts = "[o IBM]", "[o Big Blue]", "[o Armonk]", "[o Apple]", "[o Apple Inc.]"
+    indexed(*texts, path=(path := tmp_path / "i.db"), aliases=[["IBM", "Big Blue"]]).close()
+    with EntityIndex(path, aliases=later) as index:
+        assert pattern(index) == expected
+    before = path.read_bytes()
+    EntityIndex(path, aliases=later).close()
+    assert path.read_bytes() == before
+
+
 def test_the_same_document_again_writes_nothing(tmp_path):
     with indexed(*APART, path=tmp_path / "i.db") as index:
         before = (tmp_path / "i.db").read_bytes()

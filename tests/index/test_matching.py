@@ -40,6 +40,16 @@ CASES = {
     "genders": ("ab", "[p1 Robin Hale] said [p1 he] ran", "[p1 Robin Hale] said [p1 she] ran"),
     "a junior": ("ab", f"[p Otto Lund] {AT_ACME}", f"[p Otto Lund Jr.] {AT_ACME}"),
     "middle names": ("ab", f"[p George W. Bush] {AT_ACME}", f"[p George H. W. Bush] {AT_ACME}"),
+    "a middle name and one office": (
+        "ab",
+        "[p1 Otto W. Lund] , [p1 the mayor] , left [l Texas]",
+        "[p1 Otto Lund] , [p1 the mayor] , left [l Texas]",
+    ),
+    "a middle name in its company": (
+        "aa",
+        "[p Ida M. Lund] of [o Acme]",
+        "[p Ida Lund] of [o Acme]",
+    ),
     "a rare name": ("aa", "[p Ida Lund] of [o Acme]", "[p Ida Lund] in [l Oslo]"),
     "a common name": (
         "aba",

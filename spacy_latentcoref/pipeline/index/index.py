@@ -16,7 +16,7 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import ENTITY_ID
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.pipeline.index.changing import regroup, replace
-from spacy_latentcoref.pipeline.index.keys import FULL, Listed, listed_in, read_name
+from spacy_latentcoref.pipeline.index.keys import FULL, Listed, extend_aliases, listed_in, read_name
 from spacy_latentcoref.pipeline.index.records import Description, Sighting
 from spacy_latentcoref.pipeline.index.store import MEMORY, Row, Store
 from spacy_latentcoref.util.jsontext import SURROGATE
@@ -44,7 +44,7 @@ class EntityIndex:
 
     path: the SQLite file that holds it, which is made if it is missing. By default it is in memory.
     aliases: a list of names for each entity. Names of one list are joined, and names of two lists
-        are not. The index keeps them, until it is opened with others.
+        are not. They are added to those that the index has, and `[]` forgets them all.
     """
 
     def __init__(
@@ -53,13 +53,13 @@ class EntityIndex:
         *,
         aliases: Sequence[Sequence[str]] | None = None,
     ) -> None:
-        given = None if aliases is None else json.dumps(Hints(aliases).aliases)
+        given = None if aliases is None else Hints(aliases).aliases
         # An absolute path is never one of the names that SQLite takes for a passing database.
         self.store = Store(MEMORY if path is None else os.path.abspath(path))  # not public
         self._lock = threading.RLock()
         try:
-            if given is not None and given != self.aliases_json():
-                self._set_aliases(given)
+            if given is not None and self._aliases_with(given) != self.aliases_json():
+                self._add_aliases(given)
         except BaseException:
             self.close()
             raise
@@ -171,9 +171,13 @@ class EntityIndex:
             raise LatentCorefError(f"The document's name is {name!r}. Give a string of text.")
         return self.store.value("SELECT id FROM documents WHERE name = ?", name)
 
-    def _set_aliases(self, aliases: str) -> None:
+    def _aliases_with(self, given: Sequence[Sequence[str]]) -> str:
+        stored, lang = json.loads(self.aliases_json()), self._setting("language") or "xx"
+        return json.dumps(extend_aliases(stored, given, lang) if given else [])
+
+    def _add_aliases(self, given: Sequence[Sequence[str]]) -> None:
         with self._transaction() as store:
-            lang = store.setting("language") or "xx"
+            aliases, lang = self._aliases_with(given), store.setting("language") or "xx"
             listed, concerned = listed_in(aliases, lang), set()
             store.set("aliases", aliases)
             for (document,) in store.execute("SELECT id FROM documents").fetchall():

@@ -147,6 +147,22 @@ class Listed:
         return next((self._lists[key] for key in keys if key in self._lists), "")
 
 
+def extend_aliases(
+    stored: Sequence[Sequence[str]], given: Sequence[Sequence[str]], lang: str
+) -> list[list[str]]:
+    """A given name brings the rest of its stored list along, unless it is given alone."""
+    kept, lists = [], [list(names) for names in given]
+    homes = {parse_name(name, lang, False).key: names for names in lists for name in names}
+    for names in stored:
+        found = [homes.get(parse_name(name, lang, False).key) for name in names]
+        rest = [name for name, home in zip(names, found, strict=True) if not home]
+        if heir := next((home for home in found if home and len(home) > 1), None):
+            heir += rest
+        elif rest:
+            kept.append(rest)
+    return kept + lists
+
+
 @lru_cache(4)
 def listed_in(aliases: str, lang: str) -> Listed:
     """Of aliases as JSON."""

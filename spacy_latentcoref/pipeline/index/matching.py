@@ -165,6 +165,8 @@ def _need(own: _Traits, other: _Traits, key: str) -> float:
     if people and len(name.words) == 1:
         return _MUCH if people == 2 else _LITTLE if "place" in (own.type, other.type) else _NONE
     if people == 2:
+        if all(len(name.words) != len(each.words) for each in other.names):
+            return _SOME  # A middle name may be all that tells a son from his father.
         is_alike = any(name.words == each.words for each in other.names)
         return _NONE if is_alike and not (own.is_described and other.is_described) else _LITTLE
     if own.regions and not other.regions:
