@@ -51,6 +51,7 @@ NAMES = [
     ("“[Goodbye, Mia]1,” he said. [She]1 left.", "Mia"),
     ("We paid [our president and CEO, Ida Lund]1. [She]1 left.", "Ida Lund"),
     # What is part of one
+    ("[WHO experts]1 met. [They]1 left.", "WHO experts"),
     ("[US officials]1 met on Monday. [They]1 left.", "US officials"),
     ("[US Supreme Court]1 rejects appeal. [It]1 said no.", "US Supreme Court"),
     ("[C#]1 is a language. [It]1 is fast.", "C#"),

@@ -275,7 +275,8 @@ class Namer:
         if token.text == token.lower_ or token.text == "I":
             return token.text
         word = token.lower_
-        is_acronym = token.is_upper and self._is_noun(token)  # "US", "IT"
+        is_acronym = token.is_upper and token.i not in self._pronouns  # "US", "WHO"
+        is_acronym &= self._is_noun(token) or not source.shouts(token)
         grammatical = word in lexicon.determiners or token.pos_ == "DET"
         grammatical |= word in lexicon.pronouns and not is_acronym
         grammatical |= word in lexicon.possessive_markers
