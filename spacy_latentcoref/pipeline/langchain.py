@@ -5,6 +5,7 @@ from typing import Any
 
 from langchain_core.documents import BaseDocumentTransformer, Document
 
+from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.pipeline.splitting import Settings, resolve_pieces
 
 
@@ -12,6 +13,11 @@ class CorefSplitter(BaseDocumentTransformer):
     """Resolves each whole document, and cuts it where your splitter does."""
 
     def __init__(self, splitter: BaseDocumentTransformer, **settings: Any) -> None:
+        if not hasattr(splitter, "transform_documents"):
+            raise LatentCorefError(
+                f"A {type(splitter).__name__} is no document transformer. Give one such as "
+                'RecursiveCharacterTextSplitter, and markup="markdown" or "html" for the headings.'
+            )
         self.splitter, self.settings = splitter, Settings(**settings)
 
     def transform_documents(self, documents: Sequence[Document], **kwargs: Any) -> list[Document]:

@@ -68,6 +68,14 @@ def test_langchain_with_overlapping_tokens(nlp):
     assert all(own.metadata["start_index"] == own.metadata["start_char"] for own in chunks)
 
 
+def test_a_langchain_splitter_that_takes_no_documents_is_refused():
+    wrapper = adapter("langchain", "langchain_text_splitters")
+    from langchain_text_splitters import MarkdownHeaderTextSplitter
+
+    with pytest.raises(LatentCorefError, match="MarkdownHeaderTextSplitter is no document"):
+        wrapper(MarkdownHeaderTextSplitter([("#", "heading")]))
+
+
 def test_llama_index(nlp):
     wrapper = adapter("llama_index", "llama_index.core")
     from llama_index.core import Document
