@@ -35,8 +35,8 @@ _WORTH = {
     | dict.fromkeys(["es", "sie", "ihnen", "sein", "diese", "dieser", "diesem", "diesen"], 0.3),
 }
 _DESCRIPTION, _DESCRIPTION_WORTH = re.compile(r"\b[Tt]he [a-z]"), 0.15
-# Spanish has its dropped subjects besides, which no cheap count finds.
-_LEAST_WORTH = {"en": 2.5, "zh": 2.5, "ar": 6, "es": 0.5, "fr": 4, "de": 3}
+# Chinese and Spanish have their dropped subjects besides, which no cheap count finds.
+_LEAST_WORTH = {"en": 2.5, "zh": 0, "ar": 6, "es": 0.5, "fr": 4, "de": 3}
 _DOUBT_OF_UNLINKED = 0.25
 
 
