@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 from scripts.labelling.notation import read_answer
-from scripts.labelling.records import LABELS, PRONOUN, SETS, Faults, Record
+from scripts.labelling.records import FULL, LABELS, PRONOUN, SETS, Faults, Record
 from scripts.labelling.sheets import read_answers, read_sheet, write_records
 
 _KEPT = ("document", "genre", "range", "chosen")
@@ -21,11 +21,18 @@ def labels_of(text: str, lines: list[str]) -> Record:
     return read_answer(passage, lines, "en").as_clusters()
 
 
+def _labels_in(name: str, passage: Record, lines: list[str]) -> Record:
+    if name != FULL:
+        return read_answer(passage, lines, SETS[name]).as_entities(SETS[name])
+    clusters = read_answer(passage, lines, "zh").as_clusters()["clusters"]
+    return {"clusters": [own for own in clusters if len(own) > 1]}
+
+
 def convert(sheet: Path, labels: Path = LABELS) -> bool:
     """Writes the passages whose answers have no fault, and tells whether all were such."""
     name = sheet.resolve().parent.name
-    if name not in SETS or not sheet.is_file():
-        raise SystemExit(f"{sheet} is no sheet in a folder named {' or '.join(SETS)}.")
+    if name not in (*SETS, FULL) or not sheet.is_file():
+        raise SystemExit(f"{sheet} is no sheet in a folder named {' or '.join([*SETS, FULL])}.")
     passages, answers = dict(enumerate(read_sheet(sheet), 1)), read_answers(sheet)
     faults = [f"#{number}: there is no such passage" for number in answers.keys() - passages]
     records = []
@@ -33,7 +40,7 @@ def convert(sheet: Path, labels: Path = LABELS) -> bool:
         if number not in answers or answers[number] == ["SKIP"]:
             continue
         try:
-            own = read_answer(passage, answers[number], SETS[name]).as_entities(SETS[name])
+            own = _labels_in(name, passage, answers[number])
         except Faults as error:
             faults += [f"#{number}: {fault}" for fault in error.faults]
         else:

@@ -23,7 +23,7 @@ Scored = tuple[float, Record]
 _SHEET, _LONG_SHEET, _FIRST_LONG_SHEET = 100, 20, 100
 _OPEN_GENRES = ("science", "meeting", "wikipedia-org", "interview", "news", "court")
 # Old books and children's stories are rich in anaphors, but are not what users bring.
-_OLD_GENRES = ("fiction", "memoir", "history", "travel", "essay", "story", "children-story")
+OLD_GENRES = ("fiction", "memoir", "history", "travel", "essay", "story", "children-story")
 _OLD_SHARE = 0.3
 # What a word adds to a passage's worth, if not 1. These are often easy, or no anaphors.
 _WORTH = {
@@ -68,7 +68,7 @@ def best(scored: list[Scored], wanted: int) -> list[Record]:
     for _, passage in sorted(scored, key=lambda pair: -pair[0]):
         genre = passage["genre"]
         ranks[genre] += 1
-        share = sizes[genre] ** 0.5 * (_OLD_SHARE if genre in _OLD_GENRES else 1)
+        share = sizes[genre] ** 0.5 * (_OLD_SHARE if genre in OLD_GENRES else 1)
         turns.append((ranks[genre] / share, passage))
     return [passage for _, passage in sorted(turns, key=lambda pair: pair[0])[:wanted]]
 

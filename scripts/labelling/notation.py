@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scripts.labelling.records import Entity, Faults, Labels, Range, Record, in_context
-from scripts.labelling.wordings import Wording, is_mention_within, listing, read_wording
+from scripts.labelling.wordings import GAP, Wording, is_mention_within, listing, read_wording
 from scripts.labelling.words import WORDS
 
 _LINE = re.compile(r"(.+)[:：]\s*(-|\d+(?:[\s,]+\d+)*)")
@@ -118,9 +118,8 @@ def _names(text: str, lines: list[_Line]) -> list[dict[Range, bool]]:
                     return True
             elif low < span[1] and span[0] < high and high - low > span[1] - span[0]:
                 is_inside = j != k and low <= span[0] and span[1] <= high
-                if not is_inside or not (
-                    wording.is_picked or is_mention_within(text, span, (low, high))
-                ):
+                is_nested = wording.is_picked or GAP in other.phrase
+                if not is_inside or not (is_nested or is_mention_within(text, span, (low, high))):
                     return True
         return False
 

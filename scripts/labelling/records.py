@@ -12,6 +12,8 @@ PRONOUN = re.compile(r"\b(?:he|him|his|she|hers?|its?|they|them|theirs?)\b", re.
 LABELS = Path(__file__).resolve().parents[2] / "assets" / "labels"
 # The subfolders of assets/labels and assets/written, and the language of each.
 SETS = {"work": "en", "zh": "zh", "ar": "ar", "es": "es", "fr": "fr", "de": "de"}
+# The subfolder of assets/labels whose Chinese passages have all their coreference labelled.
+FULL = "zh-full"
 
 
 class Faults(ValueError):

@@ -14,6 +14,7 @@ _JOINS = r"(?:\s(?:and|or|y|e|o|et|ou|und|oder)\s|[,、和与與及跟]|\s(?=و)
 _CONJUNCT_BEFORE, _CONJUNCT_AFTER = re.compile(rf"{_JOINS}\s*$"), re.compile(_JOINS)
 _POSSESSIVE = re.compile(r"['’]s?\s|的")
 _MOST_SHOWN = 12
+GAP = "…"
 
 
 class Wording(NamedTuple):
@@ -45,6 +46,8 @@ def read_wording(text: str, written: str, lang: str) -> Wording:
     ]
     if not spans:
         raise ValueError(f"{written!r} has another context: {listing(text, found)}")
+    if len(spans) > 1 and phrase not in text and GAP in phrase and not match["numbers"]:
+        raise ValueError(f"say which {written!r} is meant: {listing(text, found)}")
     return Wording(phrase, sign, spans, bool(match["numbers"] or before or after))
 
 
@@ -64,6 +67,9 @@ def is_mention_within(text: str, inner: Range, outer: Range) -> bool:
 def _occurrences(text: str, phrase: str, lang: str) -> list[Range]:
     if not phrase:
         return []
+    if GAP in phrase.strip(GAP) and phrase not in text:
+        first, last = map(_pattern, phrase.split(GAP, 1))
+        return [m.span() for m in re.finditer(f"{first}(?:(?!{first})[^。\n])*?{last}", text)]
     # Chinese has no word boundaries, but the Latin names in it have.
     letter = "[A-Za-z]" if lang == "zh" else LETTER
     opening = f"(?<!{letter})" if re.match(letter, phrase[0]) else ""

@@ -4,6 +4,7 @@ import pytest
 import spacy
 import srsly
 
+from scripts.labelling import full
 from scripts.labelling.anaphors import pronouns
 from scripts.labelling.answers import convert
 from scripts.labelling.choose import best
@@ -146,3 +147,28 @@ def test_from_free_text_to_labels_and_back(tmp_path):
     assert shown(record["text"], record["entities"]) == [[["Eva1"], ["sie"], []]]
     assert (record["lang"], record["chosen"], record["all_dropped"]) == ("de", "all", True)
     assert [own["text"] for own in free()] == paragraphs[2:]
+
+
+def test_passages_in_full_have_whole_nested_phrases_and_no_singletons(tmp_path):
+    text = "在上海教书的王芳说：“我爱上海。”她去过上海大学和北京。" + "天晴了。" * 60
+    folder, sheet = tmp_path / "multilingual" / "zh", tmp_path / "zh-full" / "0.jsonl"
+    folder.mkdir(parents=True)
+    genres = ["news", "fiction"]
+    srsly.write_jsonl(folder / "text.jsonl", [{"id": g, "genre": g, "text": text} for g in genres])
+    for part in ("train", "dev"):
+        (folder / f"{part}.jsonl").touch()
+    full.main(tmp_path, sheet.parent)
+    sheet.with_suffix(".answers").write_text(
+        "#1\n在…王芳 : 1 2\n上海 : -\n上海大学 : -\n北京 : -\n", "utf-8"
+    )
+    assert convert(sheet, tmp_path / "labels")
+    (record,) = full.labelled_in_full(tmp_path, tmp_path / "labels")
+    assert shown(record["text"], record["clusters"]) == [
+        ["在上海教书的王芳", "我", "她"],
+        ["上海", "上海"],
+    ]
+
+
+def test_a_wording_with_a_gap_must_fit_one_place():
+    with pytest.raises(Faults, match="say which"):
+        answered("zh", "新的书很好。新来的书也好。", "新…书 : -")
