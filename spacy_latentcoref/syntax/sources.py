@@ -25,8 +25,9 @@ class DependencyTrees:
         if not np.count_nonzero(tokens.dep) and not tokens.is_space.all():
             raise LatentCorefError(
                 "This Doc has no dependency parse, from which mentions are found. Put the "
-                'component after a parser, as in spacy.load("en_core_web_sm"), and do not disable '
-                "that parser; or choose benepar or a corpus's trees with the `trees` setting."
+                "component after a parser, and do not disable that parser; or choose benepar or a "
+                "corpus's trees with the `trees` setting. Without a parser, use "
+                'nlp.add_pipe("latent_coref", config={"pretrained": "multilingual"}).'
             )
         if not np.count_nonzero(tokens.pos) and not tokens.is_space.all():
             if not tokens.tag.any():

@@ -36,9 +36,10 @@ def find(pretrained: str | None, language: str) -> Path:
         return PACKAGED / (pretrained or language) / RESOLVER
     if pretrained is None:
         raise WeightsError(
-            f'There are no packaged coreference weights for the language "{language}". Choose the '
-            'language-neutral ones with config={"pretrained": "xx"}, or train your own with '
-            '`latentcoref train` and give their folder as "pretrained".'
+            f'There are no packaged coreference weights for the language "{language}" alone. Use '
+            'nlp.add_pipe("latent_coref", config={"pretrained": "multilingual"}), which needs the '
+            'extra "hub" and downloads an encoder. After a parser, "xx" needs no download but '
+            "is much weaker."
         )
     path = Path(pretrained).expanduser()
     for file in (path, path / RESOLVER):

@@ -58,7 +58,7 @@ def test_pretrained_takes_a_pipeline_a_component_or_its_file(parser, data, tmp_p
 
 
 def test_weights_that_are_not_there_are_named_with_the_choices(tmp_path):
-    with pytest.raises(WeightsError, match=r'language "fi".*"pretrained": "xx".*latentcoref train'):
+    with pytest.raises(WeightsError, match=r'language "fi".*config=\{"pretrained": .*"xx"'):
         alone("fi")("Mia lähti.")
     with pytest.raises(WeightsError, match=r'"english" is neither packaged weights \(.*\ben\b'):
         alone(pretrained="english")(TEXT)
