@@ -122,7 +122,7 @@ class Forms:
 
     def is_labelled(self, phrase: Phrase) -> bool:
         """Whether it has a name or an identifier, as "the Form1 form" and "the 2023 model" do."""
-        source, tokens = self._source, phrase.tokens[: phrase.tokens.index(phrase.head) + 1]
+        source, tokens = self._source, [own for own in phrase.tokens if own.i <= phrase.head.i]
         return not phrase.coordinated and any(
             IDENTIFIER.search(token.text)
             or (token.text[0].isdigit() and token != tokens[0])
