@@ -15,6 +15,7 @@ _TAGGERS = {
     "es": "es_core_news_md",
     "fr": "fr_core_news_md",
     "de": "de_core_news_md",
+    "nl": "nl_core_news_md",
 }
 _VERBS = ("VERB", "AUX")
 _SPANISH_VERB_FORM = re.compile(r"(?<!^ch)(?<!^[cp])(?:[aeií]r|ndo)(?:se|me|te|n?os)?l[aeo]s?$")
@@ -93,10 +94,19 @@ def _german(word: str, token: Token, following: Token) -> bool:
     return token.tag_ == "PDS" and word not in ("das", "dies")
 
 
+def _dutch(word: str, token: Token, following: Token) -> bool:
+    if word in ("deze", "die"):
+        return token.tag_.startswith("VNW|aanw") and "prenom" not in token.tag_
+    if word == "het":
+        return token.pos_ == "PRON"
+    return word != "zijn" or token.pos_ not in _VERBS
+
+
 _IS_PRONOUN: dict[str, Callable[[str, Token, Token], bool]] = {
     "en": _english,
     "ar": _arabic,
     "es": _spanish,
     "fr": _french,
     "de": _german,
+    "nl": _dutch,
 }

@@ -1,6 +1,6 @@
 """Choose unlabelled passages, as sheets: `python -m scripts.labelling.choose ASSETS FOLDER`.
 
-The folder's name is that of the set: work, zh, ar, es, fr or de. A run adds to its sheets.
+The folder's name is that of the set: work, zh, ar, es, fr, de or nl. A run adds to its sheets.
 """
 
 import random
@@ -33,10 +33,11 @@ _WORTH = {
     "fr": dict.fromkeys(["le", "la", "les", "l'", "l’", "y", "en"], 0.0),
     "de": dict.fromkeys(["der", "die", "das", "dem", "den"], 0.0)
     | dict.fromkeys(["es", "sie", "ihnen", "sein", "diese", "dieser", "diesem", "diesen"], 0.3),
+    "nl": {"het": 0.02, "die": 0.05, "deze": 0.1, "zijn": 0.4},
 }
 _DESCRIPTION, _DESCRIPTION_WORTH = re.compile(r"\b[Tt]he [a-z]"), 0.15
 # Chinese and Spanish have their dropped subjects besides, which no cheap count finds.
-_LEAST_WORTH = {"en": 2.5, "zh": 0, "ar": 6, "es": 0.5, "fr": 4, "de": 3}
+_LEAST_WORTH = {"en": 2.5, "zh": 0, "ar": 6, "es": 0.5, "fr": 3, "de": 1.5, "nl": 1}
 _DOUBT_OF_UNLINKED = 0.25
 
 

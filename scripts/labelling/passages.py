@@ -41,6 +41,7 @@ LENGTHS = {
     "es": Length(80, 140, 165, 270, _ACCENTED_BREAK),
     "fr": Length(100, 145, 175, 250, _ACCENTED_BREAK),
     "de": Length(90, 135, 160, 230, _ACCENTED_BREAK),
+    "nl": Length(90, 135, 160, 230, _ACCENTED_BREAK),
 }
 
 
@@ -51,15 +52,20 @@ def documents(assets: Path, corpus: str) -> Iterator[tuple[Record, list[Range]]]
     else:
         folder = folder_of(assets, corpus)
         files = [folder / "text.jsonl"]
-    held_out = {own["document"] for own in srsly.read_jsonl(folder / "dev.jsonl")}
+    held_out = {own["document"] for own in _own_labels(folder / "dev.jsonl")}
     labelled = defaultdict(list)
-    for record in srsly.read_jsonl(folder / "train.jsonl"):
+    for record in _own_labels(folder / "train.jsonl"):
         labelled[record["document"]].append(record["text"])
     for document in (own for file in files for own in srsly.read_jsonl(file)):
         name, text = document["id"], document["text"]
         if name not in held_out and document.get("part", "train") == "train":
             starts = [(text.index(own), len(own)) for own in labelled[name]]
             yield document, [(start, start + length) for start, length in starts]
+
+
+def _own_labels(file: Path) -> Iterable[Record]:
+    """The Dutch text comes without labels."""
+    return srsly.read_jsonl(file) if file.exists() else ()
 
 
 def cuts(text: str, length: Length) -> Iterator[Range]:

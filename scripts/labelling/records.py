@@ -11,7 +11,7 @@ Record = dict[str, Any]
 PRONOUN = re.compile(r"\b(?:he|him|his|she|hers?|its?|they|them|theirs?)\b", re.IGNORECASE)
 LABELS = Path(__file__).resolve().parents[2] / "assets" / "labels"
 # The subfolders of assets/labels and assets/written, and the language of each.
-SETS = {"work": "en", "zh": "zh", "ar": "ar", "es": "es", "fr": "fr", "de": "de"}
+SETS = {"work": "en", "zh": "zh", "ar": "ar", "es": "es", "fr": "fr", "de": "de", "nl": "nl"}
 # The subfolder of assets/labels whose Chinese passages have all their coreference labelled.
 FULL = "zh-full"
 

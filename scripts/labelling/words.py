@@ -56,6 +56,7 @@ _AR_PARTICLE = "ل|ب|في|من|عن|علي|الي|لدي|مع|عند|بين|(?:
 _ES = "él ell[ao]s? sus? suy[ao]s?"
 _FR = "ils? elles? eux lui leurs? sa ses"
 _DE = "er es ihn ihm seine[mnrs]?"
+_NL = "hij hem zij ze hen hun diens z['’]n"
 
 WORDS = {
     "en": Words(_words(f"{PRONOUN.pattern} this that these those"), PRONOUN),
@@ -95,5 +96,10 @@ WORDS = {
         # With a capital, these are also the polite "you".
         _no_acronyms(f"{_DE} (?-i:sie|ihnen|ihre[mnrs]?)"),
         speaker=_words("ich du wir [md]i(?:ch|r) uns euch (?:[md]ein|unser|eue?r)(?:e[mnrs]?)?"),
+    ),
+    "nl": Words(
+        _words(f"{_NL} (?:hij|hem|zij|haar|hen)zelf zijn haar het deze die"),
+        _no_acronyms(_NL),
+        speaker=_words("ik m(?:e|ijn?) j(?:e|ij|ouw?|ullie) uw? w(?:e|ij) on(?:s|ze)"),
     ),
 }
