@@ -15,6 +15,7 @@ from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.codes import HE, SHE
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.util.symbols import is_among
 
 Pairs = Iterator[tuple[int, int]]
 _OBJECTS = (codes.OBJECT, codes.INDIRECT_OBJECT)
@@ -82,11 +83,11 @@ def _subject_over(text: Evidence, j: int) -> int:
 def _clauses(text: Evidence) -> tuple[dict[int, int], set[int]]:
     """Each verb's subject (DUMMY if it is no mention), and the verbs that have objects."""
     tokens, table = text.tokens, text.table
-    has_subject = tokens.head[np.isin(tokens.role, (roles.SUBJECT, roles.PASSIVE_SUBJECT))]
+    has_subject = tokens.head[is_among(tokens.role, (roles.SUBJECT, roles.PASSIVE_SUBJECT))]
     subjects = dict.fromkeys(has_subject.tolist(), DUMMY)
     found = np.flatnonzero(table["function"] == codes.SUBJECT)[::-1]  # the widest comes last
     subjects.update(zip(table["governor"][found].tolist(), found.tolist(), strict=True))
-    is_object = np.isin(tokens.role, (roles.OBJECT, roles.INDIRECT_OBJECT))
+    is_object = is_among(tokens.role, (roles.OBJECT, roles.INDIRECT_OBJECT))
     return subjects, set(tokens.head[is_object].tolist())
 
 
@@ -114,6 +115,8 @@ def part_sexes(text: Evidence, chains: Chains) -> None:
     table, entity = text.table, np.array(chains.roots())
     form, is_content = table["form"], table["type"] != PRONOUN
     is_sexed = (form == HE) | (form == SHE)
+    if not is_sexed.any():
+        return
 
     def count(flags: np.ndarray) -> np.ndarray:
         return np.bincount(entity, flags, len(table))[entity]

@@ -18,6 +18,7 @@ from spacy_latentcoref.languages.names import HONORIFIC, POST, Name, Title
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import PRONOUN
+from spacy_latentcoref.util.symbols import is_among
 
 # The share of all bearers' mentions by which one of them takes a recurring short form.
 _DOMINANT = 2 / 3
@@ -286,7 +287,7 @@ def _following_sex(table: np.ndarray) -> np.ndarray:
     order = order[table["head"][order].argsort(kind="stable")]
     first, second = order[:-1], order[1:]
     follows = is_sexed[second] & (table["function"][first] == codes.SUBJECT)
-    follows &= np.isin(table["function"][second], (codes.POSSESSOR, codes.SUBJECT))
+    follows &= is_among(table["function"][second], (codes.POSSESSOR, codes.SUBJECT))
     for column in ("sentence", "turn"):
         follows &= table[column][first] == table[column][second]
     sex = np.zeros(len(table), np.int64)

@@ -28,9 +28,10 @@ def written_names(text: Evidence) -> dict[int, range]:
     table = text.table
     is_name = table["type"] == NAME
     # A tagger often takes a name in capitals for a noun.
-    words, counts = np.unique(table["head_word"][is_name], return_counts=True)
-    is_lone = (table["type"] == NOMINAL) & (table["start"] == table["head"])
-    is_name |= is_lone & np.isin(table["head_word"], words[counts >= text.recurring])
+    if np.count_nonzero(is_name) >= text.recurring:
+        words, counts = np.unique(table["head_word"][is_name], return_counts=True)
+        is_lone = (table["type"] == NOMINAL) & (table["start"] == table["head"])
+        is_name |= is_lone & np.isin(table["head_word"], words[counts >= text.recurring])
     is_name &= (table["coordinated"] == 0) & (table["definiteness"] != INDEFINITE)
     named, found = np.flatnonzero(is_name & (table["role"] != roles.COMPOUND)), {}
     rows = table[["type", "head", "name_end"]][named].tolist()
@@ -97,6 +98,8 @@ def frequent_name(text: Evidence, chains: Chains) -> None:
     """The name of a place or an organisation is one entity's, if it is much used."""
     table = text.table
     named = np.array(list(text.once(written_names)), np.int64)
+    if len(named) < _THING_FACTOR * text.recurring:
+        return
     named = named[np.isin(table["entity_class"][named], _THINGS)]
     _, first, name, counts = np.unique(table["titled_name"][named], True, True, True)
     if (is_frequent := counts[name] >= _THING_FACTOR * text.recurring).any():

@@ -3,6 +3,7 @@ and the nickname in `Theodore "Teddy" Lisle`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from spacy.symbols import ADJ, NOUN, NUM, PROPN
@@ -15,7 +16,7 @@ from spacy_latentcoref.languages.profile import DEFINITE, INDEFINITE, QUANTIFIED
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.util.symbols import symbols
+from spacy_latentcoref.util.symbols import SymbolTable
 
 Words = tuple[str, ...]
 # The mention that it is about, or DUMMY; that mention's own name; and the tokens of the new one.
@@ -167,4 +168,9 @@ def _words(text: Evidence, tokens: range) -> Words:
 
 
 def _find(text: Evidence, words: set[str]) -> list[int]:
-    return np.flatnonzero(np.isin(text.tokens.lower, symbols(words))).tolist()
+    return np.flatnonzero(_table_of(frozenset(words))(text.tokens.lower)).tolist()
+
+
+@cache
+def _table_of(words: frozenset[str]) -> SymbolTable:
+    return SymbolTable(dict.fromkeys(words, 1))

@@ -24,6 +24,14 @@ def unsigned(key: int) -> int:
     return int(key) & ((1 << 64) - 1)
 
 
+def is_among(keys: np.ndarray, few: Iterable[int]) -> np.ndarray:
+    """As `np.isin`, which takes several times as long to start as a short text takes to search."""
+    found = np.zeros(keys.shape, bool)
+    for key in few:
+        found |= keys == key
+    return found
+
+
 class SymbolTable:
     """Maps a whole array of symbols to integers at once; 0 for those it does not hold."""
 
