@@ -1,12 +1,13 @@
-"""Candidate antecedents: a window, and earlier mentions found through an index."""
+"""Candidate antecedents: a window, earlier mentions found through an index, and main entities."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_latentcoref.mentions.codes import WE, YOU, I
-from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.languages.profile import DEFINITE, DEMONSTRATIVE
+from spacy_latentcoref.mentions.codes import IT, THEY, WE, YOU, I
+from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY, Arcs
 from spacy_latentcoref.util.jit import Record, jit
 from spacy_latentcoref.util.repeats import repeats
@@ -14,6 +15,8 @@ from spacy_latentcoref.util.repeats import repeats
 # Arcs are made and scored in runs of about this many, so that memory does not grow with the text.
 _RUN = 1 << 15
 _N_KEYS = 5
+# In the ranking of main entities, a name counts as so many nouns.
+_NAME_WORTH = 3
 
 
 class AllPairs:
@@ -35,16 +38,18 @@ class Bounded:
     pronoun_window: int
     window: int
     indexed: int  # earlier mentions taken for each key that they share with the anaphor
+    main: int = 0  # how many of the text's main entities a description reaches from anywhere
 
     def __call__(self, mentions: np.ndarray, whole: bool = False) -> Iterator[Arcs]:
         windows, previous, named_by = _index(mentions, self.pronoun_window, self.window)
-        most = 1 + max(self.pronoun_window, self.window) + (self.indexed + 1) * _N_KEYS + 1
+        further = _with_main_entities(mentions, named_by, self.main)
+        most = max(self.pronoun_window, self.window) + self.indexed * _N_KEYS + self.main + 2
         step = max(len(mentions) if whole else _RUN // most, 1)
         for first in range(0, len(mentions), step):
             last = min(first + step, len(mentions))
             offsets = np.empty(last - first + 1, dtype=np.int64)
             antecedent = np.empty((last - first) * most, dtype=np.int64)
-            _collect(first, windows, previous, named_by, self.indexed, offsets, antecedent)
+            _collect(first, windows, previous, further, self.indexed, offsets, antecedent)
             yield Arcs(first, offsets, antecedent[: offsets[-1]])
 
 
@@ -88,11 +93,37 @@ def _index(
 
 
 @jit
+def _with_main_entities(mentions: np.ndarray, named_by: np.ndarray, count: int) -> np.ndarray:
+    """(mentions, count + 1), with `named_by` last. A description, an "it" or a "they" gets the
+    latest mention of each of the heads that are most frequent so far; of equals, the earliest."""
+    heads = np.empty(len(mentions), np.int64)
+    for j in range(len(mentions)):
+        heads[j] = mentions[j].head_word
+    same_head, further = repeats(heads), np.empty((len(mentions), count + 1), np.int64)
+    latest, worth = np.empty(count, np.int64), np.empty(count, np.int64)
+    for place in range(count):
+        latest[place], worth[place] = DUMMY, 0
+    for j in range(len(mentions)):
+        m, own = mentions[j], 0
+        is_vague = m.type == NOMINAL and m.definiteness in (DEFINITE, DEMONSTRATIVE)
+        for place in range(count):
+            further[j, place] = latest[place] if is_vague or m.form in (IT, THEY) else DUMMY
+            own = place if worth[place] <= worth[own] else own
+        further[j, count] = named_by[j]
+        for place in range(count):
+            own = place if latest[place] >= 0 and heads[latest[place]] == heads[j] else own
+        uses = (same_head[j].earlier + 1) * (_NAME_WORTH if m.type == NAME else 1)
+        if count and m.type != PRONOUN and uses > worth[own]:
+            latest[own], worth[own] = j, uses
+    return further
+
+
+@jit
 def _collect(
     first: int,
     windows: np.ndarray,
     previous: np.ndarray,
-    named_by: np.ndarray,
+    further: np.ndarray,
     indexed: int,
     offsets: np.ndarray,
     antecedent: np.ndarray,
@@ -107,8 +138,8 @@ def _collect(
             antecedent[count] = i
             count += 1
         beyond = count
-        for key in range(width + 1):
-            cell = previous[j, key] if key < width else named_by[j] * width
+        for key in range(width + further.shape[1]):
+            cell = previous[j, key] if key < width else further[j, key - width] * width
             for _ in range(indexed if key < width else 1):
                 if cell < 0:
                     break

@@ -8,7 +8,7 @@ from spacy.util import registry
 from spacy_latentcoref.util.arguments import check_flag, check_whole
 
 # Arrays of these sizes are made at once, so a slip of the finger would exhaust the memory.
-_MOST_ANTECEDENTS = 1_000_000
+_MOST_ANTECEDENTS, _MOST_MAIN = 1_000_000, 100
 _MOST_PAPER_BITS, _MOST_RICH_BITS = 28, 22
 
 
@@ -20,12 +20,15 @@ def all_pairs() -> Callable:
 
 
 @registry.misc("latentcoref.BoundedAntecedents.v1")
-def bounded_antecedents(pronoun_window: int = 40, window: int = 18, indexed: int = 5) -> Callable:
+def bounded_antecedents(
+    pronoun_window: int = 40, window: int = 18, indexed: int = 5, main: int = 0
+) -> Callable:
     from spacy_latentcoref.features.antecedents import Bounded
 
     settings = {"pronoun_window": pronoun_window, "window": window, "indexed": indexed}
     check_whole("BoundedAntecedents", 0, _MOST_ANTECEDENTS, **settings)
-    return Bounded(pronoun_window, window, indexed)
+    check_whole("BoundedAntecedents", 0, _MOST_MAIN, main=main)
+    return Bounded(pronoun_window, window, indexed, main)
 
 
 @registry.misc("latentcoref.PaperFeatures.v1")

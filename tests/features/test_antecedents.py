@@ -33,7 +33,8 @@ def test_a_wide_enough_window_gives_all_pairs(mentions):
 
 @pytest.mark.parametrize(("window", "indexed"), [(0, 0), (0, 2), (3, 1), (18, 5)])
 def test_the_bounded_search_has_its_window_and_few_more_in_order(mentions, window, indexed):
-    search = part("BoundedAntecedents", window=window, pronoun_window=window, indexed=indexed)
+    sizes = {"window": window, "pronoun_window": window, "indexed": indexed, "main": indexed}
+    search = part("BoundedAntecedents", **sizes)
     for j, (dummy, *found) in enumerate(lists(search, mentions.table)):
         assert dummy == DUMMY
         assert found == sorted(set(found) & set(range(j)), reverse=True)
@@ -59,6 +60,19 @@ def test_the_index_finds_what_the_window_misses(parser, first, second):
     found = [texts(mentions)[i] for i in lists(search, mentions.table)[-1][1:]]
     assert first in found
     assert "Rain" not in found
+
+
+@pytest.mark.parametrize(
+    ("later", "is_reached"),
+    [("The firm", True), ("This firm", True), ("It", True), ("A firm", False), ("Oslo", False)],
+)
+def test_what_is_vague_reaches_a_main_entity_from_anywhere(parser, later, is_reached):
+    opening = "Tessaly grew. Tessaly hired a clerk. Tessaly moved. Tessaly shrank."
+    mentions = described(parser(f"{opening} {FILLER} {later} recovered."))
+    latest = max(i for i, text in enumerate(texts(mentions)) if text == "Tessaly")
+    for main in (0, 1):
+        search = part("BoundedAntecedents", window=1, pronoun_window=1, main=main)
+        assert (latest in lists(search, mentions.table)[-1]) == bool(main and is_reached)
 
 
 @pytest.mark.parametrize("name", ["AllPairs", "BoundedAntecedents"])
