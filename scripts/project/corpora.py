@@ -12,7 +12,8 @@ import spacy
 import srsly
 
 from scripts import expand_sample
-from scripts.labelling.corpus import LABELS, is_held_out, on_tokens, with_texts
+from scripts.labelling.corpus import LABELS, is_held_out, labelled_set, on_tokens, with_texts
+from scripts.labelling.turns import mostly_as_turns
 from scripts.labelling.written import WRITTEN, read_written
 from scripts.project import ontonotes
 from scripts.project.settings import CORPORA, SAMPLE, Settings, check_choice
@@ -118,6 +119,18 @@ def _work(settings: Settings, split: str) -> list[Path]:
     return _unfetchable(settings, "work", f"{split}.jsonl")
 
 
+def _descriptions(settings: Settings, split: str) -> list[Path]:
+    """Its dev is held out of these. The dev of `work` itself is for reporting."""
+    texts = (*_work(settings, "text"), *_unfetchable(settings, "open-text", "*.jsonl"))
+    return [*_work(settings, "train"), *texts, *sorted(LABELS.glob("work/*.jsonl"))]
+
+
+def _read_descriptions(files: list[Path], split: str, report: Report) -> Iterator[Document]:
+    records = (*srsly.read_jsonl(files[0]), *labelled_set(files[0].parents[1], "work"))
+    kept = (own for own in records if is_held_out(own) == (split == "dev"))
+    return _read_records(map(mostly_as_turns, kept), report, skip_defects=True)
+
+
 def _labels(settings: Settings, split: str) -> list[Path]:
     return [*sorted(LABELS.glob("*.jsonl")), *_unfetchable(settings, "open-text", "*.jsonl")]
 
@@ -128,8 +141,12 @@ def _read_labels(files: list[Path], split: str, report: Report) -> Iterator[Docu
     return _read_labelled((record for record in records if not is_held_out(record)), report)
 
 
+def _written(*folders: str) -> Callable[[Settings, str], list[Path]]:
+    return lambda *_: [file for own in folders for file in sorted((WRITTEN / own).glob("*.txt"))]
+
+
 def _read_written(files: list[Path], split: str, report: Report) -> Iterator[Document]:
-    records = (record for file in files for record in read_written(file))
+    records = (mostly_as_turns(record) for file in files for record in read_written(file))
     return _read_labelled((own for own in records if is_held_out(own) == (split == "dev")), report)
 
 
@@ -138,11 +155,13 @@ def _read_labelled(records: Iterable[dict], report: Report) -> Iterator[Document
     return _read_records((on_tokens(record, tokenizer) for record in records), report)
 
 
-def _read_records(records: Iterable[dict], report: Report) -> Iterator[Document]:
+def _read_records(
+    records: Iterable[dict], report: Report, skip_defects: bool = False
+) -> Iterator[Document]:
     with TemporaryDirectory() as folder:
         file = Path(folder) / "records.jsonl"
         file.write_text("".join(json.dumps(record) + "\n" for record in records))
-        yield from read(file, report=report)
+        yield from read(file, report=report, skip_defects=skip_defects)
 
 
 def _unfetchable(settings: Settings, name: str, pattern: str) -> list[Path]:
@@ -167,9 +186,10 @@ SMALL_SAMPLE = Corpus("sample-small", _sample, read=partial(_read_sample, 1), ep
 GAP = Corpus("gap", _gap, ("gap",))
 PRONOUNS = Corpus("pronouns", _pronouns, read=_read_pronouns)
 WORK = Corpus("work", _work)
+DESCRIPTIONS = Corpus("descriptions", _descriptions, read=_read_descriptions)
 OWN_LABELS = Corpus("labels", _labels, read=_read_labels)
-WRITTEN_TEXTS = Corpus("written", lambda *_: sorted(WRITTEN.glob("*.txt")), read=_read_written)
-ROLES = Corpus("roles", lambda *_: sorted(WRITTEN.glob("roles/*.txt")), read=_read_written)
+WRITTEN_TEXTS = Corpus("written", _written(".", "work"), read=_read_written)
+ROLES = Corpus("roles", _written("roles"), read=_read_written)
 
 _ENGLISH = {
     "ontogum": ONTOGUM,

@@ -35,6 +35,7 @@ _COMMERCIAL = (
     corpora.SAMPLE_TEXTS,
     corpora.PRONOUNS,
     corpora.OWN_LABELS,
+    corpora.DESCRIPTIONS,
     corpora.WRITTEN_TEXTS,
     corpora.ROLES,
 )
