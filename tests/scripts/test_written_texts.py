@@ -66,6 +66,6 @@ def test_all_faults_are_reported_with_their_texts(read):
         assert f"text {part}" in fault
 
 
-@pytest.mark.parametrize("folder", SETS)
+@pytest.mark.parametrize("folder", [name for name in SETS if (WRITTEN / name).is_dir()])
 def test_the_packaged_texts_have_no_faults(folder):
-    assert all(list(read_written(file)) for file in (WRITTEN / folder).glob("*.txt"))
+    assert min(len(list(read_written(file))) for file in (WRITTEN / folder).glob("*.txt")) > 0
