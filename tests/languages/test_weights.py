@@ -67,7 +67,7 @@ def test_resolved_text_adds_names_in_brackets(lang, pipeline):
 def test_a_language_without_weights_is_told_of_the_neutral_ones():
     nlp = spacy.blank("sl")
     nlp.add_pipe("latent_coref")
-    with pytest.raises(WeightsError, match='language "sl".*"xx"'):
+    with pytest.raises(WeightsError, match=r'language "sl".*"xx"'):
         nlp("Ana")
 
 

@@ -49,7 +49,7 @@ def test_they_are_made_by_the_projects_config_and_calibrated():
 def test_a_language_without_weights_is_told_the_line_that_chooses_them():
     nlp = spacy.blank("ar")
     nlp.add_pipe("latent_coref")
-    with pytest.raises(LatentCorefError, match='config={"pretrained": "multilingual"}'):
+    with pytest.raises(LatentCorefError, match=r'config={"pretrained": "multilingual"}'):
         nlp("ولد في القاهرة.")
 
 
