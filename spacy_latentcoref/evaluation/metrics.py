@@ -9,9 +9,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array, hstack, identity
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.evaluation.assignment import best_total
 
 M = TypeVar("M", bound=Hashable)
 Clusters = Iterable[Iterable[Hashable]]
@@ -147,6 +148,19 @@ def _count(key: Sequence[Sequence[Hashable]], response: Sequence[Sequence[Hashab
     counts["ceafe"] = (by_entity, len(key), by_entity, len(response))
     counts["mentions"] = (len(common), len(in_key), len(common), len(in_response))
     return np.array([counts[name] for name in ROWS], dtype=float)
+
+
+def best_total(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray) -> float:
+    """The weight of the best one-to-one pairing. A book has too many entities for a dense table."""
+    if not len(weights):
+        return 0.0
+    table = csr_array((weights, (rows.astype(np.int32), columns.astype(np.int32))))
+    # Each row may also take a spare column. SciPy's search can loop on rounding errors, and whole
+    # numbers have none.
+    choices = hstack([table, identity(table.shape[0])], format="csr")
+    choices.data = np.where(choices.indices < table.shape[1], np.rint(choices.data * 2**30) + 1, 1)
+    partners = min_weight_full_bipartite_matching(choices, maximize=True)[1]
+    return float(weights[partners[rows] == columns].sum())
 
 
 def _one_sided(

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.evaluation.assignment import best_total
-from spacy_latentcoref.evaluation.metrics import METRICS, Scores, f1
+from spacy_latentcoref.evaluation.metrics import METRICS, Scores, best_total, f1
 
 
 def partition(labels):
