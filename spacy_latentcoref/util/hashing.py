@@ -27,14 +27,6 @@ def bucket(count: int) -> int:
     return step
 
 
-_BUCKETS = np.array([0, 1, 2, 3, 4, 5, 7, 10, 15, 22, 33, 49, 73, 109, 163, 244], dtype=np.int64)
-
-
-def buckets(counts: np.ndarray) -> np.ndarray:
-    """`bucket` for a whole array of counts."""
-    return _BUCKETS[1:].searchsorted(counts, side="right")
-
-
 @jittable
 def pair(first: Any, second: Any) -> Any:
     """The conjunction of two values, or of two arrays of them."""

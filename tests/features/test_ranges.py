@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from spacy_latentcoref.entities import hyperedges
 from spacy_latentcoref.features import soon
+from spacy_latentcoref.features.hashing import buckets
 from spacy_latentcoref.structures.arcs import DUMMY, label_arcs
-from spacy_latentcoref.util.hashing import bucket, buckets
+from spacy_latentcoref.util.hashing import bucket
 from tests.features.described import described
 from tests.structures.cases import all_arcs, generators, part, random_records, scored
 from tests.syntax.parses import parses

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.symbols import ADP, AUX, CCONJ, PRON, VERB
 
+from spacy_latentcoref.features.hashing import buckets, hash_columns, pair
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.properties import coordinated
 from spacy_latentcoref.model.encoder.encoding import REACH, Encoding
 from spacy_latentcoref.syntax.tokens import Tokens
-from spacy_latentcoref.util.hashing import buckets, hash_columns, pair
 from spacy_latentcoref.util.symbols import SymbolTable
 
 BITS = 13
