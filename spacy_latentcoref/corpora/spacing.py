@@ -8,6 +8,7 @@ from spacy_latentcoref.corpora.patterns import word_pattern
 _CLOSING = re.compile(r"[.,;:!?…%)\]}”’،؛؟]+|''")
 _OPENING = re.compile(r"[(\[{¿¡„‚$£#]|``?")
 _ENCLITIC = word_pattern("en", "enclitic")
+_OWNERS = word_pattern("en", "plural owner")
 _PROCLITIC = re.compile(r"(\w*qu|[cdjlmnst]|dell|all|nell|un)['’]", re.IGNORECASE)
 # Han, kana, Thai and full-width punctuation.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]")
@@ -49,7 +50,7 @@ def _quotation_marks(words: Sequence[str]) -> tuple[set[int], set[int]]:
             for mark in _QUOTE_PARTNERS[opener]:
                 awaited.pop(mark, None)
             closing.add(i)
-        elif word == "'" and i and words[i - 1].endswith("s"):  # the boys ' hats
+        elif word == "'" and i and _OWNERS.fullmatch(words[i - 1]):  # the boys ' hats
             closing.add(i)
         elif word in _QUOTE_PARTNERS:
             awaited.update(dict.fromkeys(_QUOTE_PARTNERS[word], word))

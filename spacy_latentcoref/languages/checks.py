@@ -38,7 +38,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(
         ("grammatical_gender", "plural_has_gender", "common_gender", "close_appositions"), _FLAG
     ),
-    **dict.fromkeys(("never_mentions", "homographs"), _WORDS),
+    **dict.fromkeys(("never_mentions", "homographs", "modal_names"), _WORDS),
     **dict.fromkeys((*_CLASSES, *_AFFIXES), _TABLE),
 }
 _PRONOUN_RULES = {"features": _AGREEMENT, "polite": _FLAG, **dict.fromkeys(PRONOUN_KINDS, _WORDS)}

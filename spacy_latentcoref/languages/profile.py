@@ -15,7 +15,7 @@ from spacy.util import registry
 
 from spacy_latentcoref.languages.checks import PRONOUN_KINDS, check_profile
 from spacy_latentcoref.languages.loader import data_of
-from spacy_latentcoref.util.symbols import SymbolTable
+from spacy_latentcoref.util.symbols import SymbolTable, symbol
 
 # Property values. 0 is always "unknown".
 MASCULINE, FEMININE, NEUTER, COMMON = 1, 2, 3, 4
@@ -88,6 +88,7 @@ class Profile:
         # True where nouns that the tagger calls masculine or feminine take one pronoun.
         self.common_gender: bool = data.get("common_gender", False)
         self.close_appositions: bool = data.get("close_appositions", False)
+        self.modal_names = set(map(symbol, data.get("modal_names", "").split()))
         self.ignored = str.maketrans("", "", data.get("ignored_characters", ""))
         self.prefixes, self.suffixes = (
             {affix: word_features(features) for affix, features in data.get(key, {}).items()}
@@ -139,16 +140,8 @@ def get_profile(lang: str) -> Profile:
 
 @cache
 def _look_up(lang: str, name: str, is_registered: bool) -> Profile:
-    return _registered(registry.misc.get(name), name) if name in registry.misc else _packaged(lang)
-
-
-@cache
-def _registered(make_data: Any, name: str) -> Profile:
-    return Profile(make_data(), f'The profile "{name}"')
-
-
-@cache
-def _packaged(lang: str) -> Profile:
+    if name in registry.misc:
+        return Profile(registry.misc.get(name)(), f'The profile "{name}"')
     titles: dict[str, str] = defaultdict(str)
     for group in data_of(lang, "names").get("titles", ()):
         titles[group.get("gender", "either")] += " " + " ".join(starred(group["words"]))

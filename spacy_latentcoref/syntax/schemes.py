@@ -16,7 +16,6 @@ from spacy_latentcoref.util.symbols import symbol
 
 # TIGER has one label for all of a noun phrase's kernel, and one for all modifiers of a verb.
 _KERNEL, _MODIFIER, _CONJUNCT, _COMPOUND = map(symbol, ("nk", "mo", "cj", "compound"))
-_MODAL_NAMES = {symbol("Will"), symbol("May")}
 _FINITE = set(map(symbol, ("VBD", "VBZ", "VBN", "MD", "POS")))
 _OPENERS = set(map(symbol, ("``", "''", ":", "-LRB-", "NFP", "_SP", "HYPH", ".")))
 
@@ -32,8 +31,8 @@ def _rewrite(tokens: Tokens, profile: Profile) -> None:
     # A short text needs few of the steps, and asking a set is much quicker than taking them.
     if not {_KERNEL, _CONJUNCT}.isdisjoint(tokens.dep.tolist()):
         _split_tiger_labels(tokens)
-    if not _MODAL_NAMES.isdisjoint(tokens.orth.tolist()):
-        _modals_as_names(tokens)
+    if not profile.modal_names.isdisjoint(tokens.orth.tolist()):
+        _modals_as_names(tokens, profile)
     present = set(tokens.role.tolist())
     if roles.COMPOUND in present:
         _suffixes_as_nouns(tokens)
@@ -51,11 +50,11 @@ def _is_noun(pos: np.ndarray) -> np.ndarray:
     return (pos == NOUN) | (pos == PROPN)
 
 
-def _modals_as_names(tokens: Tokens) -> None:
+def _modals_as_names(tokens: Tokens, profile: Profile) -> None:
     """English taggers take "Will" and "May" for modals. A modal has a capital only where it opens
     a clause or stands in a title, and no finite verb or "and" comes right after it."""
     tag, pos, head, role = tokens.tag, tokens.pos, tokens.head, tokens.role
-    modals = np.isin(tokens.orth, list(_MODAL_NAMES)) & np.isin(pos, (AUX, VERB))
+    modals = np.isin(tokens.orth, list(profile.modal_names)) & np.isin(pos, (AUX, VERB))
     for i in np.flatnonzero(modals).tolist():
         after = min(i + 1, len(tokens) - 1)
         opens = i == 0 or tokens.sentence[i - 1] != tokens.sentence[i] or tag[i - 1] in _OPENERS
