@@ -1,5 +1,6 @@
 """The errors that the package raises for bad input. Each names the cause, the place and the fix."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -27,6 +28,18 @@ class InputError(LatentCorefError):
 
 class LatentCorefWarning(UserWarning):
     """The result is usable, but not all that was asked for."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, LatentCorefWarning, stacklevel=3)
+
+
+def check_format(what: str, found: int, known: int, error: type = LatentCorefError) -> None:
+    if found > known:
+        raise error(
+            f"{what} has format {found}, and this release reads up to format {known}. "
+            "Upgrade spacy-latentcoref."
+        )
 
 
 def library_failure(error: Exception, *libraries: str) -> LatentCorefError:

@@ -16,7 +16,7 @@ from spacy_latentcoref.corpora.chains import outermost, whole_plurals
 from spacy_latentcoref.corpora.document import Document, Entity, LabelledRange, Range
 from spacy_latentcoref.corpora.hosted import mentions_of, phrases, type_of
 from spacy_latentcoref.corpora.links import mean_probability
-from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.errors import LatentCorefError, check_format
 from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep
 
 # The version of `doc.user_data[keys.DOCUMENT]`.
@@ -77,15 +77,12 @@ def add_gold(doc: Doc, document: Document, prefix: str = keys.CLUSTER_PREFIX) ->
 def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document") -> Document:
     """Everything on a Doc that a Document holds. `name` is for a Doc that has none."""
     stored = doc.user_data.get(keys.DOCUMENT) or {}
-    if stored.get("format", FORMAT) > FORMAT:
-        raise LatentCorefError(
-            f"The document {stored.get('name', name)} has format {stored['format']}, and this "
-            f"release reads up to format {FORMAT}. Upgrade spacy-latentcoref."
-        )
+    name = stored.get("name") or name
+    check_format(f"The document {name}", stored.get("format", FORMAT), FORMAT)
     if is_too_deep(stored.get("meta") or ()):
-        raise LatentCorefError(f"The meta of {stored.get('name', name)}: {TOO_DEEP}")
+        raise LatentCorefError(f"The meta of {name}: {TOO_DEEP}")
     document = Document(
-        stored.get("name") or name,
+        name,
         [token.text for token in doc],
         clusters_of(doc, prefix, hosted=True),
         part=stored.get("part"),

@@ -10,8 +10,8 @@ from typing import IO, Any
 
 from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.errors import LatentCorefError
-from spacy_latentcoref.util.jsontext import SURROGATE, TOO_DEEP, is_too_deep, items_of
-from spacy_latentcoref.util.textfile import read_lines
+from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep, items_of
+from spacy_latentcoref.util.textfile import SURROGATE, read_lines
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # Python and JavaScript both take these for the end of a line.

@@ -1,7 +1,6 @@
 """Pairing a key with a response, and checking that they are about the same text."""
 
 import re
-import warnings
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from spacy_latentcoref.corpora.chains import whole_plurals
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.corpora.hosted import Attached, phrases
 from spacy_latentcoref.corpora.links import get_links, set_links
-from spacy_latentcoref.errors import InputError, LatentCorefWarning
+from spacy_latentcoref.errors import InputError, warn
 from spacy_latentcoref.evaluation.metrics import scored_clusters
 
 
@@ -65,11 +64,9 @@ def on_key_tokens(keys: Sequence[Document], found: Iterable[Document]) -> list[D
         set_links(response, {moved[a]: moved[b] for a, b in links if a in moved and b in moved})
         responses.append(response)
     if widened:
-        warnings.warn(
+        warn(
             f"{widened:,} predicted mention(s) start or end inside a token of the corpus, and "
-            "were widened to it.",
-            LatentCorefWarning,
-            stacklevel=2,
+            "were widened to it."
         )
     return responses
 
@@ -149,9 +146,7 @@ def _check_tokens(keys: Sequence[Document], responses: Sequence[Document], path:
             )
         differences += places
     if differences:
-        warnings.warn(
+        warn(
             f"{path}: {len(differences)} word(s) differ from the key's; {differences[0]}. "
-            "Mentions are matched by position.",
-            LatentCorefWarning,
-            stacklevel=3,
+            "Mentions are matched by position."
         )

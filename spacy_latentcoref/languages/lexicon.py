@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from spacy_latentcoref.errors import WeightsError
+from spacy_latentcoref.errors import WeightsError, check_format
 from spacy_latentcoref.util.storage import Bundle, unpacking
 
 FORMAT = 1
@@ -127,12 +127,10 @@ class Lexicon:
     @classmethod
     def from_bundle(cls, bundle: Bundle, source: str = "the lexicon") -> "Lexicon":
         with unpacking(source):
-            if bundle.meta["format"] <= FORMAT:
-                return cls._unpack(bundle.arrays)
-        raise WeightsError(
-            f"The words in {source} have format {bundle.meta['format']}, and this release reads "
-            f"up to format {FORMAT}. Upgrade spacy-latentcoref."
-        )
+            check_format(
+                f"The list of words in {source}", bundle.meta["format"], FORMAT, WeightsError
+            )
+            return cls._unpack(bundle.arrays)
 
     @classmethod
     def _unpack(cls, arrays: Mapping[str, np.ndarray]) -> "Lexicon":

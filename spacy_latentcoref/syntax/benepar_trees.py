@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning, how_to_install
+from spacy_latentcoref.errors import LatentCorefError, how_to_install, warn
+from spacy_latentcoref.languages.context import Context
 from spacy_latentcoref.syntax.forest import Forest
 from spacy_latentcoref.syntax.projection import project
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -45,12 +45,13 @@ class BeneparTrees:
 
     def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
         tokens = Tokens.from_doc(doc)
+        bounds = list(pairwise([*Context(doc).sentence_starts, len(doc)]))
         earlier = doc.user_data.get(_PIPE_OUTPUT)
         if len(getattr(earlier, "loc_to_constituent", ())) == len(doc) > 0:
-            return build_forest(doc, tokens, _phrases_of_pipe(earlier, _sentences(doc)))
+            return build_forest(doc, tokens, _phrases_of_pipe(earlier, bounds))
 
         texts = [_visible(token.text) for token in doc]
-        sentences = [[i for i in range(*bounds) if texts[i]] for bounds in _sentences(doc)]
+        sentences = [[i for i in range(*own) if texts[i]] for own in bounds]
         sentences = sorted(filter(None, sentences), key=len)  # less padding in a batch
         phrases: list[Phrase] = []
         tags = np.zeros(len(doc), dtype=np.int64)
@@ -151,13 +152,6 @@ def _load(model: str, modified: float) -> Any:
         raise LatentCorefError(message) from error
 
 
-def _sentences(doc: Doc) -> list[tuple[int, int]]:
-    if doc.has_annotation("SENT_START"):
-        return [(sentence.start, sentence.end) for sentence in doc.sents]
-    starts = np.flatnonzero(Sentencizer().predict([doc])[0]).tolist()
-    return list(zip(starts, [*starts[1:], len(doc)], strict=True))
-
-
 def _visible(text: str) -> str:
     """Without the characters that subword tokenizers drop, which breaks benepar's alignment."""
     kept = (c for c in text if c != "\ufffd" and unicodedata.category(c)[0] not in "CZ")
@@ -210,11 +204,9 @@ def _fall_back(failed: list[tuple[int, int, Exception]], tokens: Tokens) -> list
     start, end, cause = failed[0]
     is_parsed = tokens.dep.any()
     instead = "projected from the dependency parse" if is_parsed else "flat, for want of a parser"
-    warnings.warn(
+    warn(
         f"benepar could not parse {len(failed)} sentence(s), the first at tokens {start}:{end} "
-        f"({type(cause).__name__}: {cause}). Their trees are {instead}.",
-        LatentCorefWarning,
-        stacklevel=3,
+        f"({type(cause).__name__}: {cause}). Their trees are {instead}."
     )
     if not is_parsed:
         return [(start, end, _ROOT) for start, end, _ in failed]

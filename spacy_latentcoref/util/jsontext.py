@@ -7,7 +7,6 @@ from typing import Any
 
 MAX_NESTING = 100
 TOO_DEEP = f"The values are nested over {MAX_NESTING} deep, the limit. Flatten them."
-SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[\s\ufeff]*")
 

@@ -16,7 +16,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib.format import read_array
 
-from spacy_latentcoref.errors import LatentCorefError, WeightsError, library_failure
+from spacy_latentcoref.errors import LatentCorefError, WeightsError, check_format, library_failure
 
 FORMAT = 1
 _INDEX = "index.json"
@@ -73,12 +73,8 @@ class Bundle:
     def from_bytes(cls, data: bytes, source: str = "the given bytes") -> "Bundle":
         with unpacking(source), zipfile.ZipFile(io.BytesIO(data)) as archive:
             index = json.loads(archive.read(_INDEX))
-            if index["format"] <= FORMAT:
-                return cls._read_arrays(archive, index, "")
-        raise WeightsError(
-            f"The weights in {source} have format {index['format']}, and this release reads up to "
-            f"format {FORMAT}. Upgrade spacy-latentcoref."
-        )
+            check_format(f"The file of weights in {source}", index["format"], FORMAT, WeightsError)
+            return cls._read_arrays(archive, index, "")
 
     @classmethod
     def read(cls, path: Path) -> "Bundle":

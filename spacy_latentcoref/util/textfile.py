@@ -21,7 +21,7 @@ _BOM = "\ufeff"
 _NEWLINE = re.compile(r"\r\n?|\n")
 # The decoder reads ahead, so its own error has no line. It leaves a lone surrogate instead, which
 # no decoded text has.
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 _UP_TO_WIDE_SPACE = re.compile(rb"(?:..)*?(?=\0\0\0[ \n]|\0[ \n]|[ \n]\0)", re.DOTALL)
 
@@ -53,7 +53,7 @@ def decode_text(file: io.BufferedReader, name: Name, encoding: str | None = None
                 "Split it into several files.",
                 name,
             )
-        if fault := _SURROGATE.search(text):
+        if fault := SURROGATE.search(text):
             raise _undecodable(stream, name, len(_NEWLINE.findall(text, 0, fault.start())) + 1)
     return text.removeprefix(_BOM)
 
@@ -74,7 +74,7 @@ def decode_lines(
                 )
                 while not line.endswith(("\r", "\n")):
                     line = next(pieces, "\n")
-            elif not line.isascii() and _SURROGATE.search(line):
+            elif not line.isascii() and SURROGATE.search(line):
                 yield _undecodable(stream, name, number)
             else:
                 yield line.removeprefix(_BOM)  # Files joined by `cat` have marks on later lines.
@@ -138,7 +138,7 @@ def why_unreadable(text: str) -> str | None:
     """Why no pipeline can take the text, to follow "The text has"."""
     if len(text) > MAX_CHARACTERS:
         return f"over {MAX_CHARACTERS:,} characters, the limit. Split it into several."
-    if half := _SURROGATE.search(text):
+    if half := SURROGATE.search(text):
         return (
             f"half of a surrogate pair, {half[0]!a}, at character {half.start()}: it was cut "
             "inside an emoji or the like. Remove that character."

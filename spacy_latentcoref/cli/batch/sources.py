@@ -2,12 +2,11 @@
 
 import errno
 import os
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from spacy_latentcoref.errors import InputError, LatentCorefWarning
+from spacy_latentcoref.errors import InputError, warn
 
 STANDARD_INPUT = Path("-")
 _MARKUPS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
@@ -119,12 +118,10 @@ def _files_in(folder: Path, kind: str | None) -> list[Path]:
         )
     if skipped:
         names = ", ".join(path.name for path in skipped[:_EXAMPLES])
-        warnings.warn(
+        warn(
             f"{folder}: {len(skipped)} of its files are not read, such as {names}: those with an "
             "unknown ending or a path that starts with '_', and tables or .json files beside "
-            "texts. Name them to have them read.",
-            LatentCorefWarning,
-            stacklevel=2,
+            "texts. Name them to have them read."
         )
     return files
 

@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from spacy_latentcoref.cli.batch.job import Job
 from spacy_latentcoref.cli.batch.opening import opened
 from spacy_latentcoref.cli.batch.records import Record, Rejected
 from spacy_latentcoref.cli.batch.sources import InputFile
-from spacy_latentcoref.errors import InputError, LatentCorefWarning
+from spacy_latentcoref.errors import InputError, warn
 from spacy_latentcoref.util.textfile import MAX_CHARACTERS, decode_lines
 
 DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;"}
@@ -77,11 +76,9 @@ def read_rows(job: Job, source: InputFile) -> Iterator[Record | Rejected]:
             has_rows, has_text = True, has_text or bool(text.strip())
             yield Record(source, row.number, text, json.dumps(fields, ensure_ascii=False))
     if has_rows and not has_text:
-        warnings.warn(
+        warn(
             f"{source.label}: The column {job.text_field!r} is empty. Name the one that has the "
-            "text with --text-field.",
-            LatentCorefWarning,
-            stacklevel=2,
+            "text with --text-field."
         )
 
 

@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.vocab import Vocab
 
-from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.errors import LatentCorefError, check_format
 from spacy_latentcoref.languages.loader import code_of
 from spacy_latentcoref.pipeline.conversation.history import History, Topic
 from spacy_latentcoref.pipeline.conversation.linking import GENDERS
@@ -26,7 +26,7 @@ from spacy_latentcoref.pipeline.conversation.sentences import (
     Sentence,
 )
 from spacy_latentcoref.text.documents.prose import Literal
-from spacy_latentcoref.util.jsontext import SURROGATE
+from spacy_latentcoref.util.textfile import SURROGATE
 
 FORMAT = 2
 _COUNTS = ("turns", "sentences", "entities")
@@ -89,11 +89,7 @@ def _sentence_to_json(sentence: Sentence, vocab: Vocab) -> dict[str, Any]:
 def chat_from_json(data: Any, nlp: Language) -> tuple[History, dict[str, Any]]:
     """The history and the options."""
     try:
-        if data["format"] > FORMAT:
-            raise LatentCorefError(
-                f"This chat was saved in format {data['format']}, and this release reads up "
-                f"to format {FORMAT}. Upgrade spacy-latentcoref."
-            )
+        check_format("This saved chat", data["format"], FORMAT)
         if data["language"] != nlp.lang:
             raise LatentCorefError(
                 f'This chat was saved for the language "{data["language"]}", and the pipeline '

@@ -19,7 +19,7 @@ from spacy_latentcoref.pipeline.index.changing import regroup, replace
 from spacy_latentcoref.pipeline.index.keys import FULL, Listed, extend_aliases, listed_in, read_name
 from spacy_latentcoref.pipeline.index.records import Description, Sighting
 from spacy_latentcoref.pipeline.index.store import MEMORY, Row, Store
-from spacy_latentcoref.util.jsontext import SURROGATE
+from spacy_latentcoref.util.textfile import SURROGATE
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
