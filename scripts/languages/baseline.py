@@ -21,7 +21,7 @@ from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import describe
-from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.sources import dependency_trees
 from spacy_latentcoref.syntax.tokens import Tokens
 
 _SENTENCES = 3

@@ -21,8 +21,7 @@ from spacy_latentcoref.mentions.candidates import Candidates, find_candidates
 from spacy_latentcoref.mentions.properties import Properties, basic_properties
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
 from spacy_latentcoref.syntax.heads import noun_heads
-from spacy_latentcoref.syntax.projection import dependency_trees
-from spacy_latentcoref.syntax.sources import config_of
+from spacy_latentcoref.syntax.sources import dependency_trees
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.storage import Bundle, unpacking
 
@@ -130,7 +129,7 @@ class KernelDetector:
                 f"Docs in the languages {languages}. Check the training data."
             )
         fitted = replace(self)
-        fitted.language, fitted.tree_source = languages[0], config_of(trees)
+        fitted.language, fitted.tree_source = languages[0], getattr(trees, "config", None)
         if self.pronouns == "induced":
             fitted.induced_pronouns = induce_pronouns(analysis.tokens for analysis in analyses)
         examples = fitted._examples(analyses, prefix)

@@ -7,17 +7,14 @@ from typing import Protocol
 import numpy as np
 from spacy.tokens import Doc
 
-from spacy_latentcoref.detector.classifier import KernelDetector
 from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates, find_candidates
 from spacy_latentcoref.mentions.confining import confined
-from spacy_latentcoref.mentions.stored import read_mentions, rows_of, supplied_ranges
+from spacy_latentcoref.mentions.stored import rows_of, supplied_ranges
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
 from spacy_latentcoref.syntax.tokens import Tokens
-
-__all__ = ["AllNP", "Detector", "GoldNP", "KernelDetector", "detect", "read_mentions"]
 
 
 class Detector(Protocol):

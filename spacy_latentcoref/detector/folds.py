@@ -12,7 +12,7 @@ from spacy_latentcoref.detector.gold import is_gold
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 from spacy_latentcoref.syntax.forest import TreeSource
-from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.sources import dependency_trees
 
 # With less, a new detector's lead on held-out text says little about other text.
 _LEAST_DOCS, _LEAST_TOKENS = 5, 10_000

@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from spacy_latentcoref import keys
-from spacy_latentcoref.detector.detector import KernelDetector, detect_in, read_mentions
+from spacy_latentcoref.detector.classifier import KernelDetector
+from spacy_latentcoref.detector.detector import detect_in
 from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.entities.constraints import apply_constraints
 from spacy_latentcoref.entities.phrases import needed_heads
@@ -23,6 +24,7 @@ from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.spans import SpanChooser
+from spacy_latentcoref.mentions.stored import read_mentions
 from spacy_latentcoref.mentions.table import Mentions, describe
 from spacy_latentcoref.model.encoder.bounds import EncoderEdges
 from spacy_latentcoref.model.encoder.layer import prepared

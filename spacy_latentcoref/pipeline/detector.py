@@ -12,7 +12,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from spacy_latentcoref.detector.detector import Detector, KernelDetector, detect
+from spacy_latentcoref.detector.classifier import KernelDetector
+from spacy_latentcoref.detector.detector import Detector, detect
 from spacy_latentcoref.detector.gold import detection_scores, gold_mentions
 from spacy_latentcoref.detector.pretrained import detector_for, load_detector
 from spacy_latentcoref.errors import LatentCorefError

@@ -21,7 +21,7 @@ from spacy.symbols import (
 
 from spacy_latentcoref.languages.roles import role_of
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.tags import features_of, is_possessive, pos_of
+from spacy_latentcoref.syntax.tags import POSSESSIVE_TAG, features_of, pos_of
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.symbols import symbol, symbols
 
@@ -102,7 +102,7 @@ def with_dependencies(tokens: Tokens, forest: Forest) -> Tokens:
             if word == top:
                 continue
             governor[word] = top
-            if is_possessive(tokens.text(tokens.tag[word])) or _is_genitive(tokens, forest, child):
+            if _is_possessor(tokens, forest, child):
                 relation[word] = "poss"
             elif is_coordination and word > top and pos[word] not in (CCONJ, PUNCT):
                 relation[word] = "conj"
@@ -173,8 +173,9 @@ def _relation(
     return _WORD_RELATIONS.get(pos[word], "dep")
 
 
-def _is_genitive(tokens: Tokens, forest: Forest, node: int) -> bool:
-    return node >= len(tokens) and tokens.text(tokens.tag[forest.end[node] - 1]) == "POS"
+def _is_possessor(tokens: Tokens, forest: Forest, node: int) -> bool:
+    is_genitive = node >= len(tokens) and tokens.text(tokens.tag[forest.end[node] - 1]) == "POS"
+    return is_genitive or bool(POSSESSIVE_TAG.match(tokens.text(tokens.tag[forest.head[node]])))
 
 
 def _bottom_up(forest: Forest) -> list[int]:

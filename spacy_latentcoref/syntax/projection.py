@@ -8,12 +8,9 @@ noun phrase a node. No phrase but the root begins or ends in loose punctuation.
 
 import numpy as np
 from spacy.symbols import ADJ, ADP, ADV, AUX, NOUN, NUM, PRON, PROPN, VERB
-from spacy.tokens import Doc
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.forest import Forest
-from spacy_latentcoref.syntax.schemes import harmonised
 from spacy_latentcoref.syntax.tokens import Tokens
 from spacy_latentcoref.util.jit import jit
 from spacy_latentcoref.util.symbols import SymbolTable, symbols
@@ -53,15 +50,6 @@ _ARGUMENT = _mask(
     roles.SUBJECT, roles.PASSIVE_SUBJECT, roles.OBJECT, roles.INDIRECT_OBJECT, roles.OBLIQUE
 )
 _INSIDE_BASE = _mask(roles.COMPOUND, roles.FLAT, roles.DETERMINER, roles.NUMBER, roles.ADJECTIVE)
-
-
-def dependency_trees(doc: Doc) -> tuple[Tokens, Forest]:
-    return harmonised_trees(Tokens.from_doc(doc), doc.lang_)
-
-
-def harmonised_trees(tokens: Tokens, language: str) -> tuple[Tokens, Forest]:
-    tokens = harmonised(tokens, get_profile(language))
-    return tokens, project(tokens)
 
 
 def project(tokens: Tokens) -> Forest:

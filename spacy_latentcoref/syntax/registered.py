@@ -28,6 +28,6 @@ def make_corpus_trees() -> Callable:
 
 @spacy.registry.misc("latentcoref.UniversalTrees.v1")
 def make_universal_trees() -> Callable:
-    from spacy_latentcoref.syntax.universal import UniversalTrees
+    from spacy_latentcoref.syntax.sources import UniversalTrees
 
     return UniversalTrees()

@@ -1,25 +1,26 @@
-"""The default tree source, and how weights record the source that they were trained with."""
+"""Trees from a dependency parse, and how weights record the source that they were trained with."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from spacy.tokens import Doc
 from spacy.util import registry
 
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.syntax.forest import Forest, TreeSource
 from spacy_latentcoref.syntax.heads import with_pos
-from spacy_latentcoref.syntax.projection import dependency_trees, harmonised_trees
+from spacy_latentcoref.syntax.projection import project
+from spacy_latentcoref.syntax.schemes import harmonised
 from spacy_latentcoref.syntax.tokens import Tokens
 
 
 class DependencyTrees:
-    @property
-    def config(self) -> dict[str, Any]:
-        return {"@misc": "latentcoref.DependencyTrees.v1"}
+    config: ClassVar = {"@misc": "latentcoref.DependencyTrees.v1"}
 
     def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
-        return harmonised_trees(self.completed(Tokens.from_doc(doc)), doc.lang_)
+        tokens = harmonised(self.completed(Tokens.from_doc(doc)), get_profile(doc.lang_))
+        return tokens, project(tokens)
 
     def completed(self, tokens: Tokens) -> Tokens:
         if not np.count_nonzero(tokens.dep) and not tokens.is_space.all():
@@ -40,9 +41,22 @@ class DependencyTrees:
         return tokens
 
 
-def config_of(trees: TreeSource) -> dict[str, Any] | None:
-    """The config block that builds `trees`; None for a source with no `config` attribute."""
-    return getattr(DependencyTrees() if trees is dependency_trees else trees, "config", None)
+class UniversalTrees(DependencyTrees):
+    """The dependency projection with universal parts of speech for tags, in the trees and in
+    the tokens, so that no later step sees a language's own tags."""
+
+    config: ClassVar = {"@misc": "latentcoref.UniversalTrees.v1"}
+
+    def completed(self, tokens: Tokens) -> Tokens:
+        if tokens.dep.any() and not tokens.pos.any():
+            raise LatentCorefError(
+                "This Doc has no universal parts of speech (token.pos), which the language-neutral "
+                "weights need. Enable the pipeline's morphologizer or attribute_ruler."
+            )
+        return super().completed(tokens.with_columns(tag=tokens.pos))
+
+
+dependency_trees = DependencyTrees()
 
 
 def source_from(config: dict[str, Any] | None) -> TreeSource:

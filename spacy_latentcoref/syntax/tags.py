@@ -28,7 +28,7 @@ _TAGS = {
 _POS = {name: name for name in IDS} | {
     tag: pos for pos, tags in _TAGS.items() for tag in tags.split()
 }
-_POSSESSIVE = re.compile(r"PRP\$|WP\$|PPOSAT|POSS_PRON")
+POSSESSIVE_TAG = re.compile(r"PRP\$|WP\$|PPOSAT|POSS_PRON")
 # The Arabic treebank's person, gender and number: PRON_3FS, NSUFF_MASC_DU.
 _ARABIC_PRONOUN = re.compile(r"PRON_([123]?)([MF]?)([SDP]?)$")
 _LETTERS = {"M": "Gender=Masc", "F": "Gender=Fem"}
@@ -61,8 +61,3 @@ def features_of(tag: str) -> str:
         features += [_LETTERS[letter] for letter in letters if letter]
         features += [f"Person={person}"] if person else []
     return "|".join(sorted(features))
-
-
-@cache
-def is_possessive(tag: str) -> bool:
-    return bool(_POSSESSIVE.match(tag))

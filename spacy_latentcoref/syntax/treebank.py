@@ -1,7 +1,7 @@
 """Trees from labelled ranges: those that come with a corpus, and those that a parser gives."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 from spacy.tokens import Doc
@@ -21,9 +21,7 @@ _ROOTS = {symbol(name): symbol("ROOT") for name in ("TOP", "VROOT", "")}
 class CorpusTrees:
     """The trees in `doc.spans["constituents"]`."""
 
-    @property
-    def config(self) -> dict[str, Any]:
-        return {"@misc": "latentcoref.CorpusTrees.v1"}
+    config: ClassVar = {"@misc": "latentcoref.CorpusTrees.v1"}
 
     def __call__(self, doc: Doc) -> tuple[Tokens, Forest]:
         tokens = Tokens.from_doc(doc)

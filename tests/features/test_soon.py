@@ -11,7 +11,7 @@ from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.table import describe
-from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.sources import dependency_trees
 from spacy_latentcoref.weights.finder import lexicon_for
 
 UNKNOWN, AGREE, DISAGREE = range(3)

@@ -9,7 +9,7 @@ from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.table import describe
-from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.sources import dependency_trees
 
 
 def written(lang, text, spaced=True):

@@ -10,9 +10,10 @@ from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
-from spacy_latentcoref.detector.detector import detect, read_mentions
+from spacy_latentcoref.detector.detector import detect
 from spacy_latentcoref.detector.gold import gold_mentions
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
+from spacy_latentcoref.mentions.stored import read_mentions
 from spacy_latentcoref.pipeline.detector import MentionDetector
 from spacy_latentcoref.util.storage import Bundle
 from tests.mentions.bracketed import toy_corpus

@@ -9,7 +9,6 @@ from spacy_latentcoref.corpora import formats
 from spacy_latentcoref.corpora.docs import to_doc
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.syntax.heads import add_heads, noun_heads
-from spacy_latentcoref.syntax.projection import dependency_trees
 from spacy_latentcoref.syntax.sources import DependencyTrees
 from spacy_latentcoref.syntax.tags import features_of, pos_of
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -170,6 +169,7 @@ def test_a_source_leaves_the_tokens_that_it_was_given_alone():
     given = Tokens.from_doc(doc)
     tokens, _ = build_forest(doc, given, [(0, 2, symbol("S"))])
     assert (given.head.tolist(), tokens.head.tolist()) == ([0, 1], [1, 1])
-    for either in (given, tokens, dependency_trees(doc)[0]):
+    parsed = Doc(doc.vocab, words=["Go"], pos=["VERB"], heads=[0], deps=["ROOT"])
+    for either in (given, tokens, DependencyTrees()(parsed)[0]):
         with pytest.raises(ValueError, match="read-only"):
             either.head[0] = 0

@@ -5,7 +5,7 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.detector import folds
 from spacy_latentcoref.detector.pretrained import load_detector
-from spacy_latentcoref.syntax.projection import dependency_trees
+from spacy_latentcoref.syntax.sources import dependency_trees
 from tests.training import small
 
 
