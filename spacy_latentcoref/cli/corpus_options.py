@@ -1,5 +1,6 @@
 """The options that commands share, and the reading of a corpus by them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -102,19 +103,12 @@ def _named(documents: Iterable["Document"], path: Path) -> Iterator["Document"]:
         raise InputError(message, path, number)
 
 
-class Tally:
+class Tally(Counter[str]):
     """Counts the documents that pass, for the command's last line."""
 
-    def __init__(self) -> None:
-        self.documents = self.tokens = self.mentions = self.clusters = 0
-
     def add(self, tokens: int, clusters: list[list[tuple[int, int]]]) -> None:
-        self.documents += 1
-        self.tokens += tokens
-        self.mentions += sum(map(len, clusters))
-        self.clusters += len(clusters)
+        mentions = sum(map(len, clusters))
+        self.update(document=1, token=tokens, mention=mentions, cluster=len(clusters))
 
     def __str__(self) -> str:
-        return ", ".join(
-            f"{count:,} {name if count != 1 else name[:-1]}" for name, count in vars(self).items()
-        )
+        return ", ".join(f"{count:,} {name}{'s' * (count != 1)}" for name, count in self.items())

@@ -18,8 +18,8 @@ def distill(
     pretrained: Annotated[str, typer.Option(help="The weights that learn.")] = "en",
     teacher: Annotated[str, typer.Option(help="The weights that label.")] = "en_accurate",
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the texts.")] = 2,
-    text_field: Annotated[str, typer.Option(help="The field or column with the text.")] = "text",
-    encoding: options.Encoding = None,
+    text_field: resolving.TextField = "text",
+    encoding: resolving.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Adapt the default model to your own texts, without labels. Run it again to resume."""
@@ -27,7 +27,6 @@ def distill(
     from spacy_latentcoref.cli.saving import check_output, save_pipeline
     from spacy_latentcoref.cli.training import assemble
 
-    resolving.check_encoding(encoding)
     check_output(output, overwrite)
     parser, work = load_spacy(model), output.absolute().with_name(f".{output.absolute().name}.work")
     language = parser.lang or "xx"

@@ -2,24 +2,18 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli import resolve as resolving
-from spacy_latentcoref.cli.messages import EXIT_FAILED, EXIT_INCOMPLETE, tell
+from spacy_latentcoref.cli.messages import EXIT_FAILED, EXIT_INCOMPLETE
 from spacy_latentcoref.errors import InputError
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
-
-if TYPE_CHECKING:
-    from spacy_latentcoref.cli.batch.job import Job
-    from spacy_latentcoref.cli.batch.records import Result
-    from spacy_latentcoref.cli.batch.sources import InputFile
 
 TableFormat = Literal["table", "csv", "json", "graphml"]
 EntityType = Literal["person", "organisation", "place", "event", "thing"]
@@ -29,7 +23,6 @@ _ENDINGS: dict[str, TableFormat] = {
     ".txt": "table",
     ".graphml": "graphml",
 }
-_BATCH_SIZE = 128
 
 
 def entities(
@@ -55,16 +48,12 @@ def entities(
     model: options.Model = DEFAULT_MODEL,
     lang: options.Blank = None,
     pretrained: options.Pretrained = None,
-    singletons: bool | None = typer.Option(
-        None, "--singletons/--no-singletons", help="Also list entities that are mentioned once."
-    ),
-    alias: list[str] = typer.Option(
-        [], metavar="NAME=NAME", help="Names of one entity, which gets the first. Repeatable."
-    ),
+    singletons: resolving.Singletons = None,
+    alias: resolving.Alias = None,
     apart: resolving.Apart = None,
-    gender: list[str] = typer.Option([], metavar="NAME=GENDER", help="As Kim=feminine."),
-    encoding: str | None = typer.Option(None, help="Such as cp1252. UTF-8, 16 and 32 need none."),
-    text_field: str = typer.Option("text", help="The field or column that has the text."),
+    gender: resolving.Gender = None,
+    encoding: resolving.Encoding = None,
+    text_field: resolving.TextField = "text",
     processes: int = typer.Option(1, "--processes", "-j", min=1, help="Worker processes."),
 ) -> None:
     """List a text's entities by size or, with --across, the named entities of a whole collection.
@@ -77,12 +66,13 @@ def entities(
     """
     from spacy_latentcoref.cli.batch import entity_table
     from spacy_latentcoref.cli.batch.job import Job, Pipeline
+    from spacy_latentcoref.cli.batch.progress import Progress
+    from spacy_latentcoref.cli.batch.run import Effort, results_of
     from spacy_latentcoref.cli.batch.sources import find_sources
     from spacy_latentcoref.cli.batch.targets import protect_inputs, real
 
     model, pretrained = options.pipeline_for(lang, model, pretrained)
     hints = resolving.hints_of(alias, gender)
-    resolving.check_encoding(encoding)
     output = None if str(output) == "-" else output
     format = format or (_ENDINGS.get(output.suffix.lower()) if output else "table")
     if format is None:
@@ -100,7 +90,8 @@ def entities(
     sources = find_sources(inputs or []) if inputs or not index else []
     protect_inputs(sources, [output or sys.stdout, *filter(None, [mentions])])
     pipeline = Pipeline.describe(model, pretrained, singletons=singletons, **hints)
-    job, run = Job(pipeline, text_field=text_field, encoding=encoding), _Run(sources, processes)
+    job = Job(pipeline, text_field=text_field, encoding=encoding)
+    effort, run = Effort(processes), Progress(sources, show=False, printed=False)
 
     if across:
         from spacy_latentcoref.cli.batch import entity_graph
@@ -111,53 +102,31 @@ def entities(
         aliases = resolving.index_aliases(alias, apart)
         with open_index(index, aliases, sources, [output, mentions]) as opened:
             job = replace(job, format="", index_aliases=opened.aliases_json())
-            Indexer(opened, job, sources).add(run.results(job))
+            with closing(results_of(job, sources, effort, run)) as results:
+                Indexer(opened, job, sources).add(results)
             found = [own for own in opened.entities if type in (None, own.type)]
         found.sort(key=lambda own: (-len(entity_graph.documents_of(own)), -len(own.mentions)))
         del found[top or len(found) :]
-        if mentions:
-            rows = [row for own in found for row in entity_graph.mention_rows(own)]
-            _write(entity_table.as_csv(rows, entity_graph.MENTION_COLUMNS), "csv", mentions)
         rows, columns = list(map(entity_graph.entity_row, found)), entity_graph.COLUMNS
     else:
         rows = []
-        for result in run.results(job):
+        for result in results_of(job, sources, effort, run):
             own = entity_table.entity_rows(json.loads(result.data)[job.output_field])
             wanted = [row for row in own if type in (None, row["type"])][:top]
             document = sources[result.source].name_of(result.line)
             rows += [{"document": document, **row} for row in wanted]
         columns = ("document",) * (run.resolved + run.rejected > 1) + entity_table.COLUMNS
+    if run.rejected and not run.resolved:
+        raise typer.Exit(EXIT_FAILED)
+    if mentions:
+        places = [row for own in found for row in entity_graph.mention_rows(own)]
+        _write(entity_table.as_csv(places, entity_graph.MENTION_COLUMNS), "csv", mentions)
     if format == "graphml":
         _write(entity_graph.as_graphml(found), format, output)
     else:
         _write(getattr(entity_table, f"as_{format}")(rows, columns), format, output)
     if run.rejected:
         raise typer.Exit(EXIT_INCOMPLETE)
-
-
-@dataclass
-class _Run:
-    sources: list["InputFile"]
-    processes: int
-    resolved: int = 0
-    rejected: int = 0
-
-    def results(self, job: "Job") -> Iterator["Result"]:
-        from spacy_latentcoref.cli.batch.pool import resolve_chunks
-        from spacy_latentcoref.cli.batch.reading import read_records
-        from spacy_latentcoref.cli.batch.records import Rejected, in_chunks
-
-        records = (record for source in self.sources for record in read_records(job, source))
-        with closing(resolve_chunks(job, in_chunks(records, _BATCH_SIZE), self.processes)) as done:
-            for outcome in (outcome for _, outcomes in done for outcome in outcomes):
-                if isinstance(outcome, Rejected):
-                    tell(f"Set aside {outcome}")
-                    self.rejected += 1
-                else:
-                    self.resolved += 1
-                    yield outcome
-        if self.rejected and not self.resolved:
-            raise typer.Exit(EXIT_FAILED)
 
 
 def _write(text: str, format: str, output: Path | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +12,7 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL, load_spacy
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 
@@ -40,30 +41,29 @@ def parse(
     names: options.Names = None,
 ) -> None:
     """Parse a corpus for training or evaluation, keeping its tokens, speakers and gold clusters."""
-    from tqdm import tqdm
-
-    from spacy_latentcoref.corpora.docbin import write_docs
-    from spacy_latentcoref.corpora.docs import clusters_of
-    from spacy_latentcoref.corpora.parsing import Mode, parse_documents
-    from spacy_latentcoref.corpora.report import Report
-
     if retokenize and keep_annotations:
         raise LatentCorefError(
             "--keep-annotations needs the corpus's tokens, which --retokenize replaces. Choose one."
         )
-    mode: Mode = (
-        "retokenize" if retokenize else "keep_annotations" if keep_annotations else "tokens"
-    )
-    nlp, report, tally = load_spacy(model), Report(), options.Tally()
+    mode = "retokenize" if retokenize else "keep_annotations" if keep_annotations else "tokens"
+    reading = {"format": source_format, "skip_defects": skip_defects, "encoding": encoding}
+    tally = write_parsed(inputs, output, load_spacy(model), mode, names, trees=trees, **reading)
+    tell(f"Wrote {output}: {tally}.")
+
+
+def write_parsed(
+    inputs: list[Path], output: Path, nlp: "Language", mode: Any, names: Path | None, **reading: Any
+) -> options.Tally:
+    from tqdm import tqdm
+
+    from spacy_latentcoref.corpora.docbin import write_docs
+    from spacy_latentcoref.corpora.docs import clusters_of
+    from spacy_latentcoref.corpora.parsing import parse_documents
+    from spacy_latentcoref.corpora.report import Report
+
+    report, tally = Report(), options.Tally()
     documents = options.read_inputs(
-        inputs,
-        names,
-        format=source_format,
-        skip_defects=skip_defects,
-        report=report,
-        encoding=encoding,
-        tokenizer=nlp.tokenizer,
-        trees=trees,
+        inputs, names, report=report, tokenizer=nlp.tokenizer, **reading
     )
 
     def counted() -> Iterator["Doc"]:
@@ -74,5 +74,6 @@ def parse(
                 yield doc
 
     write_docs(counted(), output)
-    for line in (*report.lines(), f"Wrote {output}: {tally}."):
+    for line in report.lines():
         tell(line)
+    return tally

@@ -20,6 +20,16 @@ if TYPE_CHECKING:
 _GENDERS = ("feminine", "masculine", "neuter", "plural")
 _GENDER_LIST = ", ".join(_GENDERS)
 
+
+def _checked(encoding: str | None) -> str | None:
+    try:
+        "\n".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        message = f"{encoding!r} is not a text encoding. Use a name such as cp1252 or gb18030."
+        raise typer.BadParameter(message) from error
+    return encoding
+
+
 OutputFormat = Literal[
     "terminal",
     "jsonl",
@@ -37,6 +47,23 @@ InputFormat = Literal["text", "lines", "jsonl", "json", "csv", "tsv", "parquet"]
 Markup = Literal["markdown", "html", "none"]
 ChunkUnit = Literal["sentence", "paragraph"]
 StartMethod = Literal["fork", "forkserver", "spawn"]
+Encoding = Annotated[
+    str | None, typer.Option(callback=_checked, help="Such as cp1252. UTF-8, 16 and 32 need none.")
+]
+TextField = Annotated[str, typer.Option(help="The field or column that has the text.")]
+Singletons = Annotated[
+    bool | None, typer.Option(help="Also give entities that are mentioned once.")
+]
+Alias = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=NAME", help="Names of one entity, which gets the first. Repeatable."
+    ),
+]
+Gender = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=GENDER", help=f"One of {_GENDER_LIST}. Repeatable."),
+]
 Apart = Annotated[
     list[str] | None,
     typer.Option(
@@ -67,22 +94,16 @@ def resolve(
     model: options.Model = DEFAULT_MODEL,
     lang: options.Blank = None,
     pretrained: options.Pretrained = None,
-    singletons: bool | None = typer.Option(
-        None, "--singletons/--no-singletons", help="Also give entities that are mentioned once."
-    ),
+    singletons: Singletons = None,
     threshold: float | None = typer.Option(
         None, min=0, max=1, help="Make no link with a lower probability: higher is more precise."
     ),
-    alias: list[str] = typer.Option(
-        [], metavar="NAME=NAME", help="Names of one entity, as in 'IBM=Big Blue'. Repeatable."
-    ),
+    alias: Alias = None,
     index: Path | None = typer.Option(
         None, help="An entity index to add the documents to. Clusters and chunks get its ids."
     ),
     apart: Apart = None,
-    gender: list[str] = typer.Option(
-        [], metavar="NAME=GENDER", help=f"One of {_GENDER_LIST}. Repeatable."
-    ),
+    gender: Gender = None,
     nominals: bool | None = typer.Option(
         None,
         "--nominals/--no-nominals",
@@ -109,8 +130,8 @@ def resolve(
     input_format: InputFormat | None = typer.Option(
         None, help="'lines' is a document on each line. Default: by ending, else by content."
     ),
-    encoding: str | None = typer.Option(None, help="Such as cp1252. UTF-8, 16 and 32 need none."),
-    text_field: str = typer.Option("text", help="The field or column to resolve."),
+    encoding: Encoding = None,
+    text_field: TextField = "text",
     output_field: str = typer.Option("coref", help="The field or column for the result."),
     rejected: Path | None = typer.Option(
         None, help="Where bad records are listed. Default: beside the output."
@@ -161,7 +182,6 @@ def resolve(
 
     model, pretrained = options.pipeline_for(lang, model, pretrained)
     hints = hints_of(alias, gender)
-    check_encoding(encoding)
     _check_values(threshold, text_field, output_field)
     _check_output(output)
     if apart and not index:
@@ -223,7 +243,7 @@ def resolve(
     )
     effort = Effort(processes or 1, start_method, batch_size)
     show_bars = not quiet and sys.stderr.isatty()
-    progress = Progress(tell, sources, show_bars, to_terminal)
+    progress = Progress(sources, show_bars, to_terminal)
     with closing(progress), ExitStack() as stack:
         indexer = None
         if index:
@@ -275,14 +295,6 @@ def _choose_format(
     )
 
 
-def check_encoding(encoding: str | None) -> None:
-    try:
-        "\n".encode(encoding or "utf-8")
-    except (LookupError, UnicodeError) as error:
-        message = f"{encoding!r} is not a text encoding. Use a name such as cp1252 or gb18030."
-        raise typer.BadParameter(message, param_hint="--encoding") from error
-
-
 def _check_values(threshold: float | None, text_field: str, output_field: str) -> None:
     if threshold is not None and not 0 <= threshold <= 1:  # NaN passes typer's range.
         raise typer.BadParameter("Give a probability from 0 to 1.", param_hint="--threshold")
@@ -298,12 +310,12 @@ def _check_output(output: str | None) -> None:
         raise typer.BadParameter(message, param_hint="--output")
 
 
-def hints_of(aliases: list[str], genders: list[str]) -> dict[str, Any]:
-    return {"aliases": _aliases(aliases) or None, "genders": _genders(genders) or None}
+def hints_of(aliases: list[str] | None, genders: list[str] | None) -> dict[str, Any]:
+    return {"aliases": _aliases(aliases or []) or None, "genders": _genders(genders or []) or None}
 
 
-def index_aliases(aliases: list[str], apart: list[str] | None) -> list[list[str]]:
-    return [*_aliases(aliases), *([name] for name in apart or ())]
+def index_aliases(aliases: list[str] | None, apart: list[str] | None) -> list[list[str]]:
+    return [*_aliases(aliases or []), *([name] for name in apart or ())]
 
 
 def _aliases(given: list[str]) -> list[list[str]]:

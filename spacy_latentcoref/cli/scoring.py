@@ -13,8 +13,7 @@ from spacy_latentcoref.cli.corpus_options import read_inputs
 from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.evaluation.settings import Match, Settings
-from spacy_latentcoref.keys import CLUSTER_PREFIX
-from spacy_latentcoref.pipeline.loading import load_spacy, resolver_name
+from spacy_latentcoref.pipeline.loading import load_spacy
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -49,22 +48,12 @@ class Reader:
     trees: Path | None = None
 
     def key(self, *paths: Path) -> list["Document"]:
-        options = {"format": self.format, "trees": self.trees}
-        return self._read(paths, self.names, **options)
+        return self._read(paths, self.names, format=self.format, trees=self.trees)
 
     def response(self, path: Path, keys: Sequence["Document"], key: Path) -> list["Document"]:
-        from spacy.vocab import Vocab
-
-        from spacy_latentcoref.corpora.docbin import read_docs
-        from spacy_latentcoref.corpora.links import links_of_doc, set_links
         from spacy_latentcoref.evaluation.pairing import in_key_order
 
         documents = self._read([path], None, predictions=True)
-        if path.suffix == ".spacy" or any(path.rglob("*.spacy")):
-            # Docs that the resolver wrote have its links on their span groups.
-            for document, doc in zip(documents, read_docs(path, Vocab()), strict=False):
-                if links := links_of_doc(doc, CLUSTER_PREFIX):
-                    set_links(document, links)
         if self.names:
             # A response may be to the whole corpus. One without names is paired by order.
             listed = {document.name for document in keys}
@@ -124,10 +113,7 @@ def with_heads(
     @cache
     def get_parser() -> "Language":
         tell(f"The files have no parse, so heads come from {model}. --model chooses another.")
-        nlp = load_spacy(model)
-        if name := resolver_name(nlp):
-            nlp.disable_pipe(name)
-        return nlp
+        return load_spacy(model)
 
     if settings:
         check_mention_type(keys, settings)
@@ -159,10 +145,8 @@ def show_scores(
         result["winobias"] = winobias.score_winobias(keys, responses, scores, settings)
     shown = tables.score_tables(result, describe(keys, settings))
     if rewriting:
-        return show(
-            result | {"rewriting": rewriting}, [*shown, *rewriting_tables(rewriting)], as_json
-        )
-    show(result, shown, as_json)
+        result["rewriting"] = rewriting
+    show(result, [*shown, *(rewriting_tables(rewriting) if rewriting else ())], as_json)
 
 
 def rewriting_tables(rewriting: dict[str, Any], title: str = "Resolved text") -> Iterator[object]:

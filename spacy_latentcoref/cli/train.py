@@ -1,6 +1,5 @@
 """`latentcoref train`: from a corpus to a pipeline that `spacy.load` opens."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +9,8 @@ import typer
 
 from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.cli.messages import tell
-from spacy_latentcoref.errors import LatentCorefError, LatentCorefWarning
+from spacy_latentcoref.cli.parse import write_parsed
+from spacy_latentcoref.errors import LatentCorefError, warn
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL, load_spacy
 
 if TYPE_CHECKING:
@@ -146,9 +146,7 @@ def _load_config(path: Path | None, overrides: dict[str, Any]) -> "Config":
 def _parsed(path: Path, parser: "Language", scratch: Path, reading: dict[str, Any]) -> Path:
     """Where the corpus is as parsed Docs: where it was, or else in `scratch`."""
     from spacy_latentcoref import keys
-    from spacy_latentcoref.corpora.docbin import read_docs, write_docs
-    from spacy_latentcoref.corpora.parsing import parse_documents
-    from spacy_latentcoref.corpora.report import Report
+    from spacy_latentcoref.corpora.docbin import read_docs
 
     parsers = [n for n in parser.pipe_names if "token.dep" in parser.get_pipe_meta(n).assigns]
     if path.suffix == ".spacy" or (path.is_dir() and any(path.rglob("*.spacy"))):
@@ -160,26 +158,19 @@ def _parsed(path: Path, parser: "Language", scratch: Path, reading: dict[str, An
                 _check_scheme(path, first, getattr(parser.get_pipe(name), "labels", ()))
             return path
     tell(f"Parsing {path}.")
-    report = Report()
-    documents = options.read_inputs(
-        [path], None, report=report, tokenizer=parser.tokenizer, **reading
+    write_parsed(
+        [path], scratch, parser, "tokens" if parsers else "keep_annotations", None, **reading
     )
-    mode: Any = "tokens" if parsers else "keep_annotations"
-    write_docs(parse_documents(documents, parser, mode, report), scratch)
-    for line in report.lines():
-        tell(line)
     return scratch
 
 
 def _check_scheme(path: Path, doc: "Doc", labels: Iterable[str]) -> None:
     foreign = {token.dep_ for token in doc if not token.is_space} - {*labels, "", "dep", "ROOT"}
     if labels and foreign:
-        warnings.warn(
+        warn(
             f"{path} has dependency labels that --model never gives "
             f"({', '.join(sorted(foreign))}), so the resolver learns from other parses than it "
-            "will see. Unless you mean that, parse the corpus again with `latentcoref parse`.",
-            LatentCorefWarning,
-            stacklevel=2,
+            "will see. Unless you mean that, parse the corpus again with `latentcoref parse`."
         )
 
 

@@ -13,6 +13,7 @@ from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.corpus_file import CorpusFile
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.links import links_of_doc, set_links
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.util.storage import atomic_write
@@ -88,6 +89,8 @@ def read(source: CorpusFile) -> Iterator[Document]:
                     message = f"Cluster {number} of {document.label} has a span without tokens."
                     source.defect("empty mentions", message, None)
         document.clusters = chains.clusters()
+        if source.predictions and (links := links_of_doc(doc, source.prefix)):
+            set_links(document, links)
         yield document
 
 

@@ -5,13 +5,14 @@ Precision errors are the system's own links between mentions that do not corefer
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from scipy.cluster.hierarchy import DisjointSet
 
+from spacy_latentcoref.corpora.chains import outer_first
 from spacy_latentcoref.corpora.document import Range
 
 NAME, NOUN, OTHER = "name", "noun", "other"
@@ -87,10 +88,6 @@ class ErrorAnalysis:
         }
 
 
-def in_text_order(mentions: Iterable[Range]) -> list[Range]:
-    return sorted(mentions, key=lambda mention: (mention[0], -mention[1]))
-
-
 def entity_of(clusters: Sequence[Sequence[Range]]) -> dict[Range, int]:
     return {mention: index for index, cluster in enumerate(clusters) for mention in cluster}
 
@@ -102,7 +99,7 @@ def _missed(
     reached: set[int] = set()
     closest_of_kind: dict[str, Range] = {}
     closest = None
-    for mention in in_text_order(entity):
+    for mention in sorted(entity, key=outer_first):
         if closest is not None and in_response.get(mention) not in reached:
             if kind(mention) in (NAME, NOUN):
                 yield mention, closest_of_kind.get(NAME) or closest_of_kind.get(NOUN) or closest
@@ -117,7 +114,7 @@ def _own_tree(
     entity: Sequence[Range], antecedents: Mapping[Range, Range]
 ) -> list[tuple[Range, Range]]:
     """The system's links, and links between neighbours where those leave the entity in pieces."""
-    mentions = in_text_order(entity)
+    mentions = sorted(entity, key=outer_first)
     pieces = DisjointSet(mentions)
     own = [(m, antecedents[m]) for m in mentions if antecedents.get(m) in pieces]
     neighbours = [(later, earlier) for earlier, later in pairwise(mentions)]

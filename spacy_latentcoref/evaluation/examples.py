@@ -8,12 +8,11 @@ from spacy.training import Example
 
 from spacy_latentcoref.corpora.alignment import Alignment
 from spacy_latentcoref.corpora.docs import clusters_of
-from spacy_latentcoref.evaluation.metrics import METRICS, Scores
+from spacy_latentcoref.evaluation.metrics import CONLL_METRICS, METRICS, Scores
 from spacy_latentcoref.keys import CLUSTER_PREFIX
 
 # `spacy evaluate` prints only scores that it knows by name. One is the table of this span key.
 _SPANS_KEY = "sc"
-_CONLL = ("muc", "bcub", "ceafe")
 
 
 def score_examples(
@@ -46,7 +45,9 @@ def score_examples(
         flat |= {f"coref_{metric}_{name[0]}": value for name, value in result[metric].items()}
     if not annotated:
         return dict.fromkeys(flat)
-    rows = {f"coref {name}": {k: flat[f"coref_{name}_{k}"] for k in "prf"} for name in _CONLL}
+    rows = {
+        f"coref {name}": {k: flat[f"coref_{name}_{k}"] for k in "prf"} for name in CONLL_METRICS
+    }
     rows["coref conll"] = {k: fmean(row[k] for row in rows.values()) for k in "prf"}
     keys = [prefix] if has_span_categories else [prefix, _SPANS_KEY]
     return flat | {f"spans_{key}_per_type": rows for key in keys}

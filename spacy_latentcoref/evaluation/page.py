@@ -7,8 +7,9 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup
 
+from spacy_latentcoref.corpora.chains import outer_first
 from spacy_latentcoref.corpora.document import Document, Range
-from spacy_latentcoref.evaluation.analysis import CLASSES, ErrorAnalysis, in_text_order
+from spacy_latentcoref.evaluation.analysis import CLASSES, ErrorAnalysis
 from spacy_latentcoref.evaluation.documents import scored_pair
 from spacy_latentcoref.evaluation.settings import Settings
 from spacy_latentcoref.evaluation.tables import error_tables
@@ -54,7 +55,7 @@ def render_page(
 
 
 def _sorted(clusters: list[list[Range]]) -> list[list[Range]]:
-    return [in_text_order(cluster) for cluster in clusters]
+    return [sorted(cluster, key=outer_first) for cluster in clusters]
 
 
 def _errors(analyses: Sequence[ErrorAnalysis]) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from spacy.vocab import Vocab
 
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.parsing import parse_documents
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.syntax.treebank import CorpusTrees
 
@@ -23,9 +24,8 @@ def with_parse(
                 return _with_layers(key, document)
             if document.constituents:
                 return replace(_with_layers(key, document), heads=_heads_of_trees(document))
-    nlp = get_parser()
-    doc = nlp(to_doc(replace(key, clusters=[]), nlp.vocab, annotations=False))
-    if len(doc) != len(key.words) or not doc.has_annotation("DEP"):
+    (doc,) = parse_documents([replace(key, clusters=[])], get_parser())
+    if not doc.has_annotation("DEP"):
         raise LatentCorefError(
             f"The pipeline did not parse the tokens of {key.label}, so its mentions have no heads. "
             "Give --model a pipeline that has a parser and merges no tokens."

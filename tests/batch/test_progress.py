@@ -13,7 +13,7 @@ def start(tmp_path, monkeypatch, records):
     (tmp_path / "a.jsonl").write_text(records(range(6)))
     (tmp_path / "b.txt").touch()
     sources = find_sources([tmp_path])
-    return lambda show, printed: closing(progress.Progress(print, sources, show, printed))
+    return lambda show, printed: closing(progress.Progress(sources, show, printed))
 
 
 def test_the_bar_knows_the_number_of_documents(start, capsys):

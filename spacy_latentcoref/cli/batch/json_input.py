@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from spacy_latentcoref.cli.batch.fields import find_fault, find_text_fault
 from spacy_latentcoref.cli.batch.job import Job
@@ -24,9 +25,7 @@ def parse_line(job: Job, source: InputFile, number: int, line: str) -> Record | 
         reason = TOO_DEEP
     else:
         if isinstance(value, dict):
-            if fault := _fault_of(job, value):
-                return Rejected(source, number, fault, line)
-            return Record(source, number, value[job.text_field], line.strip())
+            return _record(job, source, number, value, line.strip())
         reason = "This is JSON, but not an object."
         if isinstance(value, list):
             reason += " An array is read with --input-format json."
@@ -39,20 +38,7 @@ def parse_items(job: Job, source: InputFile, text: str) -> Iterator[Record | Rej
         for number, (value, written) in enumerate(items_of(text, _DECODER), 1):
             # No JSON string has a line end in it.
             fields = " ".join(filter(None, map(str.strip, re.split("[\r\n]", written))))
-            if isinstance(value, dict):
-                fault = _fault_of(job, value)
-                yield (
-                    Rejected(source, number, fault, fields)
-                    if fault
-                    else Record(source, number, value[job.text_field], fields)
-                )
-            elif not isinstance(value, str):
-                reason = f"This is neither a string nor an object like {_example(job)}."
-                yield Rejected(source, number, reason, fields)
-            elif fault := find_text_fault(job, value):
-                yield Rejected(source, number, fault, fields)
-            else:
-                yield Record(source, number, value)
+            yield _record(job, source, number, value, fields)
     except json.JSONDecodeError as error:
         raise InputError(
             f"This is not JSON ({error.msg.removesuffix(' at')} at line {error.lineno}, column "
@@ -63,10 +49,19 @@ def parse_items(job: Job, source: InputFile, text: str) -> Iterator[Record | Rej
         raise InputError(TOO_DEEP, source.label) from error
 
 
-def _fault_of(job: Job, fields: dict[str, object]) -> str | None:
-    if is_too_deep(fields):
-        return TOO_DEEP
-    return find_fault(job, list(fields)) or find_text_fault(job, fields[job.text_field])
+def _record(
+    job: Job, source: InputFile, number: int, value: Any, written: str
+) -> Record | Rejected:
+    if isinstance(value, str):
+        fault = find_text_fault(job, value)
+        return Rejected(source, number, fault, written) if fault else Record(source, number, value)
+    if not isinstance(value, dict):
+        fault = f"This is neither a string nor an object like {_example(job)}."
+    elif is_too_deep(value):
+        fault = TOO_DEEP
+    elif not (fault := find_fault(job, list(value)) or find_text_fault(job, value[job.text_field])):
+        return Record(source, number, value[job.text_field], written)
+    return Rejected(source, number, fault, written)
 
 
 def _example(job: Job) -> str:

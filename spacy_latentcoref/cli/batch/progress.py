@@ -1,12 +1,13 @@
 """What a run has done, counted and shown on standard error."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from tqdm import tqdm
 
 from spacy_latentcoref.cli.batch.records import Outcome, Rejected
 from spacy_latentcoref.cli.batch.sources import InputFile
+from spacy_latentcoref.cli.messages import tell
 
 _QUIET_SECONDS = 2
 _MOST_BYTES_COUNTED = 2_000_000_000
@@ -20,11 +21,9 @@ class _Bar(tqdm):
 class Progress:
     """Documents that are printed to the terminal show their own progress, so they get no bar."""
 
-    def __init__(
-        self, tell: Callable[[str], None], sources: Sequence[InputFile], show: bool, printed: bool
-    ) -> None:
+    def __init__(self, sources: Sequence[InputFile], show: bool, printed: bool) -> None:
         self.resolved = self.rejected = 0
-        self._tell, self._show = tell, show
+        self._show = show
         total = _count_documents(sources) if show and not printed else None
         self._bar = _bar(total, " documents", show and not printed and total != 1)
         self._long_text: _Bar | None = None
@@ -41,7 +40,7 @@ class Progress:
         rejected = [outcome for outcome in outcomes if isinstance(outcome, Rejected)]
         for record in rejected:
             self._bar.clear()
-            self._tell(f"Set aside: {record}")
+            tell(f"Set aside: {record}")
         self.resolved += len(outcomes) - len(rejected)
         self.rejected += len(rejected)
         self._bar.update(len(outcomes))
@@ -54,7 +53,7 @@ class Progress:
         self.resolved, self.rejected = resolved, rejected
         # Work done earlier does not count towards the rate.
         self._bar.n = self._bar.last_print_n = self._bar.initial = resolved + rejected
-        self._tell(f"Resuming after {resolved + rejected:,} documents.")
+        tell(f"Resuming after {resolved + rejected:,} documents.")
 
     def close(self) -> None:
         self._end_long_text()

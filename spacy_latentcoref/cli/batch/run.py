@@ -44,10 +44,9 @@ def run_to_stream(
     """Write each chunk as soon as it is done. Nothing is kept to resume from."""
     protect_inputs(sources, [stream, *filter(None, [rejected_path])])
     with writing(rejected_path) if rejected_path else nullcontext() as rejected:
-        chunks = _resolve(job, _read(job, sources), effort, progress)
-        with closing(chunks), naming(getattr(stream, "name", "<stdout>")):
-            results = _results(chunks, stream.flush, rejected)
-            results = indexer.with_ids(results, add=True) if indexer else results
+        plain = results_of(job, sources, effort, progress, stream.flush, rejected)
+        with closing(plain), naming(getattr(stream, "name", "<stdout>")):
+            results = indexer.with_ids(plain, add=True) if indexer else plain
             write_results(job, results, stream, sources)
             stream.flush()
 
@@ -97,19 +96,23 @@ def _resolve(
             yield chunk, outcomes
 
 
-def _results(
-    chunks: Iterable[tuple[Chunk, list[Outcome]]],
-    flush: Callable[[], None],
-    rejected: IO[bytes] | None,
-) -> Iterator[Result]:
-    for _, outcomes in chunks:
-        for outcome in outcomes:
-            if isinstance(outcome, Result):
-                yield outcome
-            elif rejected:
-                with naming(rejected.name):
-                    rejected.write(outcome.to_line())
-        flush()
+def results_of(
+    job: Job,
+    sources: Sequence[InputFile],
+    effort: Effort,
+    progress: Progress,
+    flush: Callable[[], None] = lambda: None,
+    rejected: IO[bytes] | None = None,
+) -> Generator[Result, None, None]:
+    with closing(_resolve(job, _read(job, sources), effort, progress)) as chunks:
+        for _, outcomes in chunks:
+            for outcome in outcomes:
+                if isinstance(outcome, Result):
+                    yield outcome
+                elif rejected:
+                    with naming(rejected.name):
+                        rejected.write(outcome.to_line())
+            flush()
 
 
 def _advance(position: Position, records: Iterable[Record | Rejected]) -> Position:

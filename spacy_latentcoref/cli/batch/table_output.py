@@ -73,15 +73,16 @@ def _write_records(job: Job, results: Iterable[Result], file: IO[bytes]) -> None
     rows = [parse_as_written(result.data) for result in results]
     names = [name for row in rows for name in row if name not in job.added_fields]
     names = [*dict.fromkeys(names or [job.text_field]), *job.added_fields]
-    dialect = Dialect(DELIMITERS[job.format][0])
+    delimiter = DELIMITERS[job.format][0]
     for row in [dict(zip(names, names, strict=True)), *rows]:
-        line = dialect.delimiter.join(_quoted(_cell_of(row.get(name)), dialect) for name in names)
-        file.write(f"{line}\r\n".encode(errors="backslashreplace"))
+        file.write(
+            spreadsheet_line(map(row.get, names), delimiter).encode(errors="backslashreplace")
+        )
 
 
-def spreadsheet_line(cells: Iterable[str]) -> str:
+def spreadsheet_line(cells: Iterable[object], delimiter: str = ",") -> str:
     """A row of CSV in which every cell stays text or a number."""
-    return ",".join(_quoted(_as_text(cell), Dialect(",")) for cell in cells) + "\r\n"
+    return delimiter.join(_quoted(_cell_of(cell), Dialect(delimiter)) for cell in cells) + "\r\n"
 
 
 def _cell_of(value: object) -> str:
