@@ -99,7 +99,9 @@ class Trial:
             scores.add(scored_clusters(self.key.clusters, keep_singletons=False), found)
             return scores.counts[0]
         calibrated = model.calibration, model.reliability
-        clusters = predictions_of(self.mentions.table, links, *calibrated, 0, False, ranges)
+        clusters = predictions_of(
+            self.mentions.table, links, *calibrated, 0, False, lambda _: ranges
+        )
         write_clusters(doc, clusters, CLUSTER_PREFIX)
         right = [
             own.is_right

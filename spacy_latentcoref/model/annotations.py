@@ -1,6 +1,7 @@
 """From links between mentions to span groups on a Doc."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Any
@@ -37,10 +38,12 @@ def predictions_of(
     reliability: Reliability,
     threshold: float,
     singletons: bool,
-    moved: list[tuple[int, int]] | None = None,
+    ranges_for: Callable[[list[int]], list[tuple[int, int]]] | None = None,
 ) -> list[Prediction]:
-    """`moved` are the mentions' ranges, where these are not the table's."""
-    if not len(mentions):
+    """Where the mentions' ranges are not the table's, `ranges_for` gives them, and is told which
+    are wanted."""
+    is_bare = not (singletons or links.members or (links.antecedent != DUMMY).any())
+    if is_bare or not len(mentions):
         return []
     link_probability, rival_probability = calibration(mentions, links)
     confidences = link_probability
@@ -54,8 +57,12 @@ def predictions_of(
     rivals = (rival_probability >= _LEAST_ALTERNATIVE) & linked[:, None]
     links = replace(links, antecedent=np.where(linked, links.antecedent, DUMMY))
     ranges = list(zip(mentions["start"].tolist(), mentions["end"].tolist(), strict=True))
-    entities = links.entities()
-    if moved is not None and moved != ranges:
+    plurals = {j: own for j, own in links.members.items() if own.ruling.probability >= threshold}
+    # A plural and its members are written even if each is mentioned once.
+    needed = {m for j, own in plurals.items() for m in (j, *own.mentions)}
+    entities = [own for own in links.entities() if singletons or len(own) > 1 or own[0] in needed]
+    wanted = [*chain.from_iterable(entities), *links.alternatives[rivals].tolist()]
+    if ranges_for and wanted and (moved := ranges_for(wanted)) != ranges:
         ranges = _in_order(moved, ranges, entities)
         entities.sort(key=lambda own: _place(ranges[own[0]]))
     heads, types = mentions["head"].tolist(), type_names(mentions)
@@ -69,10 +76,6 @@ def predictions_of(
     ):
         alternatives.setdefault(mention, []).append([*ranges[rival], share])
 
-    plurals = {j: own for j, own in links.members.items() if own.ruling.probability >= threshold}
-    # A plural and its members are written even if each is mentioned once.
-    needed = {m for j, own in plurals.items() for m in (j, *own.mentions)}
-    entities = [own for own in entities if singletons or len(own) > 1 or own[0] in needed]
     numbers = {m: n for n, own in enumerate(entities, 1) for m in own} if plurals else {}
     predictions, hinted = [], mentions["hinted_gender"].tolist()
     for own in entities:

@@ -60,11 +60,6 @@ class CorefModel:
     dummy_bias: float = 0.0
     reliability: Reliability = field(default_factory=Reliability)
 
-    @property
-    def batch_size(self) -> int:
-        """The most Docs that it is worth preparing at once."""
-        return 1 if self.parts.encoder is None else self.parts.encoder.attrs["encoder"].batch_size
-
     def prepared(self, docs: Sequence[Doc]) -> AbstractContextManager[None]:
         """Surrounds the work on a batch of Docs, so that an encoder reads them together."""
         return nullcontext() if self.parts.encoder is None else prepared(self.parts.encoder, docs)
@@ -113,16 +108,30 @@ class CorefModel:
         return structure.recurring if isinstance(structure, EntityMention) else 0
 
     def link(self, mentions: Mentions, clock: Clock = no_clock) -> Revised:
-        if not len(mentions):
-            return Revised(**vars(Links.empty(0)))
-        rules = Rules(mentions, self.recurring)
-        runs = self.scored_runs(rules.mentions, mentions, clock)
-        return rules.decode(self.parts.structure, runs, self.calibration)
+        return self.link_all([mentions], clock)[0]
 
-    def ranges(self, mentions: Mentions) -> list[tuple[int, int]]:
-        """After `link`: each mention's tokens, as they are to be written."""
+    def link_all(self, docs: Sequence[Mentions], clock: Clock = no_clock) -> list[Revised]:
+        """The rules read all the Docs before the first is encoded and scored."""
+        rules = {n: Rules(own, self.recurring) for n, own in enumerate(docs) if len(own)}
+        clock("rules")
+        links = {}
+        # A Doc by itself may be one that the caller has prepared.
+        with self.prepared([docs[n].doc for n in rules]) if len(docs) > 1 else nullcontext():
+            for n, own in rules.items():
+                runs = self.scored_runs(own.mentions, docs[n], clock)
+                links[n] = own.decode(self.parts.structure, runs, self.calibration)
+        return [
+            links[n] if n in links else Revised(**vars(Links.empty(0))) for n in range(len(docs))
+        ]
+
+    def ranges(
+        self, mentions: Mentions, wanted: Sequence[int] | None = None
+    ) -> list[tuple[int, int]]:
+        """After `link`: each mention's tokens, as they are to be written. Where only some are
+        `wanted`, the others may keep the parser's."""
         if edges := self._edges_for(mentions):
-            return [(start, end) for start, end in edges.ranges(mentions).tolist()]
+            rows = np.arange(len(mentions)) if wanted is None else np.unique(wanted)
+            return [(start, end) for start, end in edges.ranges(mentions, rows).tolist()]
         return mentions.spans.ranges()
 
     def _edges_for(self, mentions: Mentions) -> EncoderEdges | None:
@@ -144,7 +153,7 @@ class CorefModel:
             scored.dummy_bias = self.dummy_bias
             apply_constraints(mentions.table, scored)
             if edges:
-                edges.choose(as_found, arcs.rows)
+                edges.choose_in_section(as_found, arcs.rows)
             clock("scores")
             yield scored
             clock("decoding")

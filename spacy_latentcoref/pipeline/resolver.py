@@ -1,7 +1,7 @@
 """The `latent_coref` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +9,9 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
 from thinc.api import Model
 
+from spacy_latentcoref.entities.chains import Revised
 from spacy_latentcoref.errors import LatentCorefError, WeightsError
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.lone_names import lone_ranges, note_lone_names
@@ -24,6 +24,7 @@ from spacy_latentcoref.model.annotations import (
     write_clusters,
 )
 from spacy_latentcoref.model.coref import Clock, CorefModel, no_clock
+from spacy_latentcoref.model.encoder.batches import in_groups
 from spacy_latentcoref.model.encoder.settings import THREADS
 from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
@@ -105,44 +106,74 @@ class LatentCoref(Pipe):
         return True
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
+        self.set_annotations([doc], [self.predict_doc(doc)])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(stream, min(batch_size, self.resolver.batch_size)):
-            try:
-                self.set_annotations(batch, self.predict(batch))
-            except Exception as error:
+        self.resolver  # noqa: B018  A fault of the weights is no Doc's, so no handler gets it.
+        for batch in in_groups(stream, batch_size):
+            yield from self._resolved(batch)
+
+    def _resolved(self, batch: list[Doc]) -> Iterator[Doc]:
+        """A bad Doc goes to the error handler alone, and takes no other with it."""
+        try:
+            self.set_annotations(batch, self.predict(batch))
+        except Exception as error:
+            if len(batch) == 1:
                 self.get_error_handler()(self.name, self, batch, error)
-            else:
-                yield from batch
+                return
+        else:
+            yield from batch
+            return
+        for doc in batch:
+            yield from self._resolved([doc])
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Prediction]]:
-        with self.resolver.prepared(docs):
-            return [self.predict_doc(doc) for doc in docs]
+        groups = in_groups(docs, len(docs))
+        return [own for group in groups for own in self._predict(group, no_clock)]
 
-    def predict_doc(self, doc: Doc, clock: Clock | None = None) -> list[Prediction]:
+    def predict_doc(self, doc: Doc, clock: Clock = no_clock) -> list[Prediction]:
         """`clock` is called with each stage's name as the stage ends."""
+        return self._predict([doc], clock)[0]
+
+    def _predict(self, docs: Sequence[Doc], clock: Clock) -> list[list[Prediction]]:
+        """Each stage works through all the Docs, so that its code and weights stay in the
+        processor's caches. On short texts, that is much of the time."""
         THREADS.set(self.threads)
-        resolver, clock = self.resolver, clock or no_clock
-        hints = self.hints.with_doc(doc)
+        resolver, hints = self.resolver, [self.hints.with_doc(doc) for doc in docs]
+        found = {
+            n: resolver.find_mentions(doc, hints[n], self.trees, clock)
+            for n, doc in enumerate(docs)
+            if self._has_words(doc)
+        }
+        found = {n: own for n, own in found.items() if self._may_give_any(own)}
+        predictions: list[list[Prediction]] = [[] for _ in docs]
+        for n, links in zip(found, resolver.link_all(list(found.values()), clock), strict=True):
+            predictions[n] = self._clusters(found[n], links)
+            if hints[n].aliases:
+                add_hinted_names(predictions[n], found[n].table, hints[n])
+        clock("clusters")
+        return predictions
+
+    def _has_words(self, doc: Doc) -> bool:
         if all(token.is_space for token in doc):
-            return []
-        if not doc.lang_ or resolver.language not in ("xx", doc.lang_):
+            return False
+        if not doc.lang_ or self.resolver.language not in ("xx", doc.lang_):
             raise LatentCorefError(
                 f'The vocab of this Doc is for the language "{doc.lang_}", and {self.name} is for '
                 f'"{self.language}". Make or load the Doc with the pipeline\'s own `nlp.vocab`.'
             )
-        mentions = resolver.find_mentions(doc, hints, self.trees, clock)
-        predictions = self.clusters_of(mentions, clock)
-        if hints.aliases:
-            add_hinted_names(predictions, mentions.table, hints)
-        clock("clusters")
-        return predictions
+        return True
 
-    def clusters_of(self, mentions: Mentions, clock: Clock = no_clock) -> list[Prediction]:
+    def _may_give_any(self, mentions: Mentions) -> bool:
+        """A cluster needs two mentions, but for singletons, and lone names without tags."""
+        return len(mentions) > 1 or self.singletons or not mentions.doc.has_annotation("POS")
+
+    def clusters_of(self, mentions: Mentions) -> list[Prediction]:
+        return self._clusters(mentions, self.resolver.link(mentions))
+
+    def _clusters(self, mentions: Mentions, links: Revised) -> list[Prediction]:
         resolver = self.resolver
-        links, ranges = resolver.link(mentions, clock), resolver.ranges(mentions)
         clusters = predictions_of(
             mentions.table,
             links,
@@ -150,12 +181,13 @@ class LatentCoref(Pipe):
             resolver.reliability.in_language(mentions.doc.lang_),
             self.threshold,
             self.singletons,
-            ranges,
+            partial(resolver.ranges, mentions),
         )
         if mentions.doc.has_annotation("POS"):
             return clusters
         linked = (own for cluster in clusters for own in cluster.ranges)
-        return _WithLoneNames(clusters, lone_ranges(mentions.table, ranges, linked))
+        lone = lone_ranges(mentions.table, resolver.ranges(mentions), linked)
+        return _WithLoneNames(clusters, lone)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[list[Prediction]]) -> None:
         for doc, clusters in zip(docs, predictions, strict=True):

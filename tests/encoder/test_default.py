@@ -9,6 +9,7 @@ import pytest
 import spacy
 from threadpoolctl import threadpool_limits
 
+from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.encoder.portable import PortableReader
 from spacy_latentcoref.weights import finder as weights
@@ -35,6 +36,26 @@ def test_no_result_depends_on_batches_or_threads(component, parser):
     assert [output(doc) for doc in component.pipe(doc.copy() for doc in docs[::-1])] == alone[::-1]
     with threadpool_limits(4), ThreadPoolExecutor(3) as pool:
         assert list(map(output, pool.map(component, [doc.copy() for doc in docs]))) == alone
+
+
+def test_choosing_only_the_wanted_edges_changes_none_of_them(component, parser):
+    model, moved = component.resolver, 0
+    for doc in parser.pipe(own["text"] for own in small.records("dev")[:12]):
+        mentions = model.find_mentions(doc, Hints())
+        every, parsed = model.ranges(mentions), mentions.spans.ranges()
+        for m in (m for m, own in enumerate(every) if own != parsed[m] or m < 2):
+            moved += every[m] != parsed[m]
+            expected = [*parsed[:m], every[m], *parsed[m + 1 :]]
+            assert model.ranges(model.find_mentions(doc, Hints()), [m]) == expected
+    assert moved
+
+
+def test_a_text_with_one_mention_is_not_encoded(component, parser, monkeypatch):
+    read, run = [], PortableReader._run
+    monkeypatch.setattr(PortableReader, "_run", lambda *own: read.append(own[1]) or run(*own))
+    docs = list(component.pipe(parser.pipe(["Mia left.", "Mia said that she left.", "Go away."])))
+    assert [len(output(doc)) for doc in docs] == [0, 1, 0]
+    assert [len(window.passage.words) for window in read] == [6]
 
 
 def test_the_base_install_resolves_and_fine_tunes_offline(parser, tmp_path, monkeypatch):

@@ -62,7 +62,6 @@ def encoded(monkeypatch):
         return lambda passages, adapters: calls.append(len(passages)) or own(passages, adapters)
 
     monkeypatch.setattr(Encoder, "reader", counting)
-    monkeypatch.setattr(Encoder, "batch_size", 128)  # as in torch
     return calls
 
 

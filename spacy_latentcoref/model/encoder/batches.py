@@ -1,12 +1,29 @@
 """Encoding Docs together, without holding the encodings of a whole batch of long ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from spacy.tokens import Doc
 
 from spacy_latentcoref.model.encoder.encoding import Encoding
 
 GROUP_TOKENS = 16_000
+
+
+def in_groups(docs: Iterable[Doc], most: int) -> Iterator[list[Doc]]:
+    """Of `most` Docs and GROUP_TOKENS at most. A longer Doc is a group by itself."""
+    group: list[Doc] = []
+    size = 0
+    for doc in docs:
+        if group and size + len(doc) > GROUP_TOKENS:
+            yield group
+            group, size = [], 0
+        group.append(doc)
+        size += len(doc)
+        if len(group) >= most:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 class Batch:
@@ -22,11 +39,7 @@ class Batch:
     def __getitem__(self, doc: Doc) -> Encoding:
         if id(doc) not in self.ready:
             self.ready = {}
-            group, size = [doc], len(doc)
-            for following in self.docs[self.place.get(id(doc), len(self.docs)) + 1 :]:
-                size += len(following)
-                if size > GROUP_TOKENS:
-                    break
-                group.append(following)
+            following = self.docs[self.place.get(id(doc), len(self.docs)) + 1 :]
+            group = next(in_groups([doc, *following], len(following) + 1))
             self.ready = dict(zip(map(id, group), self.encode(group), strict=True))
         return self.ready[id(doc)]

@@ -17,7 +17,7 @@ from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.encoder import layer
 from spacy_latentcoref.model.encoder.edge_network import Choices, build_edge_network, fit
-from spacy_latentcoref.model.encoder.edges import Edges
+from spacy_latentcoref.model.encoder.edges import Edges, may_move
 from spacy_latentcoref.model.encoder.encoding import Encoding
 from spacy_latentcoref.model.scorers.parameters import set_parameters
 
@@ -37,30 +37,45 @@ class EncoderEdges:
     def is_trained(self) -> bool:
         return bool(self.network.has_param("output"))
 
-    def choose(self, mentions: Mentions, rows: slice) -> None:
-        """While the scorer has these mentions' encoding. Those that match a hint stay put."""
-        ranges, table = mentions.once("edges", _unchosen), mentions.table[rows]
-        if (ranges[rows] >= 0).all():
+    def choose_in_section(self, mentions: Mentions, rows: slice) -> None:
+        """While the scorer has these mentions' encoding, if it will not last."""
+        if not layer.is_held_whole(mentions.doc):
+            self._choose(mentions, np.arange(rows.start, rows.stop), rows)
+
+    def ranges(self, mentions: Mentions, wanted: np.ndarray) -> np.ndarray:
+        """(mentions, 2). No two are equal. The rows that are not `wanted` may be the parser's."""
+        chosen, spans = mentions.once("edges", _unchosen), mentions.spans
+        parsed, whole = np.stack([spans.start, spans.end], axis=1), slice(0, len(mentions))
+        self._choose(mentions, wanted, whole)
+        moved = wanted[(chosen[wanted] != parsed[wanted]).any(axis=1)]
+        if not len(moved):
+            return parsed
+        # Only a mention whose head lies in a range can choose that range too.
+        start, end = (np.bincount(own, minlength=len(mentions.doc) + 1) for own in chosen[moved].T)
+        self._choose(mentions, (start - end).cumsum()[spans.head].nonzero()[0], whole)
+        # Each parsed range stays free for its own mention to go back to.
+        both = np.concatenate([chosen, parsed]) @ [len(mentions.tokens) + 1, 1]
+        _, owner, counts = np.unique(both, return_inverse=True, return_counts=True)
+        moved = moved[counts[owner[moved]] == 1]
+        moved = moved[~holds_furniture(mentions.doc, mentions.tokens, *chosen[moved].T)]
+        parsed[moved] = chosen[moved]
+        return parsed
+
+    def _choose(self, mentions: Mentions, rows: np.ndarray, section: slice) -> None:
+        """For those of the `rows` that have not chosen yet. One that matches a hint stays put."""
+        chosen, table = mentions.once("edges", _unchosen), mentions.table
+        rows = rows[chosen[rows, 0] < 0]
+        chosen[rows, 0], chosen[rows, 1] = table["start"][rows], table["end"][rows]
+        rows = rows[(table["alias"][rows] == 0) & (table["hinted_gender"][rows] == 0)]
+        rows = rows[may_move(mentions.tokens, mentions.spans)[rows]]
+        if not len(rows):
             return
-        ranges[rows] = np.stack([table["start"], table["end"]], axis=1)
-        free = rows.start + np.flatnonzero((table["alias"] == 0) & (table["hinted_gender"] == 0))
-        encoding = layer.encoding_of(self.encoder, mentions, rows)
-        if edges := Edges.of(mentions.tokens, mentions.spans.take(free), encoding):
+        encoding = layer.encoding_of(self.encoder, mentions, section)
+        if edges := Edges.of(mentions.tokens, mentions.spans.take(rows), encoding):
             scores = self.network.predict(Choices.of(edges, encoding, edges.is_parsed))
             order = np.lexsort((-scores, edges.decision))
-            best = edges.take(order[np.diff(edges.decision, prepend=-1) != 0])
-            ranges[free[best.mention], best.side] = best.bound
-
-    def ranges(self, mentions: Mentions) -> np.ndarray:
-        """(mentions, 2), once all are chosen. No two are equal."""
-        ranges, spans = mentions.once("edges", _unchosen), mentions.spans
-        parsed = np.stack([spans.start, spans.end], axis=1)
-        # Each parsed range stays free for its own mention to go back to.
-        both = np.concatenate([ranges, parsed]) @ [len(mentions.tokens) + 1, 1]
-        _, owner, counts = np.unique(both, return_inverse=True, return_counts=True)
-        stays = counts[owner[: len(ranges)]] > 1
-        stays[~stays] = holds_furniture(mentions.doc, mentions.tokens, *ranges[~stays].T)
-        return np.where(stays[:, None], parsed, ranges)
+            best = order[edges.opens]
+            chosen[rows[edges.mention[best]], edges.side[best]] = edges.bound[best]
 
     def fit(self, analyses: Iterable[Analysis], prefix: str) -> None:
         """Learn from Docs with gold clusters, and the mentions found in them."""

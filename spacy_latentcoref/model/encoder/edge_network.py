@@ -37,11 +37,9 @@ class Choices:
     @classmethod
     def of(cls, edges: Edges, encoding: Encoding, right: np.ndarray) -> "Choices":
         used, words = np.unique(edges.words, return_inverse=True)
-        opens = np.diff(edges.decision, prepend=-1) != 0
         features = edges.side, edges.ids, edges.attention, edges.is_parsed
-        return cls(
-            encoding.states[encoding.rows(used)], words.reshape(-1, 3), *features, opens, right
-        )
+        states = encoding.states[encoding.rows(used)]
+        return cls(states, words.reshape(-1, 3), *features, edges.opens, right)
 
     @classmethod
     def joined(cls, several: list["Choices"]) -> "Choices":
@@ -72,13 +70,13 @@ def _forward(model: Model, choices: Choices, is_train: bool) -> tuple[np.ndarray
     side, ids, sides = choices.side, choices.ids, len(SIDES)
     # A row for each word, role and side.
     roles: np.ndarray = np.zeros((len(vectors), 3, sides * _WIDTH), np.float32)
-    for role, weights in enumerate(np.hsplit(parameter(model, "states"), 3)):
-        used = np.flatnonzero(np.bincount(choices.words[:, role]))
+    for role, weights in enumerate(_blocks(parameter(model, "states"), 3)):
+        used = np.bincount(choices.words[:, role]).nonzero()[0]
         roles[used, role] = product(vectors[used], weights)
     roles = roles.reshape(-1, _WIDTH)
     rows = ((choices.words * 3 + np.arange(3)) * sides + side[:, None]).astype(np.int32)
     hidden = np.zeros((len(side), _WIDTH), np.float32)
-    for number, weights in enumerate(np.hsplit(parameter(model, "attention"), sides)):
+    for number, weights in enumerate(_blocks(parameter(model, "attention"), sides)):
         # Neighbouring options mostly lie between the same anchors.
         own = choices.attention[side == number]
         differs = np.append(True, (own[1:] != own[:-1]).any(axis=1))[: len(own)]
@@ -100,6 +98,11 @@ def _forward(model: Model, choices: Choices, is_train: bool) -> tuple[np.ndarray
         gradient(model, "attention")[:] += levels.T @ d_sides.reshape(len(side), -1)
 
     return np.einsum("ou,ou->o", hidden, output.T[side]) + _HEAD_START * choices.is_parsed, backprop
+
+
+def _blocks(weights: np.ndarray, count: int) -> np.ndarray:
+    """Of columns, as `np.hsplit` gives them, in a tenth of its time."""
+    return weights.reshape(len(weights), count, weights.shape[1] // count).swapaxes(0, 1)
 
 
 def _steady_product(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -86,12 +86,16 @@ def prepared(model: Model, docs: Sequence[Doc]) -> Iterator[None]:
         thread.batch = None
 
 
+def is_held_whole(doc: Doc) -> bool:
+    return len(doc) <= GROUP_TOKENS
+
+
 def encoding_of(model: Model, mentions: Mentions, rows: slice) -> Encoding:
     """One that covers these mentions. A long Doc's is never held whole."""
     if kept := mentions.once("tagged", lambda own: None):
         return kept.around(mentions.table["head"][rows])
     doc, batch = mentions.doc, getattr(model.attrs["encoder"].thread, "batch", None)
-    if len(doc) <= GROUP_TOKENS:
+    if is_held_whole(doc):
         return mentions.once("encoding", lambda own: (batch or batch_of(model, []))[doc])
     latest = mentions.once("section", lambda own: {})
     if latest.get("rows") != rows:

@@ -9,6 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -66,12 +67,21 @@ class PortableReader:
         self.outputs += dict.fromkeys(f"attention.{layer}" for layer, _ in selection.heads)
 
     def __call__(self, passages: Sequence[Passage], adapters: Mapping) -> list[Encoding]:
-        encodings = []
-        for passage in passages:
-            own = list(windows(passage, self.subwords, self.size, self.settings.overlap))
-            outputs = _mapped(self._run, own, min(THREADS.get(), len(own)))
-            encodings.append(passage.joined(list(map(self._read, own, outputs)), self.settings))
-        return encodings
+        cutting = self.subwords, self.size, self.settings.overlap
+        cut = [list(windows(passage, *cutting)) for passage in passages]
+        every = list(chain.from_iterable(cut))
+        threads = min(THREADS.get(), len(every))
+        parts: Iterator[tuple[np.ndarray, np.ndarray]]
+        if any(passage.find_anchors for passage in passages):
+            # A window needs the anchors that were found in the one before it.
+            parts = map(self._read, every, _mapped(self._run, every, threads))
+        else:
+            parts = _mapped(lambda window: self._read(window, self._run(window)), every, threads)
+        done = iter(list(parts))
+        return [
+            passage.joined(list(islice(done, len(own))), self.settings)
+            for passage, own in zip(passages, cut, strict=True)
+        ]
 
     def _run(self, window: Window) -> list[np.ndarray]:
         is_open = window.passage.find_anchors is not None
@@ -83,20 +93,26 @@ class PortableReader:
     def _read(self, window: Window, outputs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         """The states of its own tokens, and the attention of its own anchors."""
         selection, is_open = self.settings.selection, window.passage.find_anchors is not None
-        n_layers = len(selection.layers)
-        means = [_means(own, window.ranges).clip(-MOST, MOST) for own in outputs[:n_layers]]
-        states = np.stack(means, axis=1).astype(np.float16)
+        n_layers, n_heads = len(selection.layers), len(selection.heads)
+        means = np.zeros((len(window.ranges), n_layers, self.settings.width), np.float32)
+        for layer, own in enumerate(outputs[:n_layers]):
+            _average(own, window.ranges, layer, means)
+        states = np.clip(means, -MOST, MOST, out=means).astype(np.float16)
         window.mark(states)
         ranges, n_earlier, _ = window.anchors()
         columns, firsts = _subwords_of(ranges)
         rows = columns if is_open else np.arange(len(columns))
-        pooled = np.zeros((len(ranges) - n_earlier, REACH, len(selection.heads), 2), np.float32)
+        # A short text has few anchors to reach back to.
+        n_own, reach = len(ranges) - n_earlier, min(REACH, len(ranges))
+        pooled = np.zeros((n_own, reach, n_heads, 2), np.float32)
         for number, attention in enumerate(outputs[n_layers:] if pooled.size else ()):
             _pool(attention, rows, columns, firsts, number * len(attention), pooled)
         np.log(np.maximum(pooled, np.exp(np.float32(-FLOOR)), out=pooled), out=pooled)
         pooled *= np.float32(255 / FLOOR)
         pooled += np.float32(255.5)
-        return states, pooled.astype(np.uint8)
+        levels = np.zeros((n_own, REACH, n_heads, 2), np.uint8)
+        levels[:, :reach] = pooled
+        return states, levels
 
     def _words(self, ids: np.ndarray) -> dict[str, np.ndarray]:
         """The graph of weights 2 holds the words' vectors itself."""
@@ -121,15 +137,21 @@ def _mapped(run: Callable[[Window], Any], own: list[Window], threads: int) -> It
 def _subwords_of(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """All the positions in these ranges, and where among them each range starts."""
     sizes = ranges[:, 1] - ranges[:, 0]
-    firsts = np.append(0, sizes.cumsum())
+    firsts = np.concatenate([[0], sizes.cumsum()])
     return np.arange(firsts[-1]) + np.repeat(ranges[:, 0] - firsts[:-1], sizes), firsts
 
 
-def _means(subwords: np.ndarray, ranges: np.ndarray) -> np.ndarray:
-    means = subwords[ranges[:, 0]]
-    for token in np.flatnonzero(ranges[:, 1] - ranges[:, 0] > 1).tolist():
-        means[token] = subwords[slice(*ranges[token])].mean(axis=0)
-    return means
+@jit_vectorised
+def _average(subwords: np.ndarray, ranges: np.ndarray, layer: int, out: np.ndarray) -> None:
+    """Each token's state is the mean of its subwords'."""
+    for token in range(len(ranges)):
+        first, end, mean = ranges[token, 0], ranges[token, 1], out[token, layer]
+        for subword in range(first, end):
+            for k in lanes(len(mean)):
+                mean[k] += subwords[subword, k]
+        count = np.float32(end - first)
+        for k in lanes(len(mean)):
+            mean[k] /= count
 
 
 @jit_vectorised

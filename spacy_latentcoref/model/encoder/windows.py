@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref.model.encoder.encoding import REACH, Encoding
 from spacy_latentcoref.model.encoder.settings import Settings
+from spacy_latentcoref.util.symbols import Remembered, is_among
 
 if TYPE_CHECKING:
     from spacy_latentcoref.model.encoder.subwords import Subwords
@@ -43,15 +44,12 @@ class Passage:
         columns: Any = [ORTH, SPACY, POS, DEP]
         part: Any = doc if first == 0 and (end is None or end >= len(doc)) else doc[first:end]
         orth, spaced, pos, dep = part.to_array(columns).reshape(-1, 4).T
-        keys, rows = np.unique(orth, return_inverse=True)
-        distinct = [_plain(doc.vocab.strings[key]) for key in keys.tolist()]
-        words = np.array(distinct, object)[rows]
-        lengths = np.array(list(map(len, distinct)), np.int64)[rows]
-        gaps = np.append(True, (spaced > 0) | (lengths == 0))[:-1] & (lengths > 0)
-        words[gaps] = " " + words[gaps]
+        plain = _plain(orth, doc.vocab.strings)
+        gaps = zip(["", *plain], [True, *spaced.tolist()], plain, strict=False)
+        words = [f" {word}" if word and (gap or not last) else word for last, gap, word in gaps]
         # Nearly every mention has an anchor for its head.
-        is_anchor = np.isin(pos, (NOUN, PROPN, PRON, NUM)) | ((pos == DET) & (dep != det))
-        return cls(words.tolist(), np.flatnonzero(is_anchor), first)
+        is_anchor = is_among(pos, (NOUN, PROPN, PRON, NUM)) | ((pos == DET) & (dep != det))
+        return cls(words, is_anchor.nonzero()[0], first)
 
     def joined(self, parts: Sequence[tuple[np.ndarray, np.ndarray]], like: Settings) -> Encoding:
         """From the states and the attention of each of its windows."""
@@ -67,6 +65,7 @@ class Passage:
         return Encoding(states, self.anchors + self.first, attention, self.first)
 
 
+@Remembered
 def _plain(word: str) -> str:
     return " ".join(unicodedata.normalize("NFC", word).replace("\ufeff", "").split())
 
