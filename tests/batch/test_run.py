@@ -186,6 +186,22 @@ def test_only_a_few_chunks_are_read_ahead(resolve):
     assert next(numbers) <= 8
 
 
+@needs_fork
+def test_cores_that_no_document_needs_become_threads(resolve, records, monkeypatch):
+    alone, render = resolve(input=records(range(2))).stdout, worker.render
+
+    def noting_threads(job, record, doc):
+        Path(f"threads-{worker._loaded.nlp.get_pipe('latent_coref').threads}").touch()
+        return render(job, record, doc)
+
+    monkeypatch.setattr(worker, "render", noting_threads)
+    for processes, threads in [(2, 1), (5, 2)]:
+        options = "-j", processes, "--start-method", "fork", "--batch-size", 1
+        assert resolve(*options, input=records(range(2))).stdout == alone
+        assert os.listdir() == [f"threads-{threads}"]
+        os.remove(f"threads-{threads}")
+
+
 def test_the_vocabulary_does_not_grow_without_bound(resolve, monkeypatch):
     monkeypatch.setattr(worker, "MOST_NEW_STRINGS", 50)
     monkeypatch.setattr(worker, "_loaded", None)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,11 @@ class Job:
         names = [self.output_field, f"{self.output_field}_resolved"]
         added = {"jsonl": names[:1], "json": names[:1], "csv": names[1:], "tsv": names[1:]}
         return [] if self.chunks else (added | {"parquet": names}).get(self.format, [])
+
+    def on_threads(self, threads: int) -> "Job":
+        """With the same output."""
+        settings = self.pipeline.settings | ({"threads": threads} if threads > 1 else {})
+        return replace(self, pipeline=replace(self.pipeline, settings=settings))
 
     def markup_of(self, source: InputFile) -> str | None:
         return None if self.markup == "none" else self.markup or source.markup

@@ -9,6 +9,7 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
+from itertools import chain, islice
 
 from threadpoolctl import threadpool_limits
 
@@ -29,13 +30,18 @@ def resolve_chunks(
     start_method: str | None = None,
     on_piece: OnPiece = None,
 ) -> Generator[tuple[Chunk, list[Outcome]], None, None]:
-    """`on_piece` follows a long text that is resolved in this process."""
+    """`on_piece` follows a long text that is resolved in this process. Where there are fewer
+    chunks than processes, the cores that are left over become threads."""
     if processes == 1:
         for chunk in chunks:
             yield chunk, resolve_chunk(job, chunk, on_piece)
         return
+    rest = iter(chunks)
+    first = list(islice(rest, processes))
+    if 0 < len(first) < processes:
+        job, processes = job.on_threads(processes // len(first)), len(first)
     with closing(_Pool(job, processes, start_method)) as pool:
-        for chunk in chunks:
+        for chunk in chain(first, rest):
             pool.submit(chunk)
             if len(pool.waiting) >= processes * _CHUNKS_PER_PROCESS:
                 yield pool.take()
