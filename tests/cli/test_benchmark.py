@@ -12,6 +12,7 @@ from spacy_latentcoref import EntityIndex
 from spacy_latentcoref.cli.benchmark import collection, parts, processes, speed, tools
 from spacy_latentcoref.cli.benchmark.characters import judge_characters
 from spacy_latentcoref.cli.benchmark.report import describe
+from tests.encoder import minilm
 
 STORY = "Anna Berg met Tom at the mill. Anna sold him her horse. Tom thanked Anna.\n\n"
 RUNS = ("warmed", "fresh", "read_only")
@@ -41,7 +42,9 @@ def test_every_text_is_timed_whole(latentcoref, nlp, monkeypatch):
     for name in ("corpus/a.txt", "corpus/b.txt", "book.txt"):
         Path(name).write_text(STORY * 12)
     command = "benchmark --corpus corpus --book book.txt --character Anna --repeats 1 --copies 2"
-    result = latentcoref(*command.split(), "--only", "corpus,short,book,processes", "--json")
+    result = latentcoref(
+        *command.split(), "--only", "corpus,short,book,threads,processes", "--json"
+    )
     figures, tokens = json.loads(result.stdout), len(nlp.make_doc(STORY * 12))
 
     corpus = figures["corpus"]["one_at_a_time"]
@@ -54,8 +57,27 @@ def test_every_text_is_timed_whole(latentcoref, nlp, monkeypatch):
     assert (figures["book"]["tokens"], figures["book"]["text_is_whole"]) == (tokens, True)
     assert figures["book"]["characters"]["names"]["Anna"]["occurrences"] == 24
     assert (figures["processes"]["documents"], figures["processes"]["same_output"]) == (4, True)
+    threads = figures["threads"]
+    assert (threads["tokens"], threads["same_output"]) == (tokens, True)
+    assert threads["ratio"] == threads["two_threads_seconds"] / threads["one_thread_seconds"]
+    assert "two over one" in describe("threads", threads)
     for part, label in [("short", "batched"), ("book", "merged"), ("processes", "speed-up")]:
         assert label in describe(part, figures[part])
+
+
+def test_a_book_needs_no_pipeline_that_finds_sentences(latentcoref, monkeypatch):
+    minilm.folder()  # skips without the extra or the hub
+    monkeypatch.setattr(parts, "in_fresh_process", lambda measure, *args: measure(*args))
+    Path("book.txt").write_text("Ana vendió su casa. Vive en Lugo.\n" * 5, "utf-8")
+    command = "benchmark --lang es --book book.txt --only book --repeats 1 --json"
+    figures = json.loads(latentcoref(*command.split()).stdout)
+    setup, book = figures["setup"], figures["book"]
+    assert (setup["model"], setup["pretrained"]) == ("blank:es", "multilingual")
+    assert (book["tokens"], book["words"]) == (50, 35)
+    seconds = book["pipeline_cpu_seconds"] + book["resolver_cpu_seconds"]
+    assert book["words_per_second"] == 35 / seconds
+    for label in ("words a second", "peak memory", "ten times the text"):
+        assert label in describe("book", book)
 
 
 def test_a_chat_is_timed_early_and_late(latentcoref, nlp, monkeypatch):

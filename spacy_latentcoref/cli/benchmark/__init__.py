@@ -5,6 +5,7 @@ from pathlib import Path
 
 import typer
 
+from spacy_latentcoref.cli import corpus_options as options
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 # Each part, and the option that gives it its texts.
@@ -14,6 +15,7 @@ _PARTS = {
     "corpus": "--corpus",
     "short": "--corpus",
     "book": "--book",
+    "threads": "--book",
     "compiling": "--book",
     "processes": "--corpus",
     "chat": "--turns",
@@ -38,11 +40,8 @@ def benchmark(
     ),
     model: str = typer.Option(DEFAULT_MODEL, "--model", "-m", help="The pipeline to compare with."),
     pretrained: str | None = typer.Option(None, help="Other weights, by name or folder."),
-    repeats: int = typer.Option(
-        3,
-        min=1,
-        help="Runs to take the median of. The book's parse, 'processes' and 'index' run once.",
-    ),
+    lang: options.Blank = None,
+    repeats: int = typer.Option(3, min=1, help="Runs to take the median of."),
     copies: int = typer.Option(10, min=1, help="Copies of the corpus that 'processes' resolves."),
     turns: int | None = typer.Option(None, min=20, help="The length of a made-up chat to time."),
     documents: int | None = typer.Option(
@@ -55,13 +54,16 @@ def benchmark(
     \b
       latentcoref benchmark --corpus test.spacy --only corpus,short
       latentcoref benchmark --book main_street.txt --character Carol --character Kennicott
+      latentcoref benchmark --lang es --book novela.txt --only book
 
-    Each measurement has a fresh process with one thread. Run it on an idle machine.
+    Each measurement has a fresh process, and all but 'threads' have one thread. Run it on an idle
+    machine.
     """
     from spacy_latentcoref.cli.benchmark.parts import Benchmark, read_corpus
     from spacy_latentcoref.cli.benchmark.report import describe
     from spacy_latentcoref.util.textfile import read_text
 
+    model, pretrained = options.pipeline_for(lang, model, pretrained)
     given = {None: True, "--corpus": corpus, "--book": book, "--turns": turns}
     given["--documents"] = documents
     parts = [part.strip() for option in only for part in option.split(",")]

@@ -5,7 +5,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spacy_latentcoref.cli.benchmark.speed import resolve_in_stages, summarise, warm_pipeline
+from spacy_latentcoref.cli.benchmark.speed import (
+    resolve_in_stages,
+    size_of,
+    summarise,
+    warm_pipeline,
+)
 from spacy_latentcoref.cli.benchmark.tools import (
     WARM_UP,
     Figures,
@@ -38,7 +43,7 @@ def whole_book(
     doc = parse_in_pieces(nlp, text)
     watch("pipeline")
     resolve_in_stages(nlp, whole_text_components(nlp), doc, watch)
-    figures = summarise(len(doc), watch.seconds.pop("pipeline"), watch.seconds)
+    figures = summarise(size_of([doc]), watch.seconds.pop("pipeline"), watch.seconds)
     figures["text_is_whole"] = doc.text == text
     if characters:
         prefix = nlp.get_pipe_config(str(resolver_name(nlp)))["prefix"]
@@ -80,7 +85,9 @@ def component_alone(model: str, pretrained: str | None, parsed: Path, repeats: i
 
 
 def _tenths(doc: "Doc") -> list["Doc"]:
-    starts = [*(sentence.start for sentence in doc.sents), len(doc)]
+    """Cut between sentences, where the pipeline marks any."""
+    has_sentences = doc.has_annotation("SENT_START")
+    starts = [*(token.i for token in doc if token.is_sent_start or not has_sentences), len(doc)]
     cuts = {starts[bisect_left(starts, len(doc) * i // _PARTS)] for i in range(_PARTS + 1)}
     if len(cuts) <= _PARTS:
         raise LatentCorefError(

@@ -10,7 +10,15 @@ from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
-from spacy_latentcoref.cli.benchmark import book, chat, collection, processes, speed, startup
+from spacy_latentcoref.cli.benchmark import (
+    book,
+    chat,
+    collection,
+    processes,
+    speed,
+    startup,
+    threads,
+)
 from spacy_latentcoref.cli.benchmark.tools import Figures, in_fresh_process, median_run
 from spacy_latentcoref.errors import InputError, LatentCorefError
 from spacy_latentcoref.pipeline.loading import load_spacy
@@ -86,9 +94,13 @@ class Benchmark:
     def measure_compiling(self) -> Figures:
         """The start of the book as the first text of a fresh install."""
         text = (self.book or "")[:LONG_CHARACTERS]
-        with tempfile.TemporaryDirectory() as empty:
-            pipeline = self.model, self.pretrained
-            return in_fresh_process(startup.first_result, *pipeline, Path(empty), False, text)
+
+        def once() -> Figures:
+            with tempfile.TemporaryDirectory() as empty:
+                pipeline = self.model, self.pretrained
+                return in_fresh_process(startup.first_result, *pipeline, Path(empty), False, text)
+
+        return median_run(self.repeats, "added_seconds", once)
 
     def measure_unused(self) -> Figures:
         return median_run(self.repeats, "cpu_seconds", partial(startup.unused, self.model))
@@ -112,12 +124,19 @@ class Benchmark:
         pipeline = self.model, self.pretrained
         with tempfile.TemporaryDirectory() as folder:
             parsed = Path(folder, "book.spacy")
-            whole = in_fresh_process(book.whole_book, *pipeline, self.book, self.characters, parsed)
+            arguments = *pipeline, self.book, self.characters, parsed
+            once = partial(in_fresh_process, book.whole_book, *arguments)
+            whole = median_run(self.repeats, "ratio", once)
             alone = in_fresh_process(book.component_alone, *pipeline, parsed, self.repeats)
         return whole | {"component_alone": alone}
 
+    def measure_threads(self) -> Figures:
+        pipeline = self.model, self.pretrained
+        return in_fresh_process(threads.two_against_one, *pipeline, self.book, self.repeats)
+
     def measure_processes(self) -> Figures:
-        return processes.speed_up(self.model, self.pretrained, self.texts, self.copies)
+        once = partial(processes.speed_up, self.model, self.pretrained, self.texts, self.copies)
+        return median_run(self.repeats, "speed_up", once)
 
     @cached_property
     def _compiled(self) -> list[Path | None]:
@@ -128,8 +147,9 @@ class Benchmark:
         return median_run(self.repeats, "ratio", once)
 
     def measure_index(self) -> Figures:
-        pipeline = self.model, self.pretrained
-        return in_fresh_process(collection.adding_costs, *pipeline, self.texts, self.documents)
+        arguments = self.model, self.pretrained, self.texts, self.documents
+        once = partial(in_fresh_process, collection.adding_costs, *arguments)
+        return median_run(self.repeats, "ratio", once)
 
     def _time(self, texts: list[str]) -> Figures:
         figures: Figures = {"documents": len(texts)}

@@ -62,6 +62,7 @@ def _timing(figures: Figures, stages: bool = True) -> Iterator[str]:
     )
     for stage, seconds in figures["stage_cpu_seconds"].items() if stages else ():
         yield _row(f"  {stage}", f"{seconds:8.3f} s  {seconds / pipeline:6.1%}")
+    yield _row("pipeline and resolver", f"{figures['words_per_second']:,.0f} words a second")
     yield _row("peak memory of the process", f"{figures['peak_megabytes']:.0f} MB")
 
 
@@ -86,6 +87,14 @@ def _book(figures: Figures) -> Iterator[str]:
                 f"cluster, {found['in_another_characters_cluster']:,} in another character's",
             )
         yield _row("merged", "; ".join(map(" and ".join, characters["merged"])) or "none")
+
+
+def _threads(figures: Figures) -> Iterator[str]:
+    low, high = figures["ratio_range"]
+    yield _row("one thread", f"{figures['one_thread_seconds']:.1f} s")
+    yield _row("two threads", f"{figures['two_threads_seconds']:.1f} s")
+    yield _row("two over one", f"{figures['ratio']:.2f} (runs: {low:.2f} to {high:.2f})")
+    yield _row("same output", "yes" if figures["same_output"] else "NO")
 
 
 def _processes(figures: Figures) -> Iterator[str]:
@@ -117,6 +126,7 @@ _PARTS = {
     "corpus": ("Corpus, CPU time", _texts),
     "short": ("20-token texts, CPU time", _texts),
     "book": ("Book, CPU time", _book),
+    "threads": ("The resolver on the book, wall clock", _threads),
     "processes": ("`latentcoref resolve`, wall clock", _processes),
     "chat": ("A turn of a chat, CPU time", _early_and_late),
     "index": ("Adding a document to an entity index, CPU time", _index),

@@ -1,6 +1,6 @@
 """The resolver's CPU time beside that of the rest of the pipeline, on the same texts."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -39,14 +39,22 @@ def resolve_in_stages(nlp: "Language", names: list[str], doc: "Doc", watch: Stop
         watch("writing spans")
 
 
-def summarise(tokens: int, pipeline_seconds: float, stages: dict[str, float]) -> Figures:
+def size_of(docs: Sequence["Doc"]) -> Counter[str]:
+    """Words are the tokens that are neither punctuation nor white space."""
+    marks = sum(int(doc.to_array(["IS_PUNCT", "IS_SPACE"]).sum()) for doc in docs)
+    tokens = sum(map(len, docs))
+    return Counter(tokens=tokens, words=tokens - marks)
+
+
+def summarise(size: Counter[str], pipeline_seconds: float, stages: dict[str, float]) -> Figures:
     seconds = sum(stages.values())
     return {
-        "tokens": tokens,
+        **size,
         "pipeline_cpu_seconds": pipeline_seconds,
         "resolver_cpu_seconds": seconds,
         "ratio": seconds / pipeline_seconds,
-        "resolver_tokens_per_second": tokens / seconds,
+        "resolver_tokens_per_second": size["tokens"] / seconds,
+        "words_per_second": size["words"] / (pipeline_seconds + seconds),
         "stage_cpu_seconds": dict(stages),
         "peak_megabytes": peak_megabytes(),
     }
@@ -57,13 +65,13 @@ def one_at_a_time(model: str, pretrained: str | None, texts: Sequence[str]) -> F
     from spacy_latentcoref.text.documents.long import whole_text_components
 
     nlp = warm_pipeline(model, pretrained)
-    ours, tokens, watch = whole_text_components(nlp), 0, Stopwatch()
+    ours, size, watch = whole_text_components(nlp), Counter[str](), Stopwatch()
     for text in texts:
         doc = nlp(text, disable=ours)
-        tokens += len(doc)
+        size.update(size_of([doc]))
         watch(_PIPELINE)
         resolve_in_stages(nlp, ours, doc, watch)
-    return summarise(tokens, watch.seconds.pop(_PIPELINE), watch.seconds)
+    return summarise(size, watch.seconds.pop(_PIPELINE), watch.seconds)
 
 
 def batched(model: str, pretrained: str | None, texts: Sequence[str]) -> Figures:
@@ -71,12 +79,12 @@ def batched(model: str, pretrained: str | None, texts: Sequence[str]) -> Figures
     from spacy_latentcoref.text.documents.long import whole_text_components
 
     nlp = warm_pipeline(model, pretrained)
-    ours, tokens, watch = whole_text_components(nlp), 0, Stopwatch()
+    ours, size, watch = whole_text_components(nlp), Counter[str](), Stopwatch()
     others = [name for name in nlp.pipe_names if name not in ours]
     for start in range(0, len(texts), nlp.batch_size):
         docs = list(nlp.pipe(texts[start : start + nlp.batch_size], disable=ours))
-        tokens += sum(map(len, docs))
+        size.update(size_of(docs))
         watch(_PIPELINE)
         deque(nlp.pipe(docs, disable=others), maxlen=0)
         watch("resolver")
-    return summarise(tokens, watch.seconds.pop(_PIPELINE), watch.seconds)
+    return summarise(size, watch.seconds.pop(_PIPELINE), watch.seconds)
