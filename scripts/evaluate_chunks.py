@@ -22,6 +22,7 @@ from spacy_latentcoref.corpora.docs import from_doc, turns
 from spacy_latentcoref.corpora.document import Document, Range
 from spacy_latentcoref.entities.record.clusters import Mention
 from spacy_latentcoref.entities.record.naming import Naming
+from spacy_latentcoref.output.additions import Additions
 from spacy_latentcoref.output.view import CorefView
 
 Gold = list[list[Range]]
@@ -78,7 +79,7 @@ def verdicts(doc: Doc, gold: Gold, show: bool) -> Iterator[tuple[str, bool]]:
     for mention, naming in rewriter.draft(False, False, False).namings.items():
         yield "resolve()", is_right(naming, entities[mention.span.root])
     for sentence in doc.sents:
-        draft, _ = rewriter.draft_chunk(sentence.start_char, sentence.end_char, True, True)
+        draft, _ = Additions(rewriter, True, True).draft(sentence.start_char, sentence.end_char)
         for mention, naming in draft.namings.items():
             kind, right = kind_of(mention, view), is_right(naming, entities[mention.span.root])
             yield from (("chunks", right), (f"  {kind}", right))

@@ -10,7 +10,7 @@ from itertools import islice
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
-from spacy_latentcoref.languages.roles import role_of
+from spacy_latentcoref.languages.roles import PASSIVE_SUBJECT, SUBJECT, role_of
 
 _OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
 
@@ -101,6 +101,10 @@ def is_word(token: Token) -> bool:
 
 def role(token: Token) -> int:
     return role_of(token.dep_)
+
+
+def is_subject(token: Token) -> bool:
+    return role(token) in (SUBJECT, PASSIVE_SUBJECT)
 
 
 def has_child(token: Token, child_role: int) -> bool:

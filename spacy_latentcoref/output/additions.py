@@ -1,49 +1,100 @@
-"""What a chunk may say beyond resolved text: names for nouns, and for "I" and "you".
+"""Names each entity of a chunk once: for pronouns, and also for nouns, "I" and "you".
 
 Their links pass the same threshold as a pronoun's. These rules take out what it cannot see.
 """
 
 import re
-from dataclasses import dataclass
+from bisect import bisect_left
 
-from spacy_latentcoref.entities.record.clusters import Mention
-from spacy_latentcoref.entities.record.naming import Namer, Naming, is_predicate
-from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import role
-from spacy_latentcoref.output.verbatim import is_cited, is_defined_as
+from spacy_latentcoref.entities.record.clusters import Cluster, Mention
+from spacy_latentcoref.entities.record.naming import Naming, is_predicate
+from spacy_latentcoref.languages.context import is_subject
+from spacy_latentcoref.languages.grammar import Name
+from spacy_latentcoref.output.descriptions import renames
+from spacy_latentcoref.output.draft import Draft
+from spacy_latentcoref.output.edits import Chunk, ChunkEntity
+from spacy_latentcoref.output.rewriting import Rewriter
+from spacy_latentcoref.output.verbatim import is_cited
 
 # How many tokens back a rival for a noun is looked for.
 _RIVALS_WITHIN = 120
 _SIGN_OFF = re.compile(r",\s*\n\s*\Z")
-_SUBJECTS = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 
 
-@dataclass
 class Additions:
-    namer: Namer
-    nominals: bool
-    speakers: bool
+    def __init__(self, rewriter: Rewriter, nominals: bool, speakers: bool) -> None:
+        self.rewriter, self.namer = rewriter, rewriter.namer
+        self.nominals, self.speakers = nominals, speakers
 
-    def trusts(self, mention: Mention, naming: Naming) -> bool:
+    def chunk(self, start: int, end: int) -> Chunk:
+        draft, namings = self.draft(start, end)
+        resolved = draft.resolved()
+        return Chunk(resolved.text, resolved.edits, start, end, self._listed(namings))
+
+    def draft(self, start: int, end: int) -> tuple[Draft, dict[Mention, Naming]]:
+        """In place of a mention if grammar allows, or else in brackets."""
+        rewriter, namer, draft = self.rewriter, self.namer, Draft(self.namer, start, end)
+        first, past = (
+            bisect_left(rewriter.mentions, edge, key=lambda mention: mention.span.start_char)
+            for edge in (start, end)
+        )
+        namings = {
+            mention: naming
+            for mention in rewriter.mentions[first:past]
+            if mention.span.end_char <= end and (naming := rewriter.naming(mention))
+            if namer.says_name(mention, naming) or self._trusts(mention, naming)
+        }
+        # A mention that names its entity, such as "Mia" in "Mia's firm", must not be replaced.
+        saying = [
+            mention for mention, naming in namings.items() if namer.says_name(mention, naming)
+        ]
+        named = {namer.entities[mention] for mention in saying}
+        kept = sorted(mention.head.i for mention in saying)
+        for in_place in (True, False):
+            for mention, naming in namings.items():
+                entity = namer.entities[mention]
+                if entity in named or draft.has_replaced(mention):
+                    continue
+                if not self._helps(mention, naming) or rewriter.stays(mention, naming):
+                    continue
+                if in_place and (
+                    _holds(mention, kept) or not rewriter.is_replaceable(mention, naming)
+                ):
+                    continue
+                if (draft.replace if in_place else draft.bracket)(mention, naming):
+                    named |= {entity, *naming.includes}
+        return draft, namings
+
+    def _listed(self, namings: dict[Mention, Naming]) -> tuple[ChunkEntity, ...]:
+        """Where weak links part a cluster, a part with a proper name stands for it."""
+        best: dict[Cluster, Name] = {}
+        for mention, naming in namings.items():
+            name = naming.name
+            if (
+                not name.phrase.proper
+                and name.text.split()[0] in self.namer.grammar.lexicon.pronouns
+            ):
+                continue  # "his team" and "this model" name nothing in an index
+            known = best.get(mention.cluster)
+            if known is None or name.phrase.proper > known.phrase.proper:
+                best[mention.cluster] = name
+        return tuple(ChunkEntity(c.id, name.text, c.type, c.entity_id) for c, name in best.items())
+
+    def _trusts(self, mention: Mention, naming: Naming) -> bool:
         """Whether the chunk is taken to mention the entity here."""
-        grammar, source = self.namer.grammar, self.namer.source
-        if mention.type in ("name", "noun") and (
-            is_cited(mention, source) or is_cited(naming.mention, source)
-        ):
-            return False  # Authors are linked wrongly more often than not.
-        if mention.type == "name":
-            return not self.renames(mention, naming)
-        if mention.type == "noun":
-            return self.nominals and not (
-                self._has_rival(mention, naming) or self.renames(mention, naming)
-            )
-        if mention.type == "pronoun" and grammar.is_speaker_pronoun(mention.head):
+        namer, source = self.namer, self.namer.source
+        if mention.type == "noun" and (not self.nominals or self._has_rival(mention, naming)):
+            return False
+        if mention.is_nominal:  # Authors are linked wrongly more often than not.
+            is_author = is_cited(mention, source) or is_cited(naming.mention, source)
+            return not (is_author or renames(mention, naming, namer))
+        if mention.type == "pronoun" and namer.grammar.is_speaker_pronoun(mention.head):
             return self.speakers and self._is_participant(mention, naming)
-        return mention.type != "verb"
+        return mention.is_pronoun
 
-    def helps(self, mention: Mention, naming: Naming) -> bool:
+    def _helps(self, mention: Mention, naming: Naming) -> bool:
         """Whether the name tells the chunk's reader more than the mention does."""
-        if mention.type not in ("name", "noun"):
+        if not mention.is_nominal:
             return True
         own, full = self.namer.phrase(mention), naming.name.phrase
         if not self.nominals or is_predicate(mention) or self._is_indefinite(mention):
@@ -58,18 +109,6 @@ class Additions:
         # Nouns and names tell which one is meant, where "the old house" only describes it.
         added = [token for token in full.tokens if token.lower_ not in known]
         return any(t.pos_ in ("", "NOUN", "PROPN") or t.ent_type_ == "NORP" for t in added)
-
-    def renames(self, mention: Mention, naming: Naming) -> bool:
-        """Whether it would give a defined term, or a thing's name, words that are not its own."""
-        own, source = self.namer.phrase(mention), self.namer.source
-        if own is None or self.namer.entities[mention].person or mention.cluster.given_name:
-            return False
-        name, head = naming.name.text.casefold(), own.head.text
-        if head.casefold() in name or _spells(head, name):
-            return False
-        is_term = head[0].isupper() and not source.grammar.capitalises_nouns
-        is_term &= own.proper or not source.opens_sentence(own.head)
-        return is_term and not is_defined_as(mention, naming.name.phrase.head, source)
 
     def _is_participant(self, mention: Mention, naming: Naming) -> bool:
         """Whether the text shows who "I", "we" or "you" is."""
@@ -121,12 +160,12 @@ class Additions:
             token = namer.source.doc[i]
             if token.ent_type_ and (i in heads or token.lower_ in words):
                 return False
-            if token.ent_type_ == kind and role(token) in _SUBJECTS:
+            if token.ent_type_ == kind and is_subject(token):
                 named = namer.source.entity(token) or [token]
                 return words.isdisjoint(own.lower_ for own in named)
         return False
 
 
-def _spells(acronym: str, name: str) -> bool:
-    letters = iter(name)
-    return acronym[:2].isupper() and all(c in letters for c in acronym.lower() if c.isalpha())
+def _holds(mention: Mention, heads: list[int]) -> bool:
+    start, end = mention.span.start, mention.span.end
+    return mention.is_nominal and bisect_left(heads, start) < bisect_left(heads, end)

@@ -1,17 +1,17 @@
 """How sure it is that a name is right for a mention, along the chain of links between them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from spacy_latentcoref.entities.record.clusters import Mention
 
 
 def chain_confidences(
-    mentions: Sequence[Mention], says_name: Callable[[Mention], bool]
+    mentions: Sequence[Mention], saying: Container[Mention]
 ) -> dict[Mention, float]:
     """For each of an entity's mentions, in text order: the product of the links' confidences on
     the surest path to one that says the name."""
-    best = {mention: float(says_name(mention)) for mention in mentions}
+    best = {mention: float(mention in saying) for mention in mentions}
     links = []
     for previous, mention in pairwise(mentions):
         # One whose antecedent is not among them was joined by a hint, or by hand.

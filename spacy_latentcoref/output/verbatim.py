@@ -1,7 +1,6 @@
 """Finds the mentions whose very words matter: those in citations, definitions and longer names."""
 
 import re
-from bisect import bisect_left
 
 from spacy.tokens import Token
 
@@ -96,11 +95,9 @@ def introduces(pronoun: Mention, name: str, source: DocFacts) -> bool:
 
 def _has_other_wording(mention: Mention, source: DocFacts) -> bool:
     """Whether it stands beside other words for the same, as in appositions and glossaries."""
-    mentions = mention.cluster.mentions
-    place = bisect_left(mentions, text_order(mention), key=text_order)
-    for other in mentions[max(place - 1, 0) : place + 2]:
+    for other in mention.neighbours():
         first, second = sorted((mention, other), key=text_order)
         is_beside = _BETWEEN.fullmatch(source.text, first.span.end_char, second.span.start_char)
-        if is_beside and other.type in ("name", "noun") and first.span.end <= second.span.start:
+        if is_beside and other.is_nominal and first.span.end <= second.span.start:
             return True
     return False

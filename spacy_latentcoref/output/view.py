@@ -20,6 +20,7 @@ from spacy_latentcoref.entities.record.clusters import (
 from spacy_latentcoref.entities.record.deciding import complete
 from spacy_latentcoref.entities.record.heads import find_head
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.output.additions import Additions
 from spacy_latentcoref.output.chunk_context import Contexts
 from spacy_latentcoref.output.chunking import Outline, Packer
 from spacy_latentcoref.output.edits import Chunk, ResolvedText, check_range
@@ -43,7 +44,6 @@ class CorefView:
         self.doc = doc
         self._prefix = prefix
         self._source = DocFacts(doc)
-        self._grammar = self._source.grammar
         self._rewriters: dict[float, Rewriter] = {}
 
     def with_prefix(self, prefix: str) -> "CorefView":
@@ -135,7 +135,7 @@ class CorefView:
         threshold: write no name whose confidence is lower; by default the weights say.
         brackets: keep each word, and add every name in brackets.
         """
-        return self.rewriter(threshold).resolve(nominals, first_in_sentence, brackets)
+        return self.rewriter(threshold).draft(nominals, first_in_sentence, brackets).resolved()
 
     def chunk(
         self,
@@ -156,7 +156,7 @@ class CorefView:
         """
         start, end = self._as_range(part)
         check_range(start, end, 0, len(self._source.text), "the Doc's text")
-        chunk = self.rewriter(threshold).chunk(start, end, nominals, speakers)
+        chunk = Additions(self.rewriter(threshold), nominals, speakers).chunk(start, end)
         return replace(chunk, context=self._contexts.line(start, end, chunk.text, title, headings))
 
     def chunks(
@@ -247,6 +247,5 @@ class CorefView:
                 f"The threshold is {threshold!r}. Give a probability from 0 to 1."
             )
         if threshold not in self._rewriters:
-            rewriter = Rewriter(self._source, self._grammar, self.clusters, threshold)
-            self._rewriters[threshold] = rewriter
+            self._rewriters[threshold] = Rewriter(self._source, self.clusters, threshold)
         return self._rewriters[threshold]

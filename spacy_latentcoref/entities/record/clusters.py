@@ -1,6 +1,7 @@
 """Clusters and their mentions, read from `Doc.spans` and the groups' plain `attrs`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -54,7 +55,20 @@ class Mention:
 
     @property
     def is_pronoun(self) -> bool:
-        return self.type in ("pronoun", "attached", "dropped")
+        return self.type == "pronoun" or self.is_hosted
+
+    @property
+    def is_hosted(self) -> bool:
+        return self.type in ("attached", "dropped")
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.type in ("name", "noun")
+
+    def neighbours(self) -> list["Mention"]:
+        """Itself, and its cluster's mentions just before and after it."""
+        place = bisect_left(self.cluster.mentions, text_order(self), key=text_order)
+        return self.cluster.mentions[max(place - 1, 0) : place + 2]
 
     def capitalised_words(self) -> list[Token]:
         """The head, and the words beside it that have no small first letter: most of a name."""

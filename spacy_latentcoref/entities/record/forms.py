@@ -53,9 +53,8 @@ class Forms:
         for own in uses.values():
             usual = [use for use in own if not use[1].head.is_upper] or own
             articled = [use for use in usual if use[1].tokens[0].lower_ in self._known.articles]
-            mention, phrase = (
-                articled if own[0][1].proper and 2 * len(articled) > len(own) else usual
-            )[0]
+            has_article = own[0][1].proper and 2 * len(articled) > len(own)
+            mention, phrase = (articled if has_article else usual)[0]
             forms.append(Form(mention, phrase, self.words(phrase), len(own)))
         return forms
 
@@ -98,8 +97,6 @@ class Forms:
             if form is not usual and form.count == 1 and _is_fragment(form.phrase):
                 return False
             if set(usual.words) < set(form.words):
-                if form.count == 1 and usual.count > _STRAY and self._has_run_on(form, usual):
-                    return False
                 return self._completes(form, usual, form is forms[0], person)
             return _STRAY * form.count > usual.count or known.issuperset(form.words)
 
@@ -140,15 +137,6 @@ class Forms:
         )
         return bool(is_compound) and head.lower_ == short.phrase.head.lower_
 
-    def _has_run_on(self, form: Form, usual: Form) -> bool:
-        """Whether a capitalised neighbour got into the name, as in "Whereupon Hale"."""
-        first = form.phrase.tokens[0]
-        if any(token.text == "-" for token in form.phrase.tokens) or first.text == "I.":
-            return True
-        if first.lower_ in usual.words or first.lower_ != form.words[0]:
-            return False
-        return self._source.opens_sentence(first) or first.ent_type_ not in ("PERSON", "PER")
-
     def _completes(self, full: Form, short: Form, introduces: bool, person: bool) -> bool:
         if not set(short.words) < set(full.words) or full.phrase.coordinated:
             return False
@@ -165,8 +153,9 @@ class Forms:
         return full.count > 1 or not any(map(self._is_ordinary, tokens))
 
     def _is_ordinary(self, token: Token) -> bool:
-        """Whether the word owes its capital to its place."""
-        return self._source.opens_sentence(token) and token.lower_ in self._source.lower_case_words
+        """Whether the word owes its capital to its place, as in "Whereupon Hale"."""
+        is_common = token.is_stop or token.lower_ in self._source.lower_case_words
+        return is_common and self._source.opens_sentence(token)
 
 
 def _parsed(form: Form, person: bool) -> Name:

@@ -84,6 +84,12 @@ class Namer:
         namings = (self._spell(form.mention, form.phrase, None, (entity,)) for form in forms)
         return list(dict.fromkeys(naming.name.text for naming in namings if naming))
 
+    def says_name(self, mention: Mention, naming: Naming) -> bool:
+        """Whether the mention tells as much as the entity's name would."""
+        own = None if mention.is_pronoun else self.phrase(mention)
+        has_words = own is not None and {*self.words(own)} >= {*self.words(naming.name.phrase)}
+        return has_words or (mention is naming.mention and not mention.is_pronoun)
+
     def tells_more(self, full: Phrase, own: Phrase) -> bool:
         """Trading one name or description for another would lose as much as it gains. But "the
         disease" says nothing that "glaucoma" does not."""
@@ -147,7 +153,7 @@ class Namer:
             entity.forms[proper] = self._forms.count(
                 (mention, phrase)
                 for mention in entity.mentions
-                if mention.type in ("name", "noun") and (phrase := self.phrase(mention))
+                if mention.is_nominal and (phrase := self.phrase(mention))
                 if phrase.proper == proper and (proper or not is_predicate(mention))
             )
         return entity.forms[proper]

@@ -13,7 +13,7 @@ from spacy_latentcoref.entities.record.edges import joins_words, mend, trim
 from spacy_latentcoref.entities.record.heads import BREAKS, is_acronym, is_capitalised
 from spacy_latentcoref.entities.record.proper import ProperNames
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import is_listed, is_word, role
+from spacy_latentcoref.languages.context import is_listed, is_subject, is_word, role
 from spacy_latentcoref.languages.grammar import Phrase
 from spacy_latentcoref.text.facts import DocFacts
 
@@ -81,11 +81,10 @@ class Phrases:
         if all(is_listed(t, self._nameless) and not is_acronym(t, source) for t in tokens):
             return None
         tokens = names.with_title(tokens) if named and person else tokens
-        # In "run `make` to build it" the code is no thing that is spoken of, as a subject would be.
-        is_subject = role(head) in (roles.SUBJECT, roles.PASSIVE_SUBJECT)
         if names.is_no_name(tokens[:3]) and len(tokens) <= 3 and not head.is_digit:
             return None
-        if len(tokens) == 1 and source.is_literal(head) and not is_subject:
+        # In "run `make` to build it" the code is no thing that is spoken of, as a subject would be.
+        if len(tokens) == 1 and source.is_literal(head) and not is_subject(head):
             return None
         if self._ends_in_verb(tokens):
             tokens, named = tokens[:-1], True
@@ -125,14 +124,13 @@ class Phrases:
 
     def _is_title_of_work(self, tokens: list[Token]) -> bool:
         """As in "I read A Room with a View", whose article is part of the name."""
-        first = tokens[0]
-        if not (
-            first.is_title and 1 < len(tokens) <= _SHORT and first.lower_ in self._words.determiners
-        ):
+        first, source = tokens[0], self._source
+        if not (first.is_title and first.lower_ in self._words.determiners):
             return False
-        before = next(filter(is_word, self._source.before(first)), first)
         in_title_case = all(t.is_title or t.text in self._names.function_words for t in tokens)
-        return in_title_case and before.is_alpha and not self._source.opens_sentence(first)
+        follows_word = next(filter(is_word, source.before(first)), first).is_alpha
+        is_inside = follows_word and not source.opens_sentence(first)
+        return 1 < len(tokens) <= _SHORT and in_title_case and is_inside
 
     def _looks_named(self, tokens: list[Token], head: Token, person: bool) -> bool:
         """Whether a head that was not tagged as a name is one all the same."""

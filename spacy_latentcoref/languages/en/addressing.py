@@ -9,8 +9,7 @@ from itertools import islice
 from spacy.tokens import Token
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import Context, role
-from spacy_latentcoref.languages.en.verbs import SUBJECT_ROLES
+from spacy_latentcoref.languages.context import Context, is_subject, role
 
 SECOND_PERSON = frozenset("you your yours yourself yourselves".split())
 _SPEAKER = frozenset("i me my".split())
@@ -38,7 +37,7 @@ def is_addressee(you: Token, source: Context) -> bool:
         return True
     if words & _SUPPOSING:
         return False
-    subjects = {child.lower_ for child in verb.children if role(child) in SUBJECT_ROLES}
+    subjects = {child.lower_ for child in verb.children if is_subject(child)}
     if subjects & _SPEAKER or verb.lower_ == "thank":
         return True
     if _is_question(verb, source):
@@ -53,7 +52,7 @@ def _finite_verb(token: Token) -> Token:
     """The head of the token's clause, or its sentence's root."""
     for above in islice(token.ancestors, _DEEPEST):
         token = above
-        if role(above) in _SUBORDINATE or any(role(c) in SUBJECT_ROLES for c in above.children):
+        if role(above) in _SUBORDINATE or any(is_subject(c) for c in above.children):
             break
     return token
 

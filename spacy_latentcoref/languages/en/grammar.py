@@ -8,7 +8,14 @@ from spacy.lang.en.lex_attrs import like_num
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import Context, end_of, is_listed, is_word, role
+from spacy_latentcoref.languages.context import (
+    Context,
+    end_of,
+    is_listed,
+    is_subject,
+    is_word,
+    role,
+)
 from spacy_latentcoref.languages.en import addressing, her, verbs, words
 from spacy_latentcoref.languages.en.nouns import Nouns
 from spacy_latentcoref.languages.grammar import Change, Name, Phrase, in_case
@@ -145,20 +152,17 @@ class EnglishGrammar:
         if contraction:
             end = contraction.end()
             following = [token for token in source.after(pronoun) if token.idx >= end]
-            if (
-                word == "it"
-                and contraction[1].lower() == "s"
-                and _may_be_its(pronoun, following, source)
-            ):
+            clitic = contraction[1].lower()
+            if (word, clitic) == ("it", "s") and _may_be_its(pronoun, following, source):
                 return []
-            auxiliary = verbs.expand(word, contraction[1].lower(), following, singular=not plural)
+            auxiliary = verbs.expand(word, clitic, following, singular=not plural)
             if not (auxiliary or contraction[2]):
                 return []
             text += " would have" if contraction[2] else f" {auxiliary}"
         elif source.text[end : end + 1].isalnum() or owns is None:
             return []
         elif owns:
-            if _is_one_of_several(name.phrase):
+            if text.lower().startswith("one of "):
                 return []  # "one of the sisters' tractor" is about other owners
             text = self._nouns.possessive(name, word, source.apostrophe)
         elif quantifier := _trailing_quantifier(pronoun, source):
@@ -184,12 +188,8 @@ class EnglishGrammar:
                 return []
         elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
             return []
-        subject = role(phrase.head) in verbs.SUBJECT_ROLES or not source.parsed
-        if (
-            subject
-            and not phrase.proper
-            and self._nouns.is_plural(phrase) != self._nouns.is_plural(name.phrase)
-        ):
+        has_to_agree = not phrase.proper and (is_subject(phrase.head) or not source.parsed)
+        if has_to_agree and self._nouns.is_plural(phrase) != self._nouns.is_plural(name.phrase):
             return []
         text, end = name.text, end_of(last)
         marker = next(source.after(last), last)
@@ -205,10 +205,6 @@ make_grammar = EnglishGrammar
 
 def _is_marker(token: Token) -> bool:
     return token.lower_ in words.LEXICON.possessive_markers
-
-
-def _is_one_of_several(phrase: Phrase) -> bool:
-    return [token.lower_ for token in phrase.tokens[:2]] == ["one", "of"]
 
 
 def _before_full_stop(text: str, end: int, source: Context) -> str:
@@ -246,7 +242,7 @@ def _needs_plural(pronoun: Token, source: Context) -> bool:
 
 def _predicates(pronoun: Token) -> list[Token]:
     """What the clause says that the pronoun is, or is called."""
-    if role(pronoun) not in (*verbs.SUBJECT_ROLES, roles.OBJECT):
+    if not is_subject(pronoun) and role(pronoun) != roles.OBJECT:
         return []
     return [token for token in pronoun.head.rights if role(token) == roles.PREDICATE]
 
@@ -277,7 +273,7 @@ def _has_to_stay(pronoun: Token, name: Name, source: Context) -> bool:
     plural_noun = (
         head.tag_ == "NNS" and head.lower_ not in words.INVARIANT_NOUNS and not name.phrase.proper
     )
-    if pronoun.lower_ == "it" and plural_noun and role(pronoun) in verbs.SUBJECT_ROLES:
+    if pronoun.lower_ == "it" and plural_noun and is_subject(pronoun):
         return True  # "it is" would become "the gardens is"
     # "She/her" states a person's pronouns, and "he-goat" is one word.
     touching = source.text[max(pronoun.idx - 1, 0) : end_of(pronoun) + 2]
@@ -292,13 +288,8 @@ def _trailing_quantifier(pronoun: Token, source: Context) -> Token | None:
     if not following or (pronoun.lower_, following[0].lower_) not in _TRAILING:
         return None
     closers = words.PREPOSITIONS | words.CONJUNCTIONS | words.PARTICLES
-    if (
-        len(following) == 1
-        or not is_word(following[1])
-        or following[1].lower_ in closers - _AFTER_ALL
-    ):
-        return following[0]
-    return None
+    goes_on = any(is_word(t) and t.lower_ not in closers - _AFTER_ALL for t in following[1:])
+    return None if goes_on else following[0]
 
 
 def _may_be_its(pronoun: Token, following: list[Token], source: Context) -> bool:

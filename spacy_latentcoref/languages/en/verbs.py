@@ -7,12 +7,11 @@ from itertools import dropwhile, islice
 from spacy.tokens import Token
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import Context, end_of, is_word, role
+from spacy_latentcoref.languages.context import Context, end_of, is_subject, is_word, role
 from spacy_latentcoref.languages.en import words
 from spacy_latentcoref.languages.en.nouns import looks_plural
-from spacy_latentcoref.languages.grammar import Change
+from spacy_latentcoref.languages.grammar import Change, in_case
 
-SUBJECT_ROLES = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _NEGATIONS = ("n't", "n’t", "nt")
 _TIMES = frozenset({"day", "week", "month", "year", "morning", "evening", "night", "time"})
 _DEGREES = frozenset({"very", "so", "too", "quite", "rather", "still", "well", "easily", "being"})
@@ -49,7 +48,7 @@ def agree_with_singular(subject: Token, contracted: bool, source: Context) -> li
     """The changes to the verbs of "they" when a singular name takes its place."""
     first = None if contracted else _finite_verb(subject, source)
     verbs = [] if first is None else [first]
-    if role(subject) in SUBJECT_ROLES:
+    if is_subject(subject):
         # In "they sing and dance" both agree; in "they can sing and dance" neither does.
         has_auxiliary = _auxiliary(subject.head) is not None
         past = first is not None and is_past(first)
@@ -60,7 +59,7 @@ def agree_with_singular(subject: Token, contracted: bool, source: Context) -> li
             if finite is not None and finite.i > subject.i and finite not in verbs:
                 verbs.append(finite)
     return [
-        Change(verb.idx, end_of(verb), _in_case_of(verb.text, form))
+        Change(verb.idx, end_of(verb), in_case(form, verb.is_title, verb.is_upper))
         for verb in dict.fromkeys(map(_last_part, verbs))
         if (form := _singular_form(verb))
     ]
@@ -89,15 +88,12 @@ def _finite_verb(subject: Token, source: Context) -> Token | None:
             or source.opens_sentence(before)
             or not is_word(opener)
             or opener.lower_ in words.CONJUNCTIONS | {"what", "who", "neither"}
-            or (
-                role(subject) in SUBJECT_ROLES
-                and before in (subject.head, _auxiliary(subject.head))
-            )
+            or (is_subject(subject) and before in (subject.head, _auxiliary(subject.head)))
         ):
             return before
     if after is not None and is_word(after) and after.lower_ not in _NO_VERBS:
         return after
-    if role(subject) in SUBJECT_ROLES and not subject.conjuncts:
+    if is_subject(subject) and not subject.conjuncts:
         return _auxiliary(subject.head) or subject.head
     return None
 
@@ -123,7 +119,7 @@ def _conjoined_verbs(verb: Token) -> Iterator[Token]:
             if role(child) in (roles.OBJECT, roles.PREDICATE):
                 waiting.append(child)
             elif role(child) == roles.CONJUNCT and not any(
-                role(other) in (*SUBJECT_ROLES, roles.EXPLETIVE) for other in child.children
+                is_subject(other) or role(other) == roles.EXPLETIVE for other in child.children
             ):
                 waiting.append(child)
                 yield child
@@ -241,9 +237,3 @@ def _is_adverb(token: Token) -> bool:
     if word in words.ADVERBS or (word.endswith("ly") and word not in words.LY_VERBS):
         return True
     return token.pos_ == "ADV" and word not in ("better", "best") and not _is_participle(token)
-
-
-def _in_case_of(model: str, word: str) -> str:
-    if model.isupper():
-        return word.upper()
-    return word.capitalize() if model[0].isupper() else word
