@@ -14,6 +14,7 @@ from spacy_latentcoref.entities import (
     descriptions,
     impossible,
     letters,
+    parties,
     phrases,
     plurals,
     speakers,
@@ -40,6 +41,7 @@ class Rule(NamedTuple):
     # The share of its links that were right, which is their probability. None if it makes none.
     precision: float | None = None
     any_language: bool = False  # else only for one that has entities.json, and with a parse
+    for_tagger: bool = False  # only for mentions that no parse has described
 
 
 RULES = (
@@ -69,6 +71,8 @@ RULES = (
     Rule("same_speaker", REVISE, speakers.same_speaker, 0.533),
     Rule("runner_up", REVISE, descriptions.runner_up, 0.44),
     Rule("couple", REVISE, plurals.couple, 0.636),
+    Rule("tagged_speaker", REVISE, parties.tagged_speaker, 0.938, for_tagger=True),
+    Rule("named_listener", REVISE, parties.named_listener, 0.797, for_tagger=True),
     Rule("part_sexes", REVISE, binding.part_sexes, any_language=True),
 )
 
@@ -83,8 +87,16 @@ class Rules:
         if not recurring:
             return
         self._text = text = Evidence(mentions, recurring)
-        has_words = text.lists and mentions.tokens.role.any()
-        self._rules = [r for r in RULES if r.name not in off and (r.any_language or has_words)]
+        is_parsed = mentions.tokens.role.any()
+        self._rules = [
+            rule
+            for rule in RULES
+            if rule.name not in off
+            and (
+                rule.any_language
+                or (not is_parsed if rule.for_tagger else is_parsed and text.lists)
+            )
+        ]
         self._add_aliases()
         text.apart += (pair for _, pair in self._results(PART))
         self.mentions = text.mentions

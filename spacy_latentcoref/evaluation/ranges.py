@@ -14,7 +14,8 @@ from spacy_latentcoref.languages import roles
 
 def corefer(doc: Doc, range_a: Range, range_b: Range, *, prefix: str = CLUSTER_PREFIX) -> bool:
     """Whether both half-open character ranges match mentions of one cluster."""
-    clusters = [[doc[start:end] for start, end in cluster] for cluster in clusters_of(doc, prefix)]
+    ranges = clusters_of(doc, prefix, hosted=True)
+    clusters = [[doc[start:end] for start, end in cluster] for cluster in ranges]
     return bool(_entities(doc, clusters, range_a) & _entities(doc, clusters, range_b))
 
 

@@ -59,6 +59,14 @@ def test_without_a_parse_the_head_is_the_last_word(name, expected):
     assert corefer(doc, at(doc, name), at(doc, "they")) is expected
 
 
+@pytest.mark.parametrize("kind", ["dropped", "attached"])
+def test_a_hosted_mention_matches_its_host(kind):
+    doc = Doc(VOCAB, words=["Eva", "vino", "Verla"])
+    doc.spans["coref_clusters_1"] = [doc[:1], doc[2:]]
+    doc.spans["coref_clusters_1"].attrs["types"] = ["name", kind]
+    assert corefer(doc, at(doc, "Eva"), at(doc, "Verla"))
+
+
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [

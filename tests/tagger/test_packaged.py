@@ -5,8 +5,11 @@ import sys
 
 import pytest
 import spacy
+import srsly
 
 from spacy_latentcoref import Conversation, LatentCorefError, resolve_long
+from spacy_latentcoref.evaluation.behaviour import read_cases, score_cases
+from spacy_latentcoref.evaluation.tables import failure_lines
 from spacy_latentcoref.model import recipe
 from spacy_latentcoref.weights import finder as weights
 from tests.encoder import minilm
@@ -84,3 +87,13 @@ def test_markup_hints_and_chats_work_without_a_parser(spanish):
     chat = Conversation(spanish)
     chat.add("user", "Gabriela Mistral fue una poeta chilena.")
     assert "Gabriela Mistral" in chat.add("user", "¿Quién fue su madre?").text
+
+
+@pytest.mark.parametrize("lang", ["zh", "es", "fr", "de"])
+def test_most_cases_that_users_of_other_tools_report_pass(spanish, shared, lang):
+    path = shared / "cases" / "reports.jsonl"
+    pairs = zip(read_cases(path), srsly.read_jsonl(path), strict=True)
+    cases = [case for case, record in pairs if record["lang"] == lang]
+    scores = score_cases(cases, blank(lang).pipe(case.text for case in cases))
+    failed = {failure["line"] for failure in scores["failures"]}
+    assert len(failed) <= 0.3 * len(cases), failure_lines(scores)

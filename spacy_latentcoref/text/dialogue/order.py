@@ -12,6 +12,7 @@ from spacy.symbols import ADJ, ADP, ADV, DET, NOUN, PRON, PROPN, VERB
 from spacy.tokens import Doc
 
 from spacy_latentcoref.languages import roles
+from spacy_latentcoref.languages.profile import POSSESSIVE, PRONOUN_KIND
 from spacy_latentcoref.syntax.tokens import ENTITY_BEGIN
 from spacy_latentcoref.text.dialogue.people import NOMINAL, may_speak, name_range
 from spacy_latentcoref.text.dialogue.text import BREAK, CAPITAL, COMMA, MARK, WORD, Text, Word
@@ -108,6 +109,8 @@ def _phrases(text: Text, run: list[int]) -> Iterator[list[int]]:
 
 def _head(text: Text, run: list[int]) -> int:
     pos = text.pos
+    if len(run) > 1 and text.pronoun_feature(run[0], PRONOUN_KIND) == POSSESSIVE:
+        run = run[1:]  # "her brother"
     if not text.profile.head_last:
         return name_range(text, next((i for i in run if pos[i] != ADJ), run[0]), run[-1] + 1)[-1]
     owners = [i for i in run if text.word[i] & Word.POSSESSIVE]

@@ -122,7 +122,7 @@ def tag_before(text: Text, low: int, high: int) -> Tag | None:
     if source == start:
         return _tag(text, _nominal_after(text, source, high), source, high)
     actor = _actor(text, start, high) if text.shape[last] & (COLON | COMMA | DASH) else None
-    is_dropped = verbs and _may_drop_subject(text, verbs[0]) and text.shape[last] & COLON
+    is_dropped = verbs and _may_drop_subject(text, verbs[0]) and text.shape[last] & (COLON | COMMA)
     return actor or (Tag(verbs[0], -1, high) if is_dropped else None)
 
 
