@@ -1,5 +1,6 @@
 """The resolver's CPU time beside that of the rest of the pipeline, on the same texts."""
 
+import gc
 from collections import Counter, deque
 from collections.abc import Sequence
 from functools import partial
@@ -19,6 +20,7 @@ def warm_pipeline(model: str, pretrained: str | None) -> "Language":
     """Loaded and compiled, but it has seen none of the texts that it will be timed on."""
     nlp = load_pipeline(model, pretrained)
     nlp(WARM_UP)
+    gc.collect()  # or the collection that loading has made due would fall on one stage
     return nlp
 
 
