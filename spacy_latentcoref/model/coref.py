@@ -27,7 +27,7 @@ from spacy_latentcoref.mentions.spans import SpanChooser
 from spacy_latentcoref.mentions.stored import read_mentions
 from spacy_latentcoref.mentions.table import Mentions, describe
 from spacy_latentcoref.model.encoder.bounds import EncoderEdges
-from spacy_latentcoref.model.encoder.layer import prepared
+from spacy_latentcoref.model.encoder.layer import encoded_ahead, prepared
 from spacy_latentcoref.model.inheritance import inherit
 from spacy_latentcoref.model.migration import from_version_1
 from spacy_latentcoref.model.recipe import Blocks, Parts, build, complete
@@ -145,7 +145,10 @@ class CorefModel:
         of_mentions, shared = parts.features.for_mentions(mentions), dict[str, object]()
         mentions.tokens.forget_records()
         uses = cache(lambda: last_uses(parts.antecedents(mentions.table), len(mentions)))
-        for arcs in parts.antecedents(mentions.table):
+        runs = parts.antecedents(mentions.table)
+        if parts.encoder and not parts.tagger:  # which has read the text already
+            runs = encoded_ahead(parts.encoder, mentions, iter(runs))
+        for arcs in runs:
             of_arcs = parts.features.for_arcs(mentions, arcs)
             inputs = ScorerInput(of_mentions, arcs, of_arcs, shared, mentions, uses)
             clock("features")

@@ -25,7 +25,7 @@ from spacy_latentcoref.model.annotations import (
 )
 from spacy_latentcoref.model.coref import Clock, CorefModel, no_clock
 from spacy_latentcoref.model.encoder.batches import in_groups
-from spacy_latentcoref.model.encoder.settings import THREADS
+from spacy_latentcoref.model.encoder.threads import THREADS
 from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.util.storage import Bundle

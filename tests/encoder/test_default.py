@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from threading import get_ident
+from threading import active_count, get_ident
 
 import pytest
 import spacy
@@ -87,3 +87,19 @@ def test_threads_read_windows_side_by_side_with_the_same_result(component, parse
     assert len(seen - {get_ident()}) == 2
     with pytest.raises(ValueError, match="0 threads"):
         spacy.blank("en").add_pipe("latent_coref", config={"threads": 0})
+
+
+def test_threads_encode_a_long_docs_next_sections_and_end_with_it(component, parser, monkeypatch):
+    monkeypatch.setattr("spacy_latentcoref.model.encoder.layer.GROUP_TOKENS", 100)
+    monkeypatch.setattr("spacy_latentcoref.features.antecedents._RUN", 4000)
+    doc = parser(" ".join(own["text"] for own in small.records("dev")))
+    readers, read = [], PortableReader.__call__
+    monkeypatch.setattr(
+        PortableReader, "__call__", lambda *own: readers.append(get_ident()) or read(*own)
+    )
+    alone, sections, before = output(component(doc.copy())), len(readers), active_count()
+    monkeypatch.setattr(component, "threads", 2)
+    assert output(component(doc.copy())) == alone
+    assert len(readers) == 2 * sections > 6
+    assert get_ident() not in readers[sections + 1 :]
+    assert active_count() == before

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -30,8 +31,10 @@ from spacy_latentcoref.model.encoder.files import (
     check_extra,
 )
 from spacy_latentcoref.model.encoder.settings import EXPANSION, Settings
+from spacy_latentcoref.model.encoder.threads import THREADS, side_by_side
 from spacy_latentcoref.model.encoder.windows import Passage
 from spacy_latentcoref.model.scorers.parameters import Declared, declare, gradient, parameter
+from spacy_latentcoref.structures.arcs import Arcs
 from spacy_latentcoref.util.storage import Bundle
 
 Arrays = dict[str, np.ndarray]
@@ -99,9 +102,26 @@ def encoding_of(model: Model, mentions: Mentions, rows: slice) -> Encoding:
         return mentions.once("encoding", lambda own: (batch or batch_of(model, []))[doc])
     latest = mentions.once("section", lambda own: {})
     if latest.get("rows") != rows:
-        [encoding] = model.predict([Passage.around(doc, mentions.table["head"][rows])])
-        latest.update(rows=rows, encoding=encoding)
+        latest.update(rows=rows, encoding=model.predict([_section(mentions, rows)])[0])
     return latest["encoding"]
+
+
+def encoded_ahead(model: Model, mentions: Mentions, runs: Iterator[Arcs]) -> Iterator[Arcs]:
+    """The same runs. While one of a long Doc is scored, threads encode the sections of the next."""
+    if THREADS.get() < 2 or is_held_whole(mentions.doc):
+        yield from runs
+        return
+    # The first goes alone, so that the encoder is loaded once.
+    yield from islice(runs, 1)
+    sections = ((arcs, _section(mentions, arcs.rows)) for arcs in runs)
+    encoded = side_by_side(lambda own: (own[0], *model.predict([own[1]])), sections, THREADS.get())
+    for arcs, encoding in encoded:
+        mentions.once("section", lambda own: {}).update(rows=arcs.rows, encoding=encoding)
+        yield arcs
+
+
+def _section(mentions: Mentions, rows: slice) -> Passage:
+    return Passage.around(mentions.doc, mentions.table["head"][rows])
 
 
 class Encoder:

@@ -6,9 +6,7 @@ another's result, and a forked process misses no pool of threads.
 
 import json
 import os
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -16,8 +14,9 @@ import numpy as np
 
 from spacy_latentcoref.errors import blaming
 from spacy_latentcoref.model.encoder.encoding import FLOOR, MOST, REACH, Encoding
-from spacy_latentcoref.model.encoder.settings import THREADS, Settings
+from spacy_latentcoref.model.encoder.settings import Settings
 from spacy_latentcoref.model.encoder.subwords import Subwords
+from spacy_latentcoref.model.encoder.threads import THREADS, side_by_side
 from spacy_latentcoref.model.encoder.windows import Passage, Window, windows
 from spacy_latentcoref.util.jit import jit_vectorised, lanes
 from spacy_latentcoref.util.storage import Bundle, damaged
@@ -74,9 +73,9 @@ class PortableReader:
         parts: Iterator[tuple[np.ndarray, np.ndarray]]
         if any(passage.find_anchors for passage in passages):
             # A window needs the anchors that were found in the one before it.
-            parts = map(self._read, every, _mapped(self._run, every, threads))
+            parts = map(self._read, every, side_by_side(self._run, every, threads))
         else:
-            parts = _mapped(lambda window: self._read(window, self._run(window)), every, threads)
+            parts = side_by_side(lambda own: self._read(own, self._run(own)), every, threads)
         done = iter(list(parts))
         return [
             passage.joined(list(islice(done, len(own))), self.settings)
@@ -119,19 +118,6 @@ class PortableReader:
         if "words" not in self.arrays:
             return {"ids": ids}
         return {"words": self.arrays["words"][ids] * self.arrays["units"][ids, None]}
-
-
-def _mapped(run: Callable[[Window], Any], own: list[Window], threads: int) -> Iterator[Any]:
-    """In order, and only a few windows ahead, since their attention is large."""
-    if threads < 2:
-        yield from map(run, own)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        running = deque(pool.submit(run, window) for window in own[:threads])
-        for window in own[threads:]:
-            running.append(pool.submit(run, window))
-            yield running.popleft().result()
-        yield from (each.result() for each in running)
 
 
 def _subwords_of(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,5 @@
 """Which encoder is used, and how. It is all stated, so that weights open without their encoder."""
 
-from contextvars import ContextVar
 from dataclasses import dataclass
 
 from spacy_latentcoref.model.encoder.encoding import Selection
@@ -16,8 +15,6 @@ PROJECTIONS = {
 }
 # The feed-forward part of a layer is this many times as wide as the rest.
 EXPANSION = 4
-# How many windows are read side by side. It is the component's setting, and readers are shared.
-THREADS: ContextVar[int] = ContextVar("threads", default=1)
 
 
 @dataclass(frozen=True)
