@@ -38,6 +38,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(
         ("grammatical_gender", "plural_has_gender", "common_gender", "close_appositions"), _FLAG
     ),
+    "adjectives_follow": _FLAG,
     **dict.fromkeys(("never_mentions", "homographs", "modal_names"), _WORDS),
     **dict.fromkeys((*_CLASSES, *_AFFIXES), _TABLE),
 }

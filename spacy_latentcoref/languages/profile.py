@@ -88,6 +88,7 @@ class Profile:
         # True where nouns that the tagger calls masculine or feminine take one pronoun.
         self.common_gender: bool = data.get("common_gender", False)
         self.close_appositions: bool = data.get("close_appositions", False)
+        self.adjectives_follow: bool = data.get("adjectives_follow", False)
         self.modal_names = set(map(symbol, data.get("modal_names", "").split()))
         self.ignored = str.maketrans("", "", data.get("ignored_characters", ""))
         self.prefixes, self.suffixes = (

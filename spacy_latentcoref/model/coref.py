@@ -34,6 +34,7 @@ from spacy_latentcoref.model.recipe import Blocks, Parts, build, complete
 from spacy_latentcoref.model.scorers.confidence import Calibration
 from spacy_latentcoref.model.scorers.parameters import parameters_of, set_parameters
 from spacy_latentcoref.model.scorers.reliability import Reliability
+from spacy_latentcoref.model.tagger.edges import with_adjectives
 from spacy_latentcoref.model.tagger.mentions import tagged_mentions
 from spacy_latentcoref.structures.arcs import Links, ScoredArcs, last_uses
 from spacy_latentcoref.syntax.forest import TreeSource
@@ -132,6 +133,8 @@ class CorefModel:
         if edges := self._edges_for(mentions):
             rows = np.arange(len(mentions)) if wanted is None else np.unique(wanted)
             return [(start, end) for start, end in edges.ranges(mentions, rows).tolist()]
+        if self.parts.tagger and not mentions.is_supplied:
+            return with_adjectives(mentions)
         return mentions.spans.ranges()
 
     def _edges_for(self, mentions: Mentions) -> EncoderEdges | None:

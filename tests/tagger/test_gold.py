@@ -56,3 +56,14 @@ def test_without_a_parse_only_what_the_labels_say_is_taught():
     assert said["ayudarla"][tags.ATTACHED] == [tags.FILLED]
     assert said["canta"] == [[0, 1, 2, 3], [0, 1], [tags.EMPTY], [0, 1]]
     assert labelled(all_dropped=True)["canta"][tags.DROPPED] == [tags.EMPTY]
+
+
+def test_a_label_that_runs_over_adjectives_teaches_the_same_phrase_as_one_that_does_not():
+    record = {"text": "Los bancos centrales suben sus tipos", "lang": "es", "empty": []}
+    entity = {"names": [[0, 20]], "pronouns": [[27, 30]], "dropped": []}
+    nlp = spacy.blank("es")
+    (document,) = documents_of([record | {"entities": [entity]}], nlp)
+    doc = to_doc(document, nlp.vocab, annotations=False)
+    for token, pos in zip(doc, "DET NOUN ADJ VERB DET NOUN".split(), strict=True):
+        token.pos_ = pos
+    assert {doc[a : b + 1].text for a, b, _, _ in gold_of(doc).found} == {"Los bancos", "sus"}

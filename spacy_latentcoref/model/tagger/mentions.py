@@ -3,7 +3,6 @@ a Doc gets the same result with a parse as without one."""
 
 import numpy as np
 from spacy.parts_of_speech import ADP, DET, NOUN, PRON, PROPN, SPACE
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from thinc.api import Model
 
@@ -15,12 +14,12 @@ from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.stored import supplied_ranges
 from spacy_latentcoref.mentions.table import Mentions, describe
 from spacy_latentcoref.model.tagger import network, tags
+from spacy_latentcoref.model.tagger.edges import STOPS
 from spacy_latentcoref.model.tagger.reading import FOUND, Tagged, read
 from spacy_latentcoref.syntax.tokens import ENTITY_BEGIN, ENTITY_INSIDE, Tokens
-from spacy_latentcoref.util.symbols import SymbolTable, symbols
+from spacy_latentcoref.util.symbols import symbols
 
 _POS_OF_VALUE = np.array([0, PROPN, NOUN, PRON])
-_STOPS = SymbolTable(dict.fromkeys(Sentencizer.default_punct_chars, 1))
 
 
 def tagged_mentions(
@@ -89,7 +88,7 @@ def _retagged(tokens: Tokens, likeliest: np.ndarray, found: np.ndarray) -> Token
 
 def _sentences(tokens: Tokens) -> np.ndarray:
     """One starts at the first word after a stop or a blank line."""
-    stops = ((_STOPS(tokens.orth) > 0) | network.breaks_in(tokens)).cumsum()
+    stops = ((STOPS(tokens.orth) > 0) | network.breaks_in(tokens)).cumsum()
     words = np.flatnonzero((tokens.is_punct | tokens.is_space) == 0)
     starts = np.zeros(len(tokens), np.int64)
     starts[words[1:]] = np.diff(stops[words]) > 0

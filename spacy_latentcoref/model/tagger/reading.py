@@ -15,6 +15,7 @@ from spacy_latentcoref.model.encoder.encoding import Encoding
 from spacy_latentcoref.model.encoder.kept import Kept
 from spacy_latentcoref.model.encoder.windows import Passage
 from spacy_latentcoref.model.tagger import network, tags
+from spacy_latentcoref.model.tagger.edges import fragments_among
 from spacy_latentcoref.syntax.tokens import Tokens
 
 # For each slot, the least probability of a mention. A needless phrase merely stays unlinked, while
@@ -44,6 +45,7 @@ class Reading:
         passage.anchors, passage.find_anchors = anchors - passage.first, self._mark
         self.outputs = np.zeros((len(passage.words), network.N_OUTPUTS), np.float32)
         self.filled = np.zeros((len(passage.words), len(tags.SLOTS)), bool)
+        self.chances = np.zeros(self.filled.shape, np.float32)
         self.is_space = tokens.is_space[self.rows] > 0
         self.breaks = network.breaks_in(tokens, self.rows)
 
@@ -53,8 +55,8 @@ class Reading:
         outputs = self.tagger.predict(network.inputs_of(self.tokens, first, states))
         empty = [softmax(outputs[:, tags.columns(slot)], 1)[:, tags.EMPTY] for slot in tags.SLOTS]
         is_own = (self.own.start <= places) & (places < self.own.stop) & ~self.is_space[rows]
-        self.outputs[rows] = outputs
-        self.filled[rows] = (1 - np.stack(empty, axis=1) >= _LEAST) & is_own[:, None]
+        self.outputs[rows], self.chances[rows] = outputs, 1 - np.stack(empty, axis=1)
+        self.filled[rows] = (self.chances[rows] >= _LEAST) & is_own[:, None]
         return places[self.filled[rows].any(axis=1)]
 
     def likeliest(self) -> np.ndarray:
@@ -72,12 +74,13 @@ class Reading:
         heads, slots = filled.nonzero()
         own = np.zeros(len(heads), FOUND)
         own["start"] = own["head"] = heads + first
-        own["slot"] = slots
+        own["slot"], own["value"] = slots, np.where(slots == tags.PHRASE, values[heads], tags.EMPTY)
         for slot in (tags.PHRASE, tags.COORDINATION):
             ends = heads[slots == slot]
             scores, _ = self.first_token_scores(self.tagger, self.outputs, slot, ends)
             own["start"][slots == slot] -= scores.argmax(axis=1)
-        both = np.concatenate([known, own])
+        fragments = fragments_among(own, self.chances[heads, slots], self.tokens)
+        both = np.concatenate([known, own[~fragments]])
         is_open = (both["value"] == tags.EMPTY) & (both["slot"] == tags.PHRASE)
         both["value"][is_open] = values[both["head"][is_open] - first]
         return both

@@ -5,7 +5,7 @@ the other noun phrases end. Where neither tells, every value is allowed.
 """
 
 import numpy as np
-from spacy.parts_of_speech import AUX, CCONJ, DET, NOUN, NUM, PRON, PROPN, VERB
+from spacy.parts_of_speech import ADJ, AUX, CCONJ, DET, NOUN, NUM, PRON, PROPN, VERB
 from spacy.tokens import Doc
 
 from spacy_latentcoref.corpora.docs import clusters_of
@@ -77,6 +77,7 @@ class Gold:
             return [(start, end - 1, slot, tags.PRONOUN)]
         inside = range(start, end)
         if self.marks.pronouns is not None or not tokens.dep.any():
+            end = self._without_adjectives(start, end)
             is_joined = (tokens.pos[start:end] == CCONJ) & (tokens.entity_type[start:end] == 0)
             value = self.parsed[end - 1] if self.parsed[end - 1] != tags.PRONOUN else tags.EMPTY
             return [(start, end - 1, tags.COORDINATION if is_joined.any() else slot, value)]
@@ -97,6 +98,13 @@ class Gold:
                     i -= 1
                 found.append((i, self._end_of(i, end), slot, tags.NAME))
         return found
+
+    def _without_adjectives(self, start: int, end: int) -> int:
+        """Some labels have those after the head and some do not. They are added again in use."""
+        last = end - 1
+        while last > start and self.tokens.pos[last] == ADJ and not self.tokens.entity_type[last]:
+            last -= 1
+        return last + 1 if self.parsed[last] == tags.NOUN else end
 
     def _end_of(self, head: int, end: int) -> int:
         is_open = self.tokens.pos[head] in (NOUN, PROPN) or self.tokens.entity_type[head]
