@@ -21,7 +21,8 @@ _COMMAS = frozenset(",，،")
 
 def tagged_speaker(text: Evidence, chains: Chains) -> None:
     """The "I" of a quotation is whoever its speech tag names."""
-    talk, said, parties = text.once(Talk), text.once(_singulars), {}
+    talk, said = text.once(Talk), text.once(_singulars)
+    parties: dict[int, int] = {}
     for run, speaker, is_tagged in zip(talk.runs, talk.speakers, talk.is_tagged, strict=True):
         if is_tagged:
             parties |= {j: speaker for turn in run for j in said[turn, codes.FIRST]}

@@ -19,6 +19,11 @@ from spacy_latentcoref.languages.profile import PRONOUN_KINDS, Profile, get_prof
 NOTHING = "(?!)"
 # In characters: what a rule sees on each side, and the longest name that is put in place.
 _WINDOW, _LONGEST = 60, 60
+# In tokens.
+_LONGEST_COMPLEMENT = 9
+_PAIRS = ('""', "“”", "„“", "«»", "「」", "『』", "《》", "〈〉", "()", "（）")
+_MARKS = frozenset("".join(_PAIRS))
+_SENTENCE_END = r"\b[^\W\dA-Z]{4,}\.\s|。"
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,9 @@ class Rules:
     first_words: Sequence[tuple[str, str]] = ()
     own_article: str = NOTHING  # names whose article has a capital anywhere: "El Salvador"
     elision: tuple[str, str] = (NOTHING, "")  # of that word, before the next
+    # Without a parse a phrase ends at its head. From that word on, past "\0": what tells which one.
+    complement: str = NOTHING
+    nameless: str = NOTHING  # found in a phrase that names nothing
     # How a name starts that can stand alone although it is not proper, and how a plural starts.
     definite: str = NOTHING
     plural: str = NOTHING
@@ -121,16 +129,37 @@ class GeneralGrammar:
         return False
 
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
+        tokens = phrase.tokens
+        if not tokens[-1].has_dep():
+            span = tokens[0].doc[tokens[0].i : tokens[-1].i + 1]
+            if re.search(f"{self.rules.nameless}|{_SENTENCE_END}", span.text):
+                return None
+            tokens = _with_paired_marks(tokens if phrase.proper else self._completed(tokens))
+        return self.first_word(phrase._replace(tokens=tokens))
+
+    def first_word(self, phrase: Phrase) -> tuple[str, Sequence[Token]]:
+        """What to write in place of the phrase's start, and the tokens that follow that."""
         first, *rest = phrase.tokens
         is_own = first.is_title and not Context(first.doc).opens_sentence(first)
         if is_own or re.match(self.rules.own_article, first.doc[first.i : first.i + 2].text):
             return "", phrase.tokens
+        second = rest[0].text if rest else ""
         for pattern, word in self.rules.first_words:
-            if rest and (match := re.match(f"(?:{pattern})(?=\0)", f"{first.lower_}\0{rest[0]}")):
-                words = match.expand(word) + first.whitespace_ + rest[0].text
-                words = re.sub(*self.rules.elision, words)
-                return (match.expand(word), rest) if " " in words else (words, rest[1:])
+            if match := re.match(f"(?:{pattern})(?=\0)", f"{first.lower_}\0{second}"):
+                words = re.sub(*self.rules.elision, match.expand(word) + first.whitespace_ + second)
+                return (
+                    (words, rest[1:]) if rest and " " not in words else (match.expand(word), rest)
+                )
         return "", phrase.tokens
+
+    def _completed(self, tokens: list[Token]) -> list[Token]:
+        last = tokens[-1]
+        following = last.doc[last.i + 1 : last.i + 1 + _LONGEST_COMPLEMENT]
+        text = f"{last.text}\0{last.whitespace_}{following.text_with_ws}"
+        match = re.match(self.rules.complement, text)
+        end = last.idx + match.end() - 1 if match else 0
+        added = [token for token in following if token.idx < end]
+        return tokens + added if added and end_of(added[-1]) == end else tokens
 
     def enumerate(self, names: list[str]) -> str:
         return self.rules.conjunction.join([self.rules.separator.join(names[:-1]), names[-1]])
@@ -211,6 +240,20 @@ class GeneralGrammar:
                 start -= len(before) - match.start()
                 return Change(start, end, match.expand(joined) + both[match.end() :])
         return Change(start, end, text)
+
+
+def _with_paired_marks(tokens: list[Token]) -> list[Token]:
+    """With the partner of a lone quotation mark or bracket if that stands next to them, and else
+    without the marks."""
+    doc, start, end = tokens[0].doc, tokens[0].i, tokens[-1].i + 1
+    before, after = list(doc[max(start - 1, 0) : start]), list(doc[end : end + 1])
+    for own in (tokens, tokens + after, before + tokens):
+        marks = "".join(token.text for token in own if token.text in _MARKS)
+        for pair in _PAIRS * 2:
+            marks = marks.replace(pair, "")
+        if not marks:
+            return own
+    return [token for token in tokens if token.text not in _MARKS] or tokens
 
 
 def _ends_in(pattern: str, text: str) -> re.Match[str] | None:

@@ -1,7 +1,6 @@
 """Decides which mentions of a document to rewrite."""
 
 import re
-from dataclasses import replace
 
 from spacy_latentcoref.entities.record.clusters import Cluster, Mention, text_order
 from spacy_latentcoref.entities.record.naming import Entity, Namer, Naming
@@ -16,6 +15,10 @@ from spacy_latentcoref.text.facts import DocFacts
 DEFAULT_THRESHOLD = 0.3
 # In tokens: how near a name makes a clitic that doubles it plain enough, and the longest aside.
 _DOUBLED, _REACH = 3, 60
+# In tokens: how soon after its name a verb needs no subject, as in "told Ana to come".
+_CONTROLLED = 5
+# A possessive that opens an apposition is not the name's before it: "Eric Chu, her rival,".
+_APPOSED = re.compile(r", \w+(?: [\w-]+){1,3}[,.]")
 # Between a phrase that opens its sentence and a pronoun that only takes it up.
 _ASIDE = re.compile(r"(?:[(（][^()（）]*[)）])?\s?[,،]?")
 
@@ -61,9 +64,7 @@ class Rewriter:
     def naming(self, mention: Mention) -> Naming | None:
         """The name that is sure enough for this mention, if any."""
         naming = self.namer.name(self.namer.entities[mention], mention.head)
-        if naming is None or self.confidence(mention, naming) < self.threshold:
-            return None
-        return replace(naming, name=self.grammar.cite(naming.name))
+        return naming if naming and self.confidence(mention, naming) >= self.threshold else None
 
     def confidence(self, mention: Mention, naming: Naming) -> float:
         """The probability that this name is right for the mention."""
@@ -99,14 +100,20 @@ class Rewriter:
         """Whether an anaphor only takes up a subject, or doubles a phrase right beside it."""
         if mention.type == "dropped" and follows_own_subject:
             return True
-        if not mention.is_pronoun or (mention.type == "pronoun" and self._owns(mention)):
+        if not mention.is_pronoun:
             return False
         span = mention.span
+        if mention.type == "pronoun" and self._owns(mention):
+            ends = (other.span.end_char for other in mention.neighbours() if other.is_nominal)
+            comma = span.start_char - len(", ")
+            return comma in ends and bool(_APPOSED.match(self.source.text, comma))
         for other in mention.neighbours():
             first, second = sorted((span, other.span), key=lambda one: one.start)
             between = self.source.doc[first.end : second.start]
             if other.is_nominal and first.end <= second.start:
-                if len(between) <= _DOUBLED * (other.span == second) and all(map(is_word, between)):
+                is_dropped = mention.type == "dropped"
+                most = _DOUBLED if other.span == second else _CONTROLLED * is_dropped
+                if len(between) <= most and all(map(is_word, between)):
                     return True
                 if self.source.opens_sentence(first[0]) and _ASIDE.fullmatch(between[:_REACH].text):
                     return True

@@ -15,7 +15,7 @@ from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.output.view import CorefView
 
 TYPES = {"n": "name", "c": "noun", "p": "pronoun", "a": "attached", "d": "dropped"}
-MARK = re.compile(r"\{([ncpad])(\d?) (.*?)\}")
+MARK = re.compile(r"\{([ncpad])(\d?) (.*?)\}", re.DOTALL)
 
 
 def view_of(lang, marked):
@@ -52,6 +52,20 @@ CASES = {
         ("{c La carta} está lista. Voy a {a enviarla}.", "Voy a enviarla [la carta]."),
         ("Yo {p le} di pan a {n Marta}.", "Yo le di pan a Marta."),
         ("{n Marta} llegó. {p Se} lavó y {p yo} no.", "Se lavó y yo no."),
+        (
+            "Caen {c las bolsas} asiáticas. {d Pierden} valor.",
+            "Las bolsas asiáticas pierden valor.",
+        ),
+        ("Habló {c el alcalde} de Lugo. {d Pidió} agua.", "El alcalde de Lugo pidió agua."),
+        ("{c El alcalde} explica poco. {d Pidió} agua.", "El alcalde pidió agua."),
+        ("{c Un hombre} contrario a todo vino. {d Pidió} agua.", "El hombre pidió agua."),
+        ("{n Varón} de 45 años. {d Tiene} fiebre.", "El varón tiene fiebre."),
+        ("{n Paciente} de 45 años. {d Tiene} fiebre.", "Tiene [paciente] fiebre."),
+        ("{c Muchos padres} aman a {p sus} hijos.", "sus [muchos padres] hijos."),
+        (
+            "{c2 El juez} pidió a {c los vecinos} que no {d gritaran} más. {d2 Salió} ya.",
+            "que no gritaran más. El juez salió ya.",
+        ),
     ],
     "fr": [
         ("{n Marie} arrive. {p Elle} rit.", "Marie rit."),
@@ -67,6 +81,15 @@ CASES = {
         ("{n Paul} arrive. Où va-t{p -il} ?", "Où va-t-il [Paul] ?"),
         ("{n Paul} arrive. Je {p l'}ai vu.", "Je l'ai [Paul] vu."),
         ("{c Le chat}, {p il} dort.", "Le chat, il dort."),
+        ("{c Les hommes} politiques parlent. {p Ils} mentent.", "Les hommes politiques mentent."),
+        ("{c La mère} de Paul Roy parle. {p Elle} rit.", "La mère de Paul Roy rit."),
+        ("{c Le maire} explique tout. {p Il} rit.", "Le maire rit."),
+        ("{c Deux hommes} entrent. {p Ils} rient.", "Les deux hommes rient."),
+        ("Voici {c un œuf}. {p Il} est frais.", "L'œuf est frais."),
+        ("{n Paul Roy}, {p son} grand rival, gagne.", "son grand rival, gagne."),
+        ("{n Paul}, {p son} frère et leur mère partent.", "son [Paul] frère et leur mère partent."),
+        ("{c Le coq vit le chat. Il salua le chien}. {p Il} rit.", "Il rit."),
+        ("{n Paul\nRoy} arrive. {p Il} rit.", "Paul Roy rit."),
     ],
     "de": [
         ("{c Die Ärztin} kam. Dann lachte {p sie}.", "Dann lachte die Ärztin."),
@@ -83,6 +106,18 @@ CASES = {
         ("{c Das Wort} fiel. {p Es} ist egal, ob.", "Es [das Wort] ist egal, ob."),
         ("{n Tom} kam. Ich half {p ihm}.", "Ich half ihm [Tom]."),
         ("{n Tom} kam. Da freut {p sich} jemand.", "Da freut sich jemand."),
+        ("Er liegt bei {c der Bank}. {p Ihr} Tresor hält.", "Ihr [die Bank] Tresor hält."),
+        ("Da kam {c der Vorstand}. {p Ihr} Plan hält.", "Ihr [der Vorstand] Plan hält."),
+        (
+            "Das Ende {c der Großen Koalition} kam. {p Sie} zerbrach.",
+            "Die Große Koalition zerbrach.",
+        ),
+        ("Ich traf {c den Bäcker} und {p seine} Frau.", "seine [der Bäcker] Frau."),
+        ("Ich half {c den Kindern} und {p ihren} Eltern.", "ihren [den Kindern] Eltern."),
+        ("Ich las Kant. {n Kants} Werk ist groß. {p Er} schrieb viel.", "Kant schrieb viel."),
+        ("Das Leben {n Jesu} endete. {p Er} starb jung.", "Er [Jesus] starb jung."),
+        ("{c Diese Regierung} sagt, dass {p sie} spart.", "dass diese Regierung spart."),
+        ("{c Viele Leute} kommen. Ich helfe {p ihnen}.", "ihnen [viele Leute]."),
     ],
     "zh": [
         ("{n 小明}来了。{p 他}很高兴。", "小明很高兴。"),
@@ -99,6 +134,12 @@ CASES = {
         ("{n 李娜}是作家。但后来在上海{d 工}作。", "但李娜后来在上海工作。"),
         ("{n 李娜}是作家。那本书被{d 禁}。", "[李娜]那本书被禁。"),
         ("{n 李娜}是作家，{d 毕}业于北京大学。", "李娜是作家，毕业于北京大学。"),
+        ("{c 海豹}很多。{p 牠们}吃鱼。", "海豹吃鱼。"),
+        ("{n 高英}来了。{p 其}弟高明没来。", "高英之弟高明没来。"),
+        ("{n 高英}来了。{p 其}弟弟没来。", "高英的弟弟没来。"),
+        ("{n 高英}来了。{p 其}妻子没来。", "高英的妻子没来。"),
+        ("{n 伊}醒了。{d 觉}得冷。", "。觉得冷。"),
+        ("他读了《{n 家》}。{p 它}很长。", "《家》很长。"),
     ],
     "ar": [
         ("وصل {n أحمد}. {d ولد} في مصر.", "ولد أحمد في مصر."),
@@ -112,6 +153,17 @@ CASES = {
         ("وصل {n أحمد}. قرأت {a كتابه} أمس.", "قرأت كتابه [أحمد] أمس."),
         ("{n أحمد} (1950) {p هو} كاتب.", "أحمد (1950) هو كاتب."),
         ("وصل {n أحمد}. رأيت الرجل {p وهو} يضحك.", "رأيت الرجل وهو [أحمد] يضحك."),
+        ("نجح {c أبناء} الشيخ. زاد {a مالهم} كثيرا.", "مالهم [أبناء الشيخ] كثيرا."),
+        ("قامت {c الدولة} الصفوية. {d حكمت} طويلا.", "حكمت الدولة الصفوية طويلا."),
+        ("زارت {c الملكة} الجمعية. {d قالت} كلمة.", "قالت الملكة كلمة."),
+        ("خصها {c بموقع} جميل لا مثيل {a له}.", "له [موقع]."),
+        ("زرت {c بستانا} جميلا لا مثيل {a له}.", "له [بستانا]."),
+        ("بحر مرمرة {n وبحر إيجة} جميلان. زاد {a عمقه}.", "عمقه [بحر إيجة]."),
+        ("رأيت {c رجلًا} هناك. {d قال} كلمة.", "قال الرجل كلمة."),
+        ("رأيت {n أبا الحارثِ} هناك. {d قال} كلمة.", "قال أبو الحارث كلمة."),
+        ('أعجب {n الشيخ "صفي الدين}" بنا. جاء {a ابنه}.', 'ابنه [الشيخ "صفي الدين"].'),
+        ("أخذ {c كل ما} رأى ثم {a باعه}.", "باعه."),
+        ("وصل {n أحمد}. {d متزوج} منذ عام.", "متزوج [أحمد] منذ عام."),
     ],
     "ru": [("{n Иван} пришёл. {p Он} устал.", "Он [Иван] устал.")],
 }
@@ -128,6 +180,17 @@ def test_brackets_name_every_anaphor_and_keep_every_word():
     assert (
         view.resolve(brackets=True).text == "Marta llegó y pidió [Marta] agua. Ella [Marta] sonrió."
     )
+
+
+@pytest.mark.parametrize(
+    ("lang", "marked", "name"),
+    [
+        ("de", "Ich sah {c den Hund}. {p Er} bellte.", "der Hund"),
+        ("ar", "جاء علي {n وسمير}. ثم جلس {n سمير}.", "سمير"),
+    ],
+)
+def test_a_cluster_has_the_name_that_is_written(lang, marked, name):
+    assert view_of(lang, marked).clusters[0].name == name
 
 
 def test_a_chunk_gives_a_verb_its_subject():

@@ -73,6 +73,8 @@ class Namer:
             voice = self.source.voice(place)
         if (entity, voice, owns) not in self._namings:
             naming = self._name(entity, voice, (), owns)
+            if naming:
+                naming.name = self.grammar.cite(naming.name)
             is_vague = naming and self._is_vague(naming.name.phrase, entity)
             self._namings[entity, voice, owns] = None if is_vague else naming
         return self._namings[entity, voice, owns]

@@ -21,20 +21,49 @@ _SURE_PREFIX = re.compile(
     f"(?:(?:و{_MARKS}?ب?|ب){_MARKS}?(?=ال\\w{{2}})|و(?=[أإآ]))"
 )
 _TO_THE = re.compile(f"و?ل{_MARKS}?ل(?=\\w{{3}})")
+# No root starts as these words would, if their first letter were its own.
+_NOUN_PREFIX = re.compile(
+    "(?!لم[سحعب]|ومي?ض|بترول|وتير|ببغ|بتول|لآل|بمب|فال[حس]$|وتد|وتر|لتر)"
+    r"(?:[وف]?[بل](?=[مإأ]\w{2}|ت\w{3}|است)|و(?=م\w{2}|ت\w{3}|است)|[وف]?ب(?=ب\w{2})|[فك](?=ال\w{3}))"
+)
+# Nouns that open many names and phrases.
+_OPENERS = (
+    "شركة|مدينة|دولة|قرية|جزيرة|بلدة?|بحر|نهر|جبل|قصر|بيت|دار|جامعة|حزب|نادي|فريق|جيش|حكومة|وزارة"
+    "|رئيس|وزير|عائلة|قبيلة|بن[وي]|شعب|جماعة|حركة|هيئة|لجنة|قوات|رجل|امرأة|ابنة?|كتاب|فيلم|رواية"
+    "|صحيفة|قناة|نظام|فيروس|عدد|سيارة|سفينة"
+)
+_OPENER_PREFIX = re.compile(f"[وف]?[بل]?(?=(?:{_OPENERS})$)")
+# An indefinite accusative, and any other case that a vowel mark shows.
+_ACCUSATIVE, _CASE = re.compile("(?:\u064bا|ا\u064b)$"), re.compile("[\u064b-\u0650]+(?!\\S)")
+_FATHER = re.compile(r"\bأبا(?= \w)")
 _MOST_MENTIONS = 50
 
 # Elsewhere it is a copula, or opens a clause of circumstance. Before a definite word or a relative,
 # a name would read as one phrase with it.
 _OPENS_SENTENCE = r"(?:^|[.!؟\n])\s*[وف]?"
 _PLURAL_VERB = r"\w+(?:وا|[^ك]ون|تا|(?:و|ون)ه[امن]?)|[وف]?[يت]\w{2,}ان|\w{3,}ا(?<!ها)"
+_PARTICIPLE = r"و?(?:مت\w{3}|م\w\wو\w)ة?"
+_RELATIVE = r"ال(?:ذي|تي|ذين|ل[اذتو]\w+ن|لاتي|لواتي|آن|يوم|ى|ا)\b"
+_NO_ADJECTIVE = "ال(?:جمعي|عملي|قضي|جمهوري|كلي|اتفاقي|مسؤولي|حري|قري|أغني|شخصي|هدي|\\w+اي)ة"
 
 RULES = Rules(
     pronouns=[Place("هو|هي|هم", before=_OPENS_SENTENCE, after=r" (?!ال|من |ما )\w")],
-    subjects=[Place(rf"(?!(?:{_PLURAL_VERB})$)\w+", not_before=r"\b[وف]?ال(?:ذي|تي) (?:\w{2} )?")],
+    subjects=[
+        Place(
+            rf"(?!(?:{_PLURAL_VERB}|{_PARTICIPLE})$)\w+",
+            not_before=r"\b[وف]?ال(?:ذي|تي) (?:\w{2} )?",
+        )
+    ],
     subject_follows=True,
+    # A noun without an article, and its genitive; or a feminine with one, and its adjective.
+    complement=(
+        rf"(?!\w{{0,2}}ال|و?لل|\S*(?:[\u064b-\u064d]|[اه]|هم)\x00)\S+\x00 (?!{_RELATIVE})ال\S*\w"
+        rf"|\w{{0,2}}ال\w+(?:ة|ات)\x00 (?!{_NO_ADJECTIVE})ال\w+ية\b"
+    ),
+    nameless=r"(?:^| )[وف]?(?:[بل]?(?:ما|من|كل)|مما|أنا|اثن(?:ين|ان)|قليلون|كثيرون)$",
     definite=r"ال|\S+ ال",
     # Forms that are not nominative, and a noun with a pronoun of its own.
-    unfit=r"[،؛:\"]|^(?:ال\w{3,}ين|أب[اي]|أخ[اي]|ذ[اي]|\w+(?:ته|ها|هم|يه))\b|[\u064b\u064d\u064e\u0650](?!\w)",
+    unfit=r"[،؛:\"]|^(?:ال\w{3,}ين|أب[اي]|أخ[اي]|ذ[اي]|\w+(?:ته|ها|هم|يه))\b",
     conjunction=" و",
     separator=" و",
 )
@@ -46,12 +75,18 @@ class ArabicGrammar(GeneralGrammar):
         length = prefix.end() if prefix else 0
         return token.idx + length, token.text[length:]
 
-    def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
+    def first_word(self, phrase: Phrase) -> tuple[str, Sequence[Token]]:
         first, *rest = phrase.tokens
-        if to_the := _TO_THE.match(first.text):
-            return "ال" + first.text[to_the.end() :], rest
-        prefix = _SURE_PREFIX.match(first.text)
-        return (first.text[prefix.end() :], rest) if prefix else ("", phrase.tokens)
+        word = first.text
+        if to_the := _TO_THE.match(word):
+            return "ال" + word[to_the.end() :], rest
+        # A foreign name may start in any way.
+        patterns = (_SURE_PREFIX, _OPENER_PREFIX, *[_NOUN_PREFIX] * (not phrase.proper))
+        if prefix := next(filter(None, (own.match(word) for own in patterns)), None):
+            word = word[prefix.end() :]
+        if _ACCUSATIVE.search(word) and not (rest or phrase.proper):
+            word = "ال" + _ACCUSATIVE.sub("", word)
+        return ("", phrase.tokens) if word == first.text else (word, rest)
 
     def cite(self, name: Name) -> Name:
         first, space, rest = name.text.partition(" ")
@@ -60,7 +95,8 @@ class ArabicGrammar(GeneralGrammar):
             words = _words_of(name)
             shorter = (first[cut:] for cut in range(prefix.end(), 0, -1))
             first = next((word for word in shorter if len(word) > 2 and word in words), first)
-        return name._replace(text=first + space + rest)
+        text = _CASE.sub("", _ACCUSATIVE.sub("", first) + space + rest)
+        return name._replace(text=_FATHER.sub("أبو", text))
 
     def stands_alone(self, name: Name, source: Context) -> bool:
         """Not if its first letter may still be a prefix."""

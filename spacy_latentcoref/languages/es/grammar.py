@@ -23,6 +23,13 @@ _LEAD = (
 # A question puts its subject last, and so does a speech tag.
 _INVERTS = r"(?:¿[^?]*|[\"”»,]{2} ?|[—–] ?|[?!][\"”»]?,? (?-i:(?=[a-z]|\Z)))(?:\w{2,3} ){0,2}"
 _NOT_FINITE = r"\w*(?:[aeií]r|ndo)(?:se|me|te|nos|l[aeo]s?)*|\w*(?:[ai]d[oa]|ch[oa]|[lrsei]t[oa])s"
+# Adjectives that say of which kind, known by their endings. Of those in -a, most may be verbs.
+_ADJECTIVE = (
+    r" (?!(?:después|además|través|igual|cuales|temprano|varios|varias)\b)[a-zñáéíóú]{3,}"
+    r"(?:al|ales|és|eses|enses?|(?:ic|an|iv|ari|e|nom)(?:os?|as)|(?<=[áéíóú]\w)ica|(?<=[áéíóú]\w\w)ica"
+    r"|(?:ic|ri|li)ana|ncesa|glesa|pea|(?<![sn]s)ista|istas)\b(?! (?:al?|para|que)\b)"
+)
+_OF_NAME = r" (?:de(?: l[ao]s?)?|del)(?: [A-ZÁÉÍÓÚ][\w-]+)+"
 
 
 def _pronoun(word: str, name: str, plural: bool) -> Place:
@@ -45,20 +52,25 @@ RULES = Rules(
     ],
     subjects=[_subject(r"\w+n", plural=True), _subject(r"\w*[^n]", plural=False)],
     first_words=[
-        ("un|del|al", "el"),
-        ("una", "la"),
-        ("unos|varios|algunos", "los"),
-        ("unas|varias|algunas", "las"),
+        ("(?:un|del|al)(?!\0$)", "el"),
+        ("una(?!\0$)", "la"),
+        ("(?:unos|varios|algunos)(?!\0$)", "los"),
+        ("(?:unas|varias|algunas)(?!\0$)", "las"),
+        # A clinical note opens without an article: "Varón de 45 años".
+        ("varón|hombre|niño|chico", r"el \g<0>"),
+        ("mujer|niña|chica", r"la \g<0>"),
+        ("(?:tod|much|otr|amb)[oa]s?|cada|dos|tres|cuatro|cinco|seis|paciente", r"\g<0>"),
         ("el|l[ao]s?|est?[aeo]s?|sus?|mis?|nuestr[ao]s?", r"\g<0>"),
     ],
     own_article=(
         "El (?:Salvador|Cairo|Paso|País|Mundo|Greco)|La (?:Habana|Paz|Haya|Rioja|Plata|Meca|Coruña)"
         "|Los Ángeles|Las (?:Vegas|Palmas)"
     ),
+    complement=rf"[a-zñáéíóú]\S*\x00(?:{_ADJECTIVE})?(?:{_OF_NAME})?",
     definite="(?:el|la|l[ao]s|est?[ae]|est?[ao]s) ",
     plural="(?:l|est?)[ao]s ",
     incomplete=r"(?i)\b(?:el|l[ao]s?|del|al) \x00",
-    unfit=r"[,;:]|\b(?:[yeo] (?:del?|al?)|sus?|que)\b|^(?:[Dd]el|[Aa]l?) ",
+    unfit=r"[,;:]|\b(?:[yeo] (?:del?|al?)|sus?|que)\b|^(?:[Dd]el|[Aa]l?) |^[a-z]+$",
     joins=[
         (r"\b([Dd])e \x00el ", r"\1el "),
         (r"\by \x00(?=[Hh]?[IiÍí](?![aeou]))", "e "),

@@ -5,16 +5,27 @@ from spacy_latentcoref.languages.general import Place, Rules
 _PROPER = "[^a-zàâéèêîô].*"
 _MASCULINE = f"(?:l['’]|(?:les?|ces?|cet) ).+|{_PROPER}"
 _FEMININE = f"(?:l['’]|(?:la|les|cette|ces) ).+|{_PROPER}"
-_VOWEL = "[aeiouàâéèêîôAEIOUÀÂÉÈÊÎÔ]"
+_VOWEL = "[aeiouàâéèêîôœAEIOUÀÂÉÈÊÎÔŒ]"
 # "Le" loses its vowel before some words in "h", and not before others.
 _AFTER_MUTE_H = "(?:omm|istoi|ôt|ôp|eur|abit|uma|iver|erb|iron|ipp|érit|élic|ypo)"
 _UNKNOWN_H = f"[hH](?!{_AFTER_MUTE_H})"
 # "Dit-il", "il ou elle", "c'est elle", and the stressed "Marie, elle, part".
-_TAKES_PRONOUN = r"[-‑/]|\b(?:ils? ou|est|était|sont|entre|toutes|tous) "
+_TAKES_PRONOUN = r"[-‑/]|\b(?:ils? ou|est|était|sont|ont|t|entre|toutes|tous) "
 _QUALIFIES = (
     r"[-‑/]| (?:ou elle|seule|aussi|deux|qui|toutes)"
     r"| (?:n['’]|ne )?(?:y (?:en )?a|faut|fallait|était une fois|s['’]agi)"
 )
+# Adjectives that say of which kind, known by their endings, and the words that only look so.
+_ADJECTIVE = (
+    r" (?!(?:(?:ex|ap|im|ré)?pl|ind|crit|commun|fabr|prat|revend)ique\b|(?:sign|ég|av|ét)ale\b"
+    r"|[\w-]*(?:mais|fois|quel|quelle|pelle|velle|vienne|tienne|faire|traine|-elle)s?\b|(?:ex|ins|cons|rés|pers|ass)iste\b"
+    r"|(?:demain|soudain|certain|combien|croise|éclaire|arrive|active|cultive|lesquel)e?s?\b)"
+    r"[a-zàâéèêîô-]{3,}(?:(?:ique|iste|aire|ale?|aine?|ien|ienne|el|elle|if|ive|[ao]ise)s?|[ao]is|aux)"
+    r"\b(?! (?:à|aux?|pour|que)\b)"
+)
+_NAME = r"[A-ZÀÂÉÈÎ][\w-]+"
+_OF_NAME = f" (?:de (?:la |l['’])?|d['’]|du |des ){_NAME}(?: {_NAME})*"
+_NUMBER = "deux|trois|quatre|cinq|six|sept|huit|neuf|dix|onze|douze|quinze|vingt"
 
 
 def _pronoun(word: str, name: str, plural: bool) -> list[Place]:
@@ -41,13 +52,16 @@ RULES = Rules(
         *_pronoun("elles", _FEMININE, plural=True),
     ],
     first_words=[
-        (f"(?:un|du|au)(?!\0{_UNKNOWN_H})", "le"),
-        (f"une(?!\0{_UNKNOWN_H})", "la"),
-        ("des|aux|plusieurs", "les"),
+        (f"(?:un|du|au)(?!\0(?:{_UNKNOWN_H}|$))", "le"),
+        (f"une(?!\0(?:{_UNKNOWN_H}|$))", "la"),
+        ("(?:des|aux|plusieurs)(?!\0$)", "les"),
+        (f"(?:{_NUMBER})(?=\0[a-zéê]+[sx]$)", r"les \g<0>"),
+        (f"{_NUMBER}|tou(?:te?|s|tes)|certaine?s|quelques|beaucoup|chaque|de|d['’]", r"\g<0>"),
         ("l['’ae]|[lcsm]es|ce|cet|cette|[sm](?:a|on)|leurs?|notre|nos|une?", r"\g<0>"),
     ],
     own_article="Le (?:Havre|Mans|Caire|Monde|Figaro|Pen|Corbusier)|La (?:Haye|Rochelle|Fontaine)",
     elision=(f"^l[ae] (?={_VOWEL}|h{_AFTER_MUTE_H})", "l'"),
+    complement=rf"[a-zéèêîœ]\S*\x00(?:{_ADJECTIVE})?(?:{_OF_NAME})?",
     definite="l['’]|(?:l[ae]|les|ces?|cet|cette) ",
     plural="[lc]es ",
     incomplete=r"(?i)\b(?:l['’]|(?:l[ae]|les|du|des|aux?|en) )\x00",

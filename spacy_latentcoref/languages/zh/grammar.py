@@ -15,6 +15,11 @@ _KIN = (
     "|夫人|老[婆公师師板]|哥|姐|弟|妹|兄[长長弟]|叔|伯[父母]|舅|姑[姑妈媽母]|[孙孫][子女]|[男女]?朋友|[男女]友"
     "|家人|同[事学學]"
 )
+# Those of one character take 之.
+_SHORT_KIN = (
+    "([父母子女妻夫兄弟姐姊妹叔舅侄姪婿孙孫])"
+    r"(?!\1|[子妇婦性亲親母儿兒婿人长長兄弟妹女妻友朋公系集])"
+)
 # Nouns that often follow 其, and start no verb.
 _OWNED = (
     f"{_KIN}|作品|名[称稱字下著]|[学學笔筆全原本]名|主要|[总總]部|成[员員]|家[族属屬庭]|前身|[个個]人|面[积積]"
@@ -56,13 +61,14 @@ RULES = Rules(
             not_before=_NO_PRONOUN,
             not_after=f"{_KIN}|[俩倆]|[两兩二三四五几幾][个個人位]|[这這那][些群]|[母父][子女]|夫[妇婦妻]",
         ),
+        Place("其", write=r"\g<0>之", after=_SHORT_KIN),
         Place("其", write=r"\g<0>的", after=_OWNED),
-        Place("其", write=r"\g<0>之", after="[父母子女妻夫兄弟孙孫](?![子妇婦性])"),
         Place("其", write=r"\g<0>的", before="及", not_after=_NO_NOUN),
     ],
     subjects=[
         Place(".+", before=f"{_STARTS_CLAUSE}(?P<lead>{_ADVERBS}{{0,5}}{_COVERB}?)"),
     ],
+    nameless="^(?:[伊他她它牠其我你][们們]?|自己|大家|[两兩二]者|[啊阿唉哎呀哦嗯])$",
     definite="",
     unfit="[他她它其我你，。；：]|.{21}|^(?:一[^般]|某|每|[数數几幾]|有些|[许許很]多|任何)",
     conjunction="和",
