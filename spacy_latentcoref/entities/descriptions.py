@@ -123,6 +123,8 @@ def faded_description(text: Evidence, chains: Chains) -> None:
 def runner_up(text: Evidence, chains: Chains) -> None:
     """A man or woman without a name is the named one whom the scorer kept taking for second best,
     unless the two meet in a sentence."""
+    if max(Counter(chains.roots()).values()) <= 2:
+        return
     merger = Merger(text, chains, apart=text.once(Talk).exchanges())
     counts, votes = merger.counts, defaultdict[int, Counter[int]](Counter)
     for j, i, probability in chains.rivals:
