@@ -12,7 +12,11 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_latentcoref.languages.roles import PASSIVE_SUBJECT, SUBJECT, role_of
 
+# The labels of entity recognisers for what is no name.
+AMOUNTS = frozenset("DATE TIME ORDINAL CARDINAL QUANTITY PERCENT MONEY".split())
 _OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
+# "(7) " or "16.3 " at the start of a line or a sentence
+_AFTER_ITEM = re.compile(r"(?:^|\n|[.:;] )\s*(?:\(?\w{1,3}\)|\d+(?:\.\d+)+) +\Z")
 
 
 class Context:
@@ -55,7 +59,7 @@ class Context:
             return True
         for before in self.before(token, spaces=True):
             if is_word(before):
-                return False
+                return bool(_AFTER_ITEM.search(self.text, max(token.idx - 16, 0), token.idx))
             touches = not before.whitespace_ and before.i == token.i - 1
             if _OPENS_SENTENCE.search(before.text) or before.is_sent_start:
                 return True
@@ -97,6 +101,15 @@ def is_listed(token: Token, words: frozenset[str]) -> bool:
 
 def is_word(token: Token) -> bool:
     return any(character.isalnum() for character in token.text)
+
+
+def joins_words(token: Token) -> bool:
+    """A hyphen inside a word, or the part after it, as in "mother-in-law" and "add-on"."""
+    doc = token.doc
+    i = token.i if token.text == "-" else token.i - 1
+    if not 0 < i < len(doc) - 1 or doc[i].text != "-":
+        return False
+    return not (doc[i].whitespace_ or doc[i - 1].whitespace_)
 
 
 def role(token: Token) -> int:

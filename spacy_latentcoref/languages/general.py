@@ -232,8 +232,6 @@ class GeneralGrammar:
 
     def _joined(self, change: Change, source: Context) -> Change:
         start, end, text = change
-        if text.endswith(".") and source.text[end : end + 1] == ".":
-            text = text[:-1]
         before = source.text[max(start - _WINDOW, 0) : start]
         for pattern, joined in self.rules.joins:
             if match := re.search(pattern, both := f"{before}\0{text}"):

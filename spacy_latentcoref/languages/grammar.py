@@ -28,6 +28,9 @@ class WordLists:
     possessive_markers: Words = frozenset()
     past_tenses: Words = frozenset()  # irregular ones, which taggers take for nouns
     floating: Words = frozenset()  # after a noun they belong to its clause: "the twins both"
+    pointers: Words = frozenset()  # the determiners of a phrase that refers back
+    self_references: Words = frozenset()  # "this section"
+    passing: Words = frozenset()  # adjectives that tell only in their own place: "a different one"
 
 
 class Phrase(NamedTuple):
@@ -37,6 +40,7 @@ class Phrase(NamedTuple):
     head: Token
     proper: bool
     coordinated: bool = False
+    is_particular: bool = False  # the text refers back to it with an article
 
 
 class Name(NamedTuple):

@@ -41,7 +41,7 @@ class Additions:
         namings = {
             mention: naming
             for mention in rewriter.mentions[first:past]
-            if mention.span.end_char <= end and (naming := rewriter.naming(mention))
+            if mention.span.end_char <= end and (naming := namer.sure_name(mention))
             if namer.says_name(mention, naming) or self._trusts(mention, naming)
         }
         # A mention that names its entity, such as "Mia" in "Mia's firm", must not be replaced.
@@ -106,9 +106,7 @@ class Additions:
             return False  # "their party" for "our party"
         if any(t.pos_ == "ADP" and t.lower_ not in grammar.lexicon.genitives for t in full.tokens):
             return False  # Where it was once is not where it is now.
-        # Nouns and names tell which one is meant, where "the old house" only describes it.
-        added = [token for token in full.tokens if token.lower_ not in known]
-        return any(t.pos_ in ("", "NOUN", "PROPN") or t.ent_type_ == "NORP" for t in added)
+        return bool(self.namer.forms.added_nouns(full, own))
 
     def _is_participant(self, mention: Mention, naming: Naming) -> bool:
         """Whether the text shows who "I", "we" or "you" is."""

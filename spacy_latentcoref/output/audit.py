@@ -31,7 +31,7 @@ def _written(view: CorefView, threshold: float | None, nominals: bool = False) -
     for mention, naming in rewriter.draft(nominals, False, brackets).namings.items():
         phrases = [own.name.phrase for own in naming.members or [naming]]
         sources = [view.doc[own.tokens[0].i : own.tokens[-1].i + 1] for own in phrases]
-        confidence = rewriter.confidence(mention, naming)
+        confidence = rewriter.namer.confidence(mention, naming)
         yield Written(
             mention.span, mention.head, mention.type, naming.name.text, sources, confidence
         )

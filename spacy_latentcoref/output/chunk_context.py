@@ -20,7 +20,7 @@ from spacy.tokens import Token
 from spacy_latentcoref.entities.record.clusters import Cluster
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import has_child
+from spacy_latentcoref.languages.context import AMOUNTS, has_child, joins_words
 from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.text.facts import DocFacts
 
@@ -32,7 +32,6 @@ _OPENING, _LATE = 200, 0.05
 # Each stretch of a book has its own main topics.
 _STRETCH, _CANDIDATES, _NAME_WEIGHT = 50_000, 20, 3
 _NOUNS = ("NOUN", "PROPN")
-_AMOUNTS = frozenset("DATE TIME ORDINAL CARDINAL QUANTITY PERCENT MONEY".split())
 _TITLE_PARTS = re.compile(r" [^\w\s]{1,2} ")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
@@ -107,7 +106,7 @@ class Contexts:
         named = set(taken)
         for entity in doc.ents:
             tokens = range(entity.start, entity.end)
-            if entity.label_ not in _AMOUNTS and named.isdisjoint(tokens):
+            if entity.label_ not in AMOUNTS and named.isdisjoint(tokens):
                 found.setdefault(entity.start, self._spelt(list(entity)))
             taken.update(tokens)
         runs = groupby(doc, key=lambda token: token.i not in taken and self._is_nominal(token))
@@ -130,7 +129,7 @@ class Contexts:
             is_word = token.text[0].isupper() and not token.is_stop
             return is_word and not self._source.opens_sentence(token)
         if token.text == "-":
-            return not token.whitespace_ and token.i > 0 and not token.nbor(-1).whitespace_
+            return joins_words(token)
         return token.pos_ in (*_NOUNS, "ADJ") and not token.is_stop and bool(_words(token.text))
 
     def _spelt(self, tokens: list[Token]) -> str:

@@ -19,7 +19,7 @@ def is_replaceable(mention: Mention, naming: Naming, namer: Namer) -> bool:
     if role(head) in (roles.APPOSITION, roles.VOCATIVE) or has_child(head, roles.APPOSITION):
         return False
     overlaps = source.start < mention.span.end and mention.span.start < source.end
-    return not overlaps and namer.tells_more(naming.name.phrase, own)
+    return not overlaps and namer.forms.tells_more(naming.name.phrase, own)
 
 
 def stays(mention: Mention, naming: Naming, namer: Namer) -> bool:
@@ -27,6 +27,7 @@ def stays(mention: Mention, naming: Naming, namer: Namer) -> bool:
     own, full, source = namer.phrase(mention), naming.name.phrase, namer.source
     return (
         (own is not None and (_repeats(own, full, source) or _narrows(own, full)))
+        or role(mention.head) == roles.COMPOUND  # the "GNU" of "GNU getopt"
         or renames(mention, naming, namer)
         or is_cited(naming.mention, source)
         or is_verbatim(mention, source)

@@ -9,6 +9,7 @@ from spacy_latentcoref.output.edits import ResolvedText, apply_changes
 
 _CLITIC = re.compile(r"(?:(?<=\w['’])\w+)?(?:['’]\w+)*")
 _CLAUSE = re.compile(r"[\w《》·]*\Z")
+_FULL_STOP = re.compile(r"\.(?!\.)")
 _LONGEST, _REACH = 12, 60
 
 
@@ -35,15 +36,14 @@ class Draft:
             changes = grammar.add_subject(mention.head, naming.name, source)
         elif mention.is_nominal and (own := self._namer.phrase(mention)):
             changes = grammar.replace_noun(mention.span, own, naming.name, source)
+        if changes and _FULL_STOP.match(source.text, changes[0].end):
+            # One full stop ends both "Acme Inc." and its sentence.
+            changes[0] = changes[0]._replace(text=changes[0].text.removesuffix("."))
         return self._add(changes, mention, naming)
 
     def bracket(self, mention: Mention, naming: Naming) -> bool:
-        span, end, text, name = (
-            mention.span,
-            mention.span.end_char,
-            self._source.text,
-            naming.name.text,
-        )
+        span, text, name = mention.span, self._source.text, naming.name.text
+        end = span.end_char
         if not mention.is_hosted and _letters(name) in _letters(span[:_LONGEST].text):
             return False
         if mention.is_nominal and (own := self._namer.phrase(mention)):

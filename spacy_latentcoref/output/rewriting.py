@@ -6,7 +6,6 @@ from spacy_latentcoref.entities.record.clusters import Cluster, Mention, text_or
 from spacy_latentcoref.entities.record.naming import Entity, Namer, Naming
 from spacy_latentcoref.languages.context import is_subject, is_word
 from spacy_latentcoref.output import descriptions
-from spacy_latentcoref.output.confidence import chain_confidences
 from spacy_latentcoref.output.draft import Draft
 from spacy_latentcoref.output.verbatim import introduces
 from spacy_latentcoref.text.facts import DocFacts
@@ -25,9 +24,8 @@ _ASIDE = re.compile(r"(?:[(（][^()（）]*[)）])?\s?[,،]?")
 
 class Rewriter:
     def __init__(self, source: DocFacts, clusters: list[Cluster], threshold: float) -> None:
-        self.source, self.grammar, self.threshold = source, source.grammar, threshold
+        self.source, self.grammar = source, source.grammar
         self.namer = Namer(source, clusters, threshold)
-        self._chains: dict[tuple[Entity, Mention], dict[Mention, float]] = {}
         # A subject that is written after its verb also follows the verb's attached pronoun.
         self.mentions = sorted(self.namer.entities, key=lambda m: (*text_order(m), m.type))
 
@@ -46,7 +44,7 @@ class Rewriter:
                 continue
             if not mention.is_pronoun:
                 named.add((entity, sentence))
-            naming = self.naming(mention) if nominals or mention.is_pronoun else None
+            naming = self.namer.sure_name(mention) if nominals or mention.is_pronoun else None
             if (
                 not naming
                 or not self.is_replaceable(mention, naming)
@@ -60,21 +58,6 @@ class Rewriter:
                 continue
             named.update((other, sentence) for other in (entity, *naming.includes))
         return draft
-
-    def naming(self, mention: Mention) -> Naming | None:
-        """The name that is sure enough for this mention, if any."""
-        naming = self.namer.name(self.namer.entities[mention], mention.head)
-        return naming if naming and self.confidence(mention, naming) >= self.threshold else None
-
-    def confidence(self, mention: Mention, naming: Naming) -> float:
-        """The probability that this name is right for the mention."""
-        entity = self.namer.entities[mention]
-        if (entity, naming.mention) not in self._chains:
-            others = [] if naming.members else entity.mentions
-            sure = {naming.mention, *(own for own in others if self.namer.says_name(own, naming))}
-            self._chains[entity, naming.mention] = chain_confidences(entity.mentions, sure)
-        own = self._chains[entity, naming.mention][mention]
-        return own * (mention.cluster.members_probability or 1.0) if naming.members else own
 
     def is_replaceable(self, mention: Mention, naming: Naming) -> bool:
         if mention.is_nominal:

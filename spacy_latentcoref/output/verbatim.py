@@ -5,6 +5,7 @@ import re
 from spacy.tokens import Token
 
 from spacy_latentcoref.entities.record.clusters import Mention, text_order
+from spacy_latentcoref.languages.context import end_of
 from spacy_latentcoref.text.facts import DocFacts
 
 # In characters: how far brackets and defining words are looked for.
@@ -32,11 +33,13 @@ _QUOTED_WORD = re.compile(r"""["“„«「『《]|(?<!\w)['‘]\w""")
 
 def is_cited(mention: Mention, source: DocFacts) -> bool:
     """Whether it is, or is part of, a reference to a publication."""
-    span, text = mention.span, source.text
-    head_end = mention.head.idx + len(mention.head)
-    if _ET_AL.search(text, span.start_char - 4, head_end + 3):
+    head, prose = mention.head, source.prose
+    if _ET_AL.search(source.text, mention.span.start_char - 4, end_of(head) + 3):
         return True
-    return mention.head.text[0].isupper() and bool(_CITED.match(text, head_end))
+    # The "[3]" of "Lund [3]" is in the text as written, and no longer in its prose.
+    written = prose.source_range(head.idx, end_of(head))[1]
+    places = (source.text, end_of(head)), (prose.source, written)
+    return head.text[0].isupper() and any(_CITED.match(*place) for place in places)
 
 
 def is_verbatim(mention: Mention, source: DocFacts) -> bool:
@@ -46,7 +49,6 @@ def is_verbatim(mention: Mention, source: DocFacts) -> bool:
     before, after = text[max(start - _NEAR, 0) : start], text[end : end + _NEAR]
     return (
         is_cited(mention, source)
-        or _is_cited_by_number(mention, source)
         or (mention.type == "name" and source.is_part_of_name(mention.span[0], mention.span[-1]))
         or _is_bracketed(mention, source)
         or bool(_BRACKET_FOLLOWS.match(text, end))
@@ -71,13 +73,6 @@ def is_defined_as(term: Mention, name: Token, source: DocFacts) -> bool:
     if not _IN_BRACKETS.search(definition):
         definition = _ONE_SENTENCE.split(source.text[place : place + _REACH])[0]
     return name.lower_ in definition.lower()
-
-
-def _is_cited_by_number(mention: Mention, source: DocFacts) -> bool:
-    """The "[3]" of "Lund [3]" is in the text as written, and no longer in its prose."""
-    head, prose = mention.head, source.prose
-    end = prose.source_range(head.idx, head.idx + len(head))[1]
-    return head.text[0].isupper() and bool(_CITED.match(prose.source, end))
 
 
 def _is_bracketed(mention: Mention, source: DocFacts) -> bool:

@@ -52,6 +52,11 @@ class DocFacts(Context):
         return Counter(re.findall(r"\b([A-Z]\w+)\s+(?=([A-Z]\w+))", self.text))
 
     @cached_property
+    def first_uses(self) -> dict[int, int]:
+        """The first token with each `orth`."""
+        return {token.orth: token.i for token in reversed(self.doc)}
+
+    @cached_property
     def quoted_terms(self) -> dict[str, int]:
         """Where each capitalised term first stands in quotation marks of its own."""
         terms = re.finditer(r"""["“]([A-Z][\w -]{0,60})["”]""", self.text)

@@ -244,6 +244,12 @@ BY_PARSE = [
         "Ida met Ida's ex-partner at noon. Ida's ex-partner was late.",
     ),
     ("We met [Ada]1 and Tom, and thanked [them]1.", "We met Ada and Tom, and thanked them."),
+    ("[Paul]1 took the dog with [him]1.", "Paul took the dog with him."),
+    ("[Paul]1 left. We went with [him]1.", "Paul left. We went with Paul."),
+    ("Acme ships [goods]1 and insures [them]1.", "Acme ships goods and insures the goods."),
+    ("[Each company]1 pays [its]1 costs.", "Each company pays that company's costs."),
+    ("[Each guest]1 paid [his]1 bill.", "Each guest paid his bill."),
+    ("Cut [any cables]1, as [they]1 hum.", "Cut any cables, as those cables hum."),
     # Names that the tagger takes for other words, and the reverse
     ("[Anders]1 said [they]1 are late.", "Anders said Anders is late."),
     (

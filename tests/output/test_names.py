@@ -67,6 +67,19 @@ NAMES = [
     ("I booked [a taxi for you]1. [It]1 is late.", "the taxi"),
     ("We store [data about you]1. [It]1 is safe.", "data about you"),
     ("We got [multiple requests]1. [They]1 failed.", "the requests"),
+    ("We cite [Marsh et al]1. here, since [they]1 were first.", "Marsh et al."),
+    ("We need [a certain state]1. [It]1 is rare.", "the state"),
+    ("We read [all later arguments]1. [They]1 are files.", "the later arguments"),
+    ("We use [a tool such as a saw]1. [It]1 is sharp.", "the tool"),
+    ("We call [the http(s) methods]1. [They]1 fail.", "the http(s) methods"),
+    ('We met [the "Sea Folk]1" there. [They]1 sail.', "the Sea Folk"),
+    ("Get [the `glim package]1 now`. [It]1 is small.", "the glim package"),
+    ("Run [the new binary]1. Stop [the new test binary]1.", "the new test binary"),
+    ("They sell [free software]1. We change [the software]1.", "the free software"),
+    ("This is [a young male]1 with a cough. [He]1 smokes.", "the young male"),
+    ("[[Ida Lund]2 and [her]2 son]1 came. [They]1 sat.", "Ida Lund and her son"),
+    ("(7) [The Tenant]1 pays [its]1 rent.", "the Tenant"),
+    ("[Volume License customers]1 pay less. [They]1 know it.", "Volume License customers"),
     # No name at all
     ("“[Goodbye]1,” he said. [She]1 left.", None),
     ("We read Lund et [al's paper]1. [It]1 is long.", None),
@@ -133,6 +146,55 @@ def test_a_name_does_not_repeat_the_word_after_a_mention(parser):
 def test_a_description_gets_the_term_that_it_stands_for(parser):
     view = view_of(parser, "Many suffer from [glaucoma]1. We can treat [the disease]1.")
     assert view.resolve(nominals=True).text.endswith("We can treat glaucoma.")
+
+
+@pytest.mark.parametrize(
+    ("marked", "last"),
+    [
+        ("We found [the cabin voice recorder]1. Test [the device]1.", "the cabin voice recorder."),
+        ("He takes [steroids]1. Avoid [these medicines]1.", "Avoid steroids."),
+        ("It has [hidden sections]1. Read [those sections]1.", "Read the hidden sections."),
+        ("[Qantas]1 grew. [The company]1 flies far.", "Qantas flies far."),
+        ("[The Beatles]1 met. [The band]1 played.", "The Beatles played."),
+        ("Pick [a different board]1. Connect [the board]1.", "Connect the board."),
+        ("We like [GNU Wget]1. We call [GNU]1 getopt functions.", "We call GNU getopt functions."),
+    ],
+)
+def test_a_description_gets_only_words_that_tell(parser, marked, last):
+    assert view_of(parser, marked).resolve(nominals=True).text.endswith(last)
+
+
+FAR = "Read this. Then act. Then rest. "
+
+
+@pytest.mark.parametrize(
+    ("marked", "confidence", "written"),
+    [
+        ("Open [a web browser]1. Close [the browser]1.", 0.55, ["the web browser"]),
+        ("Open [a web browser]1. Close [the browser]1.", 0.4, []),
+        ("Open [an old browser]1. Close [the browser]1.", 0.55, []),
+        (FAR + "See [the --force option]1. We added [this option]1.", 0.9, []),
+        (FAR + "See [the --force option]1. We added [the option]1.", 0.9, ["the --force option"]),
+        ("[The Glim License]1 is short. Accept [this License]1.", 0.9, ["the Glim License"]),
+        ("We ship [Python 3]1. We like [Python]1.", 0.9, []),
+        ("We ship [Python 3]1. We like [Python]1.", 1.0, ["Python 3"]),
+        ("We run [the Affiliate Program]1. We pay [the Affiliate]1.", 0.9, []),
+    ],
+)
+def test_the_wording_decides_how_safe_a_link_is(parser, marked, confidence, written):
+    view = view_of(parser, marked, antecedents=[-1, 0], confidences=[None, confidence])
+    for text in (
+        view.resolve(nominals=True, threshold=0.66),
+        view.chunks("sentence", threshold=0.66)[-1],
+    ):
+        assert [edit.replacement for edit in text.edits] == written
+
+
+def test_a_pronoun_gets_the_short_name_if_the_full_one_is_not_sure(parser):
+    marked = "[Ana Ruiz]1 won. We met [Ruiz]1. [She]1 smiled."
+    view = view_of(parser, marked, antecedents=[-1, 0, 1], confidences=[None, 0.8, 0.8])
+    assert view.resolve(threshold=0.7).text.endswith("Ruiz smiled.")
+    assert view.resolve(threshold=0.6).text.endswith("Ana Ruiz smiled.")
 
 
 @pytest.mark.parametrize(("threshold", "written"), [(0.4, "The Orbit Pro"), (0.6, "It")])

@@ -200,15 +200,13 @@ def _read_cluster(
         if not -1 <= index < len(stored):
             raise _stale(key, f"there is no antecedent {index}")
         mention.antecedent = stored[index] if index >= 0 else None
-    for mention, probability in zip(stored, columns.get("probabilities", ()), strict=False):
-        mention.probability = None if probability is None else float(probability)
-        mention.confidence = mention.probability
-    for mention, confidence in zip(stored, columns.get("confidences", ()), strict=False):
-        mention.confidence = None if confidence is None else float(confidence)
-    for mention, others in zip(stored, columns.get("alternatives", ()), strict=False):
+    for i, mention in enumerate(stored):
+        own = {name: column[i] for name, column in columns.items()}
+        numbers = own.get("probabilities"), own.get("confidences", own.get("probabilities"))
+        mention.probability, mention.confidence = (n if n is None else float(n) for n in numbers)
         mention.alternatives = [
             Alternative(source.doc[start:end], float(probability))
-            for start, end, probability in others
+            for start, end, probability in own.get("alternatives", ())
         ]
     return cluster
 

@@ -9,7 +9,7 @@ import re
 from spacy.tokens import Span, Token
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import is_word, role
+from spacy_latentcoref.languages.context import is_word, joins_words, role
 from spacy_latentcoref.languages.grammar import WordLists
 from spacy_latentcoref.languages.names import fold, name_words
 
@@ -20,7 +20,8 @@ _BULLET = re.compile(r"^[•‣⁃◦▪▫■□●○►➢✓✔·]+")
 _TRAILER = re.compile(r"(?<=\w)[.,;:!?]*(?:\[\w{1,3}\]?|--|—).*|(?<=[^\W\d_]{3})[¹²³⁰⁴-⁹†‡*]+$")
 _ITEM = re.compile(r"(?:\d+\.)*\d+[.)]|[IVX]{2,}\.")
 _OPENING, _CLOSING = frozenset("([{（"), frozenset(")]}）")
-_QUOTES = frozenset('"“”')
+# Marks that stand in pairs, but not that of inches, or an apostrophe.
+_PAIRED = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|`[^`]*`|\([^)]*\)|(?<=\d)"|(["“”„`)])|(\(.*)')
 REACH = 32
 
 
@@ -29,13 +30,12 @@ def bare(word: str) -> str:
     return word if word.isalpha() else _TRAILER.sub("", _BULLET.sub("", word)) or word
 
 
-def joins_words(token: Token) -> bool:
-    """A hyphen inside a word, or the part after it, as in "mother-in-law" and "add-on"."""
-    doc = token.doc
-    i = token.i if token.text == "-" else token.i - 1
-    if not 0 < i < len(doc) - 1 or doc[i].text != "-":
-        return False
-    return not (doc[i].whitespace_ or doc[i - 1].whitespace_)
+def paired(name: str, text: str, end: int) -> str:
+    """With the closing mark that follows it in the text, and without any that has no partner."""
+    for own in (name, name + text[end : end + 1] * (text[end : end + 1] in '"”“`)')):
+        if not any(match.lastindex for match in _PAIRED.finditer(own)):
+            return own
+    return _PAIRED.sub(lambda match: "" if match.lastindex else match[0], name).strip() or name
 
 
 def around_head(span: Span, head: Token) -> Span:
@@ -85,6 +85,7 @@ def _whole_words(span: Span, head: Token, person: bool) -> tuple[Span, Token]:
         end += 2
     if end < len(doc) - 1 and head.i == end - 1 and not person and _ends_subject(doc[end], head):
         end += 1
+    end += end < len(doc) and doc[end - 1].is_lower and _abbreviates(doc[end])
     # A parser that breaks a word up may give its determiner to a piece outside the mention.
     before = doc[max(start - 1, 0)]
     if before.i < start <= before.head.i < end and before.pos_ in ("DET", "PRON"):
@@ -112,11 +113,11 @@ def without_prefix(tokens: list[Token]) -> list[Token]:
 
 
 def without_brackets(span: Span) -> list[Token]:
-    tokens, depth = [], 0
+    tokens, depth = list[Token](), 0
     for token in span:
         if token.text in _OPENING:
             depth += 1
-        elif token.text in _CLOSING:
+        elif token.text in _CLOSING and (depth or not tokens or "(" not in tokens[-1].text):
             depth = max(depth - 1, 0)
         elif not depth and not token.is_space:
             tokens.append(token)
@@ -132,14 +133,9 @@ def trim(tokens: list[Token], words: WordLists) -> list[Token]:
         start += 1
     while start < end and (_is_debris(tokens[end - 1]) or _marks_owner(tokens[end - 1], words)):
         end -= 1
-    # A quotation mark stays if its partner does. One whose partner was cut off goes.
-    marks = [token for token in tokens[start:end] if token.text in _QUOTES]
-    if len(marks) % 2 and end < len(tokens) and tokens[end].text in _QUOTES:
-        end += 1
-    elif len(marks) % 2 and start and tokens[start - 1].text in _QUOTES:
-        start -= 1
-    elif len(marks) % 2 and marks[-1].nbor(-1).whitespace_:  # but not that of inches
-        return [token for token in tokens[start:end] if token != marks[-1]]
+    # An opening quotation mark stays with its partner.
+    marks = [token for token in tokens[start:end] if token.text in '"“”']
+    start -= start > 0 and len(marks) % 2 and tokens[start - 1].text in '"“'
     return tokens[start:end]
 
 
@@ -151,10 +147,17 @@ def _cannot_end(token: Token, words: WordLists) -> bool:
 
 
 def _is_debris(token: Token) -> bool:
-    if token.text == "." and token.i and (word := token.nbor(-1).text).istitle():  # "Sr" "."
-        known = name_words(token.lang_)
-        return len(word) > 4 or not (fold(word) in known.suffixes or known.legal_form(word))
-    return not (is_word(token) or token.is_currency or token.text in "%#+")
+    return not (is_word(token) or token.is_currency or token.text in "%#+" or _abbreviates(token))
+
+
+def _abbreviates(stop: Token) -> bool:
+    """The full stop of "Sr." or "et al.", where the tokenizer has split it off."""
+    if stop.text != "." or stop.i < 2:
+        return False
+    known, word = name_words(stop.lang_), stop.nbor(-1).text
+    is_short = word.istitle() and len(word) <= 4
+    is_suffix = is_short and (fold(word) in known.suffixes or known.legal_form(word))
+    return bool(is_suffix) or stop.nbor(-2).text in known.and_others
 
 
 def _marks_owner(token: Token, words: WordLists) -> bool:

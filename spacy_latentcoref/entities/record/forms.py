@@ -40,6 +40,8 @@ class Forms:
         """What two phrases must share to count as the same name."""
         words = [bare(token.lower_) for token in phrase.tokens if is_word(token)]
         kept = [word for word in words if word not in self._lexicon.determiners]
+        if not phrase.proper:
+            kept = [word for word in kept if word not in self._lexicon.passing]
         if phrase.proper and not titles:
             kept = [word for word in kept if not self._known.title(word)] or kept
         return tuple(kept or words or [phrase.head.lower_])
@@ -109,13 +111,28 @@ class Forms:
             return forms
         first, usual = forms[0], max(forms, key=lambda form: form.count)
         telling = [form for form in forms if self.is_labelled(form.phrase)]
-        if len(first.words) == 1:
-            telling += [form for form in forms if self._classifies(form, first)]
+        telling += [form for form in forms if self._classifies(form, first)]
         return list(
             dict.fromkeys(
                 [*telling, usual if usual.count > _RARER * first.count else first, *forms]
             )
         )
+
+    def tells_more(self, full: Phrase, own: Phrase) -> bool:
+        """Trading one name or description for another would lose as much as it gains. But "the
+        disease" says nothing that "glaucoma" or "the eye infection" does not."""
+        words, whole = set(self.words(own)), self.words(full)
+        if words < set(whole) or own.proper or full.proper:
+            return words < set(whole) or not own.proper
+        is_term = len(full.tokens) == len(whole) and full.head.pos_ == "NOUN"
+        is_term |= len(self.added_nouns(full, own)) > 1 and full.head.i < own.head.i
+        return self.is_labelled(full) > self.is_labelled(own) or (is_term and len(words) == 1)
+
+    def added_nouns(self, full: Phrase, own: Phrase) -> list[Token]:
+        """They tell which one is meant, where the "old" of "the old house" only describes it."""
+        known = set(self.words(own))
+        added = (token for token in full.tokens if token.lower_ not in known)
+        return [t for t in added if t.pos_ in ("", "NOUN", "PROPN") or t.ent_type_ == "NORP"]
 
     def is_labelled(self, phrase: Phrase) -> bool:
         """Whether it has a name or an identifier, as "the Form1 form" and "the 2023 model" do."""
@@ -131,11 +148,9 @@ class Forms:
 
     def _classifies(self, full: Form, short: Form) -> bool:
         """As "the backup server" does "the server"."""
-        head = full.phrase.head
-        is_compound = (
-            head.i and head.nbor(-1).pos_ == "NOUN" and head.nbor(-1) in full.phrase.tokens
-        )
-        return bool(is_compound) and head.lower_ == short.phrase.head.lower_
+        head, added = full.phrase.head, self.added_nouns(full.phrase, short.phrase)
+        is_same = head.lower_ == short.phrase.head.lower_ and {*short.words} < {*full.words}
+        return is_same and any(token.pos and token.i < head.i for token in added)
 
     def _completes(self, full: Form, short: Form, introduces: bool, person: bool) -> bool:
         if not set(short.words) < set(full.words) or full.phrase.coordinated:

@@ -2,9 +2,9 @@
 
 from spacy.tokens import Span, Token
 
-from spacy_latentcoref.entities.record.edges import REACH, joins_words, trim, without_brackets
+from spacy_latentcoref.entities.record.edges import REACH, trim, without_brackets
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import has_child, is_listed, is_word
+from spacy_latentcoref.languages.context import has_child, is_listed, is_word, joins_words
 from spacy_latentcoref.text.facts import DocFacts
 
 COMMAS = frozenset(",，、،")

@@ -4,17 +4,18 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice
 
 from spacy.tokens import Token
 
 from spacy_latentcoref.entities.record.clusters import Cluster, Mention, text_order
-from spacy_latentcoref.entities.record.edges import around_head, bare
+from spacy_latentcoref.entities.record.edges import around_head, bare, paired
 from spacy_latentcoref.entities.record.forms import Form, Forms
+from spacy_latentcoref.entities.record.links import Links
 from spacy_latentcoref.entities.record.phrases import Phrases
 from spacy_latentcoref.entities.record.traits import SEXED
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import has_child, is_listed, role
+from spacy_latentcoref.languages.context import AMOUNTS, end_of, has_child, is_listed, role
 from spacy_latentcoref.languages.grammar import Name, Phrase
 from spacy_latentcoref.languages.names import name_words
 from spacy_latentcoref.text.facts import DocFacts, Voice
@@ -24,7 +25,6 @@ _DEEPEST_NESTING = 3
 _MOST_CANDIDATES = 4
 # A lower-case name this much rarer than the descriptions is a noun that the tagger mistook.
 _MISTAGGED = 3
-_UNNAMED_ENTITIES = ("", "DATE", "TIME", "ORDINAL", "CARDINAL", "QUANTITY", "PERCENT", "MONEY")
 
 
 @dataclass(eq=False)
@@ -36,6 +36,8 @@ class Entity:
     heads: set[int]
     person: bool  # "he" or "she" refers to it
     forms: dict[bool, list[Form]] = field(default_factory=dict)  # proper ones, and others
+    # The head words of its phrases like "the goods".
+    pointed_at: set[str] = field(default_factory=set)
 
     @property
     def is_personal(self) -> bool:
@@ -54,35 +56,54 @@ class Naming:
 class Namer:
     def __init__(self, source: DocFacts, clusters: list[Cluster], threshold: float) -> None:
         self.source, self.grammar, self._threshold = source, source.grammar, threshold
-        self._phrases, self._forms = Phrases(source), Forms(source)
+        self._phrases, self.forms = Phrases(source), Forms(source)
+        self.words = self.forms.words
+        self._links = Links(source, self._phrases, self.forms)
         self.entities: dict[Mention, Entity] = {}
         for cluster in clusters:
-            for part in _parts(cluster, threshold):
+            for part in self._links.parts(cluster.mentions, threshold):
                 self._add(cluster, part)
         self._pronouns = {m.head.i: m for m in self.entities if m.type == "pronoun"}
-        self._namings: dict[tuple[Entity, Voice | None, bool], Naming | None] = {}
+        self._namings: dict[tuple[Entity, Voice | None, bool, int], Naming | None] = {}
+        self._chains: dict[tuple[Entity, Mention], dict[Mention, float]] = {}
 
     def phrase(self, mention: Mention) -> Phrase | None:
         return self._phrases.of(mention, self.entities[mention].person)
 
-    def name(self, entity: Entity, place: Token | None = None) -> Naming | None:
+    def name(self, entity: Entity, place: Token | None = None, rank: int = 0) -> Naming | None:
         """`place` decides whether "my uncle" can be said there, and whether the name has to take a
-        possessive ending. None takes it as it stands."""
+        possessive ending. None takes it as it stands. The best name has the `rank` 0."""
         voice, owns = None, place is not None and self._owns(place)
         if place is not None and self._has_speaker_pronouns:
             voice = self.source.voice(place)
-        if (entity, voice, owns) not in self._namings:
-            naming = self._name(entity, voice, (), owns)
+        if (key := (entity, voice, owns, rank)) not in self._namings:
+            naming = next(islice(self._names(entity, voice, (), owns), rank, None), None)
             if naming:
                 naming.name = self.grammar.cite(naming.name)
-            is_vague = naming and self._is_vague(naming.name.phrase, entity)
-            self._namings[entity, voice, owns] = None if is_vague else naming
-        return self._namings[entity, voice, owns]
+            self._namings[key] = naming
+        return self._namings[key]
+
+    def sure_name(self, mention: Mention) -> Naming | None:
+        """The best that is sure enough. A pronoun may get a nearer wording than its entity's."""
+        for rank in range(_MOST_CANDIDATES if mention.is_pronoun else 1):
+            naming = self.name(self.entities[mention], mention.head, rank)
+            if naming and self.confidence(mention, naming) >= self._threshold:
+                return None if self._is_vague(naming.name.phrase, mention.cluster) else naming
+        return None
+
+    def confidence(self, mention: Mention, naming: Naming) -> float:
+        """The probability that this name is right for the mention."""
+        entity = self.entities[mention]
+        if (key := (entity, naming.mention)) not in self._chains:
+            saying = {naming.mention, *(m for m in entity.mentions if self.says_name(m, naming))}
+            self._chains[key] = self._links.confidences(entity.mentions, saying)
+        own = self._chains[key][mention]
+        return own * (mention.cluster.members_probability or 1.0) if naming.members else own
 
     def aliases(self, entity: Entity) -> list[str]:
         """Its proper names, most used first."""
         gender = entity.cluster.gender if entity.cluster.gender in SEXED else None
-        forms = self._forms.aliases(self._count(entity, proper=True), entity.is_personal, gender)
+        forms = self.forms.aliases(self._count(entity, proper=True), entity.is_personal, gender)
         namings = (self._spell(form.mention, form.phrase, None, (entity,)) for form in forms)
         return list(dict.fromkeys(naming.name.text for naming in namings if naming))
 
@@ -91,19 +112,6 @@ class Namer:
         own = None if mention.is_pronoun else self.phrase(mention)
         has_words = own is not None and {*self.words(own)} >= {*self.words(naming.name.phrase)}
         return has_words or (mention is naming.mention and not mention.is_pronoun)
-
-    def tells_more(self, full: Phrase, own: Phrase) -> bool:
-        """Trading one name or description for another would lose as much as it gains. But "the
-        disease" says nothing that "glaucoma" does not."""
-        words, whole = self.words(own), self.words(full)
-        if set(words) < set(whole) or own.proper or full.proper:
-            return set(words) < set(whole) or not own.proper
-        is_term = len(full.tokens) == len(whole) and full.head.tag_ == "NN"
-        is_labelled = self._forms.is_labelled(full) and not self._forms.is_labelled(own)
-        return is_labelled or (is_term and len(words) == 1)
-
-    def words(self, phrase: Phrase) -> tuple[str, ...]:
-        return self._forms.words(phrase)
 
     @cached_property
     def _has_speaker_pronouns(self) -> bool:
@@ -121,27 +129,17 @@ class Namer:
             mention.type == "pronoun" and is_listed(mention.head, gendered) for mention in mentions
         )
         entity = Entity(cluster, mentions, {mention.head.i for mention in mentions}, person)
+        pointers = self.grammar.lexicon.pointers
+        entity.pointed_at = {m.head.lower_ for m in mentions if m.span[0].lower_ in pointers}
         self.entities.update(dict.fromkeys(mentions, entity))
 
-    def _is_vague(self, phrase: Phrase, entity: Entity) -> bool:
+    def _is_vague(self, phrase: Phrase, cluster: Cluster) -> bool:
         """As "the machine" is, where only a weak link parts it from "the Orbit Pro"."""
-        named = entity.cluster.representative
-        if (
-            named is None
-            or self.entities[named] is entity
-            or entity.cluster.type == "person"
-            or phrase.proper
-        ):
+        named, words = cluster.representative, self.words(phrase)
+        is_plain = len(words) == 1 < len(phrase.tokens) and not phrase.proper
+        if not (is_plain and named and cluster.type != "person" and (full := self.phrase(named))):
             return False
-        full, words = self.phrase(named), self.words(phrase)
-        if (
-            full is None
-            or len(words) > 1
-            or len(phrase.tokens) == 1
-            or words[0] in self.words(full)
-        ):
-            return False
-        return full.proper or self._forms.is_labelled(full)
+        return words[0] not in self.words(full) and (full.proper or self.forms.is_labelled(full))
 
     def _owns(self, place: Token) -> bool:
         if self.grammar.uses_brackets:
@@ -152,11 +150,11 @@ class Namer:
 
     def _count(self, entity: Entity, proper: bool) -> list[Form]:
         if proper not in entity.forms:
-            entity.forms[proper] = self._forms.count(
+            entity.forms[proper] = self.forms.count(
                 (mention, phrase)
                 for mention in entity.mentions
                 if mention.is_nominal and (phrase := self.phrase(mention))
-                if phrase.proper == proper and (proper or not is_predicate(mention))
+                if phrase.proper == proper and (proper or not _is_said_of(mention, entity))
             )
         return entity.forms[proper]
 
@@ -167,22 +165,23 @@ class Namer:
         if cased != names and _MISTAGGED * _uses(names) < _uses(self._count(entity, proper=False)):
             names = cased
         if names:
-            yield self._forms.name(names, entity.is_personal)
-        yield from self._forms.nouns(self._count(entity, proper=False))[:_MOST_CANDIDATES]
+            yield (best := self.forms.name(names, entity.is_personal))
+            yield from (form for form in names if {*form.words} < {*best.words})
+        yield from self.forms.nouns(self._count(entity, proper=False))[:_MOST_CANDIDATES]
 
-    def _name(
+    def _names(
         self, entity: Entity, voice: Voice | None, outer: tuple[Entity, ...], owns: bool = False
-    ) -> Naming | None:
-        cluster = entity.cluster
+    ) -> Iterator[Naming]:
+        cluster, inner = entity.cluster, (*outer, entity)
         if self._stands_for_members(entity) and len(outer) < _DEEPEST_NESTING:
-            return self._name_members(entity, voice, (*outer, entity))
+            yield from filter(None, [self._name_members(entity, voice, inner)])
         for form in self._candidates(entity):
             phrase = self._phrases.as_owner(form.phrase) if owns else form.phrase
-            if naming := self._spell(form.mention, phrase, voice, (*outer, entity)):
+            phrase = phrase._replace(is_particular=phrase.head.lower_ in entity.pointed_at)
+            if naming := self._spell(form.mention, phrase, voice, inner):
                 if cluster.given_name and (phrase.proper or len(cluster) == len(entity.mentions)):
                     naming.name = naming.name._replace(text=cluster.given_name)
-                return naming
-        return None
+                yield naming
 
     def _stands_for_members(self, entity: Entity) -> bool:
         """Whether this is a "they" for several entities, with no words of its own."""
@@ -200,7 +199,7 @@ class Namer:
         for member in first.cluster.members:
             nearest = max(bisect_left(member.mentions, text_order(first), key=text_order) - 1, 0)
             own = self.entities[member[nearest]]
-            naming = None if own in outer else self._name(own, voice, outer)
+            naming = None if own in outer else next(self._names(own, voice, outer), None)
             if naming is None:
                 return None
             namings.append(naming)
@@ -230,7 +229,7 @@ class Namer:
         for token in tokens:
             word = bare(self._mid_sentence(token, phrase))
             if is_listed(token, self.grammar.lexicon.pronouns) and not self._is_noun(token):
-                inner = self._inner_pronoun(token, word, voice, outer)
+                inner = self._inner_pronoun(token, word, text, voice, outer)
                 if inner is None:
                     return None
                 word = inner[0]
@@ -240,10 +239,11 @@ class Namer:
                 text, word, gap = text[:-1], whole[len(previous) - 1 :], False
             text += " " + word if text and gap and token.text != "," else word
             previous = token
+        text = paired(text, self.source.text, end_of(phrase.tokens[-1]))
         return Naming(Name(text, phrase, outer[-1].heads), mention, includes)
 
     def _inner_pronoun(
-        self, token: Token, word: str, voice: Voice | None, outer: tuple[Entity, ...]
+        self, token: Token, word: str, before: str, voice: Voice | None, outer: tuple[Entity, ...]
     ) -> tuple[str, set[Entity]] | None:
         """What a pronoun inside a name becomes; None if the name cannot be used with it."""
         grammar, source = self.grammar, self.source
@@ -258,7 +258,9 @@ class Namer:
         mention = self._pronouns.get(token.i)
         if mention and not self._is_beyond(token, outer):
             entity = self.entities[mention]
-            naming = self._name(entity, voice, outer, self._owns(token))
+            naming = next(self._names(entity, voice, outer, self._owns(token)), None)
+            if naming and can_stay and " " in naming.name.text and naming.name.text in before:
+                return word, set()  # Once is enough for a long name: "Ida Lund and her son".
             if naming and (changes := grammar.replace_pronoun(token, naming.name, source)):
                 # The change has the capitals of its own place; the name's own are wanted.
                 text = changes[0].text.lower().replace(naming.name.text.lower(), naming.name.text)
@@ -306,13 +308,14 @@ class Namer:
             return token.lower_
         if following.text == ":" and len(phrase.tokens) == 1:
             return token.text  # a speaker's label
-        if phrase.proper or not token.is_title or not lexicon.determiners:
+        if not token.is_title or not lexicon.determiners:
+            return token.text
+        if phrase.proper or (following.is_title and following in phrase.tokens):
             return token.text
         if token.like_num:
             return token.lower_
-        if token.pos_ == "PROPN" or token.ent_type_ not in _UNNAMED_ENTITIES:
-            return token.text
-        if self._is_defined_term(token, phrase):
+        is_named = token.pos_ == "PROPN" or (token.ent_type and token.ent_type_ not in AMOUNTS)
+        if is_named or self._is_defined_term(token, phrase):
             return token.text
         # Taggers take rare names for nouns and verbs, and "tessel" is worse than "Water".
         owner = following.lower_ in lexicon.possessive_markers
@@ -333,27 +336,16 @@ class Namer:
         )
 
 
-def _parts(cluster: Cluster, threshold: float) -> list[list[Mention]]:
-    """The mentions that confident links hold together."""
-    if all(m.confidence is None or m.confidence >= threshold for m in cluster):
-        return [cluster.mentions]
-    # Several mentions without an antecedent were joined by a hint, or by hand.
-    links = list(pairwise(mention for mention in cluster if mention.antecedent is None))
-    for mention in cluster:
-        if mention.antecedent and (mention.confidence is None or mention.confidence >= threshold):
-            links.append((mention.antecedent, mention))
-    part_of = {mention: [mention] for mention in cluster}
-    for link in links:
-        small, large = sorted((part_of[mention] for mention in link), key=len)
-        if small is not large:
-            large += small
-            part_of.update(dict.fromkeys(small, large))
-    parts = {id(part): part for part in part_of.values()}
-    return [sorted(part, key=text_order) for part in parts.values()]
-
-
 def _uses(forms: list[Form]) -> int:
     return sum(form.count for form in forms)
+
+
+def _is_said_of(mention: Mention, entity: Entity) -> bool:
+    """A predicate introduces its entity, unless its subject is a mention of that already."""
+    clause = mention.head.head if role(mention.head) == roles.PREDICATE else mention.head
+    return is_predicate(mention) and any(
+        token.i in entity.heads for token in (clause, *clause.children) if token != mention.head
+    )
 
 
 def is_predicate(mention: Mention) -> bool:

@@ -9,11 +9,11 @@ import re
 from spacy.tokens import Token
 
 from spacy_latentcoref.entities.record.clusters import Mention
-from spacy_latentcoref.entities.record.edges import joins_words, mend, trim
+from spacy_latentcoref.entities.record.edges import mend, trim
 from spacy_latentcoref.entities.record.heads import BREAKS, is_acronym, is_capitalised
 from spacy_latentcoref.entities.record.proper import ProperNames
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import is_listed, is_subject, is_word, role
+from spacy_latentcoref.languages.context import is_listed, is_subject, is_word, joins_words, role
 from spacy_latentcoref.languages.grammar import Phrase
 from spacy_latentcoref.text.facts import DocFacts
 
@@ -93,9 +93,9 @@ class Phrases:
             return Phrase(tokens, head, True, any(t.lower_ in words.coordinators for t in tokens))
         if tokens[0].lower_ in words.determiners and not is_capitalised(head):
             named = False  # taggers take "the van" for a name
+        is_personal = person or mention.cluster.is_one_person
         if not person and (conjuncts := self._coordination(tokens, head)):
             return Phrase(conjuncts, head, proper=named, coordinated=True)
-        is_personal = person or mention.cluster.is_one_person
         own = self._named_word(
             tokens, head, person, named or self._looks_named(tokens, head, person)
         )
@@ -183,7 +183,15 @@ class Phrases:
                 kept = self._noun_phrase(rest, last)
                 listed = [*(first[:-3] if has_age else first), token, *kept]
                 return listed if kept and len(listed) <= _LONGEST else []
-            if token.lower_ in words.relatives or token.pos_ == "VERB":
+            is_apposed = role(token) == roles.APPOSITION and (head.pos_, token.pos_) == (
+                "PROPN",
+                "NOUN",
+            )
+            if (
+                token.lower_ in words.relatives
+                or token.pos_ == "VERB"
+                or (is_apposed and not head.conjuncts)
+            ):
                 return []
             if self._is_preposition(token) and not any(t in tokens for t in head.conjuncts):
                 return []
@@ -208,6 +216,8 @@ class Phrases:
                 break
             if self._is_preposition(token):
                 ends.append(i)
+                if i > first and tokens[i - 1].pos_ in ("ADV", "ADJ"):  # "such as", "instead of"
+                    break
         else:
             ends.append(len(tokens))
         # A phrase that ends in "for you" or "on the" has said too much, or too little. But a cut

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from spacy.tokens import Token
 
-from spacy_latentcoref.entities.record.edges import CLITIC, joins_words, without_prefix
+from spacy_latentcoref.entities.record.edges import CLITIC, without_prefix
 from spacy_latentcoref.entities.record.heads import COMMAS, is_acronym, is_capitalised
-from spacy_latentcoref.languages.context import is_word
+from spacy_latentcoref.languages.context import is_word, joins_words
 from spacy_latentcoref.languages.grammar import Phrase
 from spacy_latentcoref.languages.names import (
     HONORIFIC,
@@ -117,18 +117,14 @@ class ProperNames:
         """A title or a greeting alone, or a particle such as that of "et al"."""
         known = self.known
         words = [fold(t.text) for t in tokens if is_word(t) and not CLITIC.fullmatch(t.text)]
-        if all(
-            word in known.titles and known.titles[word].kind not in (KIN, POST) for word in words
-        ):
+        titles = [known.titles[word].kind for word in words if word in known.titles]
+        follows_others = tokens[0].i and tokens[0].nbor(-1).text in known.and_others
+        if len(titles) == len(words) and KIN not in titles and POST not in titles:
             return True
-        if (
-            tokens[0].i
-            and tokens[0].nbor(-1).text in known.and_others
-            and words[0] in known.particles
-        ):
+        if follows_others and words[0] in known.particles:
             return True
         if all(word in known.particles or word in known.and_others for word in words):
-            return tokens[-1].is_lower and tokens[-1].pos_ != "NOUN"  # but "van" is a word too
+            return len(words) > 1 or (tokens[-1].is_lower and tokens[-1].pos_ != "NOUN")  # "van"
         is_number = tokens[0].like_num and tokens[0].is_alpha
         return len(words) == 1 and (is_number or words[0] in known.greetings)
 

@@ -10,6 +10,7 @@ from spacy.tokens import Token
 
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import Context, is_subject, role
+from spacy_latentcoref.languages.en.verbs import auxiliary_of
 
 SECOND_PERSON = frozenset("you your yours yourself yourselves".split())
 _SPEAKER = frozenset("i me my".split())
@@ -33,7 +34,7 @@ def is_addressee(you: Token, source: Context) -> bool:
     words = {child.lower_ for child in verb.children}
     if _is_filler(you, verb):
         return False
-    if _is_past(verb):
+    if (auxiliary_of(verb) or verb).tag_ == "VBD":
         return True
     if words & _SUPPOSING:
         return False
@@ -57,17 +58,9 @@ def _finite_verb(token: Token) -> Token:
     return token
 
 
-def _auxiliaries(verb: Token) -> list[Token]:
-    return [child for child in verb.lefts if role(child) == roles.AUXILIARY]
-
-
 def _is_filler(you: Token, verb: Token) -> bool:
     """As "you know" is, unless it is asked."""
-    return verb.lower_ in _FILLERS and verb.i == you.i + 1 and not _auxiliaries(verb)
-
-
-def _is_past(verb: Token) -> bool:
-    return next(iter(_auxiliaries(verb)), verb).tag_ == "VBD"
+    return verb.lower_ in _FILLERS and verb.i == you.i + 1 and auxiliary_of(verb) is None
 
 
 def _is_question(verb: Token, source: Context) -> bool:

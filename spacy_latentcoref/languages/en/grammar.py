@@ -17,15 +17,14 @@ from spacy_latentcoref.languages.context import (
     role,
 )
 from spacy_latentcoref.languages.en import addressing, her, verbs, words
-from spacy_latentcoref.languages.en.nouns import Nouns
+from spacy_latentcoref.languages.en.nouns import Nouns, looks_plural
 from spacy_latentcoref.languages.grammar import Change, Name, Phrase, in_case
-from spacy_latentcoref.languages.lexicon import Lexicon
+from spacy_latentcoref.languages.lexicon import PERSON, Lexicon
 from spacy_latentcoref.languages.names import name_words
 
 # The apostrophe is optional, since the tokenizer also splits "theyre".
 _CONTRACTION = re.compile(r"['’ʼ‘`´]?(s|d|re|ve|ll|m)(['’]ve)?(?!\w)", re.IGNORECASE)
 _STEM = re.compile(r"['’]?[^\W\d_]+")
-_FULL_STOP = re.compile(r"\.(?!\.)")
 _EITHER_GENDER = re.compile(
     r"\b(s?he|him|his|hers?)(\s*/\s*|\s+or\s+)(s?he|him|his|hers?)\b|\bs/he\b|\(s\)he\b",
     re.IGNORECASE,
@@ -86,9 +85,7 @@ class EnglishGrammar:
         return self._nouns.needs_article(noun)
 
     def refer_back(self, phrase: Phrase) -> tuple[str, Sequence[Token]] | None:
-        tokens = phrase.tokens
-        if len(tokens) > 2 and tokens[0].lower_ in words.FOCUS_ADVERBS and not phrase.proper:
-            tokens = tokens[1:]
+        tokens = phrase.tokens if phrase.proper else _without_asides(phrase)
         first = [token.lower_ for token in tokens[:4]]
         if first[:2] in (["a", "and"], ["a", "or"], ["a", "&"], ["a", ","]):  # "A and B"
             return "", tokens
@@ -105,9 +102,17 @@ class EnglishGrammar:
             return "", tokens
         if counted := _after_rough_number(tokens, phrase.head):
             return "the", counted
-        if (
-            first[0] in words.QUANTIFIERS | words.PROPORTIONS and not her.is_prefix(tokens[0])
-        ) or phrase.head.lower_ in words.INDEFINITE_PRONOUNS:
+        if phrase.is_particular and _is_bare(phrase):
+            return "the", tokens  # "Those sections" are not all "identifiable sections".
+        head, quantifier = phrase.head, "" if her.is_prefix(tokens[0]) else first[0]
+        # "Each party" goes on as "that party", but "each guest took that guest's coat" is stilted.
+        is_each = quantifier in words.DISTRIBUTIVES and self._nouns.kind(head) != PERSON
+        if (is_each or quantifier == "all") and head.pos_ == "NOUN" and tokens[0].i < head.i:
+            article = "those" if head.tag_ == "NNS" else "that"
+            article = article if is_each and not phrase.is_particular else "the"
+            return "" if first[1] in words.DETERMINERS | words.POSSESSIVES else article, tokens[1:]
+        is_nothing = head.lower_ in words.INDEFINITE_PRONOUNS
+        if is_nothing or quantifier in words.QUANTIFIERS | words.PROPORTIONS:
             return None
         start = 1 if first[0] in ("a", "an") else 0
         if len(first) > start + 2 and first[start] in words.AMOUNTS and first[start + 1] == "of":
@@ -119,11 +124,13 @@ class EnglishGrammar:
             return None if unfit else ("", tokens)
         if first[1] in ("of", "or"):
             return "", tokens
+        if tokens[0] == phrase.head:
+            return "the" if first[0] == "one" else "", tokens
         if first[0] == "another":
             return "the other", tokens[1:]
         if first[0] in words.INDEFINITE_DETERMINERS or first[0] == "one":
             return "the", tokens[2 if first[:2] == ["a", "few"] and len(tokens) > 2 else 1 :]
-        if tokens[0].like_num and tokens[0].whitespace_ and tokens[0] != phrase.head:
+        if tokens[0].like_num and tokens[0].whitespace_:
             return "the", tokens
         return "", tokens
 
@@ -147,6 +154,8 @@ class EnglishGrammar:
             is_half = name.phrase.proper and name.phrase.head.conjuncts
             if is_half or _needs_plural(pronoun, source):
                 return []
+        if _is_introduced(name.phrase, pronoun, source):
+            name = name._replace(text=f"the {name.text}")
         text, contraction = name.text, _CONTRACTION.match(source.text, end)
         owns = self._owns(pronoun, name.heads, source)
         if contraction:
@@ -169,7 +178,6 @@ class EnglishGrammar:
             text, end = f"{quantifier.lower_} {text}", end_of(quantifier)
         if word.endswith("em") and source.text[pronoun.idx - 1 : pronoun.idx].isalnum():
             text = " " + text
-        text = _before_full_stop(text, end, source)
         shouted = stem[0].isupper() and len(word) > 1
         changes = [Change(pronoun.idx, end, in_case(text, stem[0][0].isupper(), shouted))]
         if word == "they" and not plural:
@@ -188,14 +196,16 @@ class EnglishGrammar:
                 return []
         elif not definite or (rest and is_word(rest[0]) and not _is_marker(rest[0])):
             return []
-        has_to_agree = not phrase.proper and (is_subject(phrase.head) or not source.parsed)
-        if has_to_agree and self._nouns.is_plural(phrase) != self._nouns.is_plural(name.phrase):
-            return []
+        if not phrase.proper and _shows_number(phrase.head, source):
+            plural, own = self._nouns.is_plural(name.phrase), self._nouns.is_plural(phrase)
+            # A name like "Qantas" only looks plural, unlike "the Beatles".
+            may_be_one = name.phrase.proper and not re.search(r"^the | and ", name.text, re.I)
+            if own != plural and not (plural and may_be_one):
+                return []
         text, end = name.text, end_of(last)
         marker = next(source.after(last), last)
         if marker.idx == end and _is_marker(marker) and (marker.tag_ == "POS" or marker in rest):
             text, end = self._nouns.possessive(name, "", marker.text[0]), end_of(marker)
-        text = _before_full_stop(text, end, source)
         capital = source.opens_sentence(first) and first.text[0].isupper()
         return [Change(first.idx, end, in_case(text, capital, source.shouts(first)))]
 
@@ -207,9 +217,39 @@ def _is_marker(token: Token) -> bool:
     return token.lower_ in words.LEXICON.possessive_markers
 
 
-def _before_full_stop(text: str, end: int, source: Context) -> str:
-    """One full stop ends both "Acme Inc." and its sentence."""
-    return text.removesuffix(".") if _FULL_STOP.match(source.text, end) else text
+def _without_asides(phrase: Phrase) -> list[Token]:
+    """Without the words that fit only its own sentence: "even the king", "a certain state"."""
+    tokens = phrase.tokens
+    if len(tokens) > 2 and tokens[0].lower_ in words.FOCUS_ADVERBS:
+        tokens = tokens[1:]
+    if len(tokens) > 2 and tokens[1].lower_ in words.POINTING_ADJECTIVES and tokens[2].is_alpha:
+        return tokens[:1] + tokens[2:] if tokens[1].i < phrase.head.i else tokens
+    return tokens
+
+
+def _is_bare(phrase: Phrase) -> bool:
+    """Whether it is a common noun with no determiner, number or owner."""
+    modifiers = (token for token in phrase.tokens if token.i <= phrase.head.i)
+    is_plain = not any(token.pos_ in ("", "DET", "PRON", "NUM", "PART") for token in modifiers)
+    is_term = phrase.head.tag_ == "NN" and phrase.tokens[0].pos_ == "PROPN"  # "Leigh syndrome"
+    is_determined = phrase.tokens[0].lower_ in words.DETERMINERS
+    return is_plain and not (phrase.proper or is_term or is_determined)
+
+
+def _is_introduced(phrase: Phrase, pronoun: Token, source: Context) -> bool:
+    """In "we ship goods and insure them", the pronoun means those goods, and not any."""
+    head = phrase.head
+    is_object = role(head) == roles.OBJECT and head.head.lemma_ not in words.LIKING
+    is_near = source.sentence(head) == source.sentence(pronoun) and not is_subject(pronoun)
+    is_indefinite = head.tag_ == "NNS" and _is_bare(phrase) and not phrase.is_particular
+    return is_object and is_near and is_indefinite
+
+
+def _shows_number(subject: Token, source: Context) -> bool:
+    """Whether a verb agrees with it."""
+    verbs = (subject.head, *subject.head.lefts) if is_subject(subject) else ()
+    agrees = (own.tag_ in ("VBZ", "VBP") or own.lower_ in ("was", "were") for own in verbs)
+    return not source.parsed or any(agrees)
 
 
 def _after_rough_number(tokens: Sequence[Token], head: Token) -> Sequence[Token]:
@@ -269,10 +309,13 @@ def _has_to_stay(pronoun: Token, name: Name, source: Context) -> bool:
     if pronoun.lower_ == "them" and before[:1] == ["of"] and len(before) > 1:
         whole = before[2:] == ["the"] and (before[1] == "both" or like_num(before[1]))
         return whole or (name.phrase.coordinated and before[1] in _PARTS_OF_A_GROUP)
+    if not words.ACCOMPANYING.isdisjoint(before[:1]) and role(pronoun) == roles.OBLIQUE:
+        subjects = (own.i for own in pronoun.head.head.lefts if is_subject(own))
+        if any(i in name.heads for i in subjects):
+            return True
     head = name.phrase.head
-    plural_noun = (
-        head.tag_ == "NNS" and head.lower_ not in words.INVARIANT_NOUNS and not name.phrase.proper
-    )
+    plural_noun = head.tag_ == "NNS" and looks_plural(head.lower_) and not name.phrase.proper
+    plural_noun &= head.lower_ not in words.INVARIANT_NOUNS
     if pronoun.lower_ == "it" and plural_noun and is_subject(pronoun):
         return True  # "it is" would become "the gardens is"
     # "She/her" states a person's pronouns, and "he-goat" is one word.

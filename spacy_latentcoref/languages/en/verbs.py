@@ -7,7 +7,14 @@ from itertools import dropwhile, islice
 from spacy.tokens import Token
 
 from spacy_latentcoref.languages import roles
-from spacy_latentcoref.languages.context import Context, end_of, is_subject, is_word, role
+from spacy_latentcoref.languages.context import (
+    Context,
+    end_of,
+    is_subject,
+    is_word,
+    joins_words,
+    role,
+)
 from spacy_latentcoref.languages.en import words
 from spacy_latentcoref.languages.en.nouns import looks_plural
 from spacy_latentcoref.languages.grammar import Change, in_case
@@ -50,10 +57,10 @@ def agree_with_singular(subject: Token, contracted: bool, source: Context) -> li
     verbs = [] if first is None else [first]
     if is_subject(subject):
         # In "they sing and dance" both agree; in "they can sing and dance" neither does.
-        has_auxiliary = _auxiliary(subject.head) is not None
+        has_auxiliary = auxiliary_of(subject.head) is not None
         past = first is not None and is_past(first)
         for verb in _conjoined_verbs(subject.head):
-            finite = _auxiliary(verb)
+            finite = auxiliary_of(verb)
             if finite is None and verb.pos_ in ("VERB", "AUX"):
                 finite = verb if verb.tag_ == "VBP" or not (has_auxiliary or past) else None
             if finite is not None and finite.i > subject.i and finite not in verbs:
@@ -88,26 +95,24 @@ def _finite_verb(subject: Token, source: Context) -> Token | None:
             or source.opens_sentence(before)
             or not is_word(opener)
             or opener.lower_ in words.CONJUNCTIONS | {"what", "who", "neither"}
-            or (is_subject(subject) and before in (subject.head, _auxiliary(subject.head)))
+            or (is_subject(subject) and before in (subject.head, auxiliary_of(subject.head)))
         ):
             return before
     if after is not None and is_word(after) and after.lower_ not in _NO_VERBS:
         return after
     if is_subject(subject) and not subject.conjuncts:
-        return _auxiliary(subject.head) or subject.head
+        return auxiliary_of(subject.head) or subject.head
     return None
 
 
 def _last_part(verb: Token) -> Token:
     """The part of "co-own" that takes the ending."""
-    while verb.i + 2 < len(verb.doc) and verb.nbor().text == "-":
-        if verb.whitespace_ or verb.nbor().whitespace_:
-            break
+    while verb.i + 2 < len(verb.doc) and joins_words(verb.nbor(2)):
         verb = verb.nbor(2)
     return verb
 
 
-def _auxiliary(verb: Token) -> Token | None:
+def auxiliary_of(verb: Token) -> Token | None:
     return next((t for t in verb.lefts if role(t) in (roles.AUXILIARY, roles.COPULA)), None)
 
 
@@ -183,7 +188,7 @@ def _is_or_has(subject: str, adverbs: list[str], rest: list[Token]) -> str | Non
     if not rest or not _is_participle(rest[0]):
         is_had = adverbs[-1:] == ["no"] and rest and rest[0].lower_ in words.HAD_NOUNS
         return "has" if is_had else "is"
-    if rest[1:] and rest[1].text == "-" and not rest[0].whitespace_:
+    if rest[1:] and joins_words(rest[1]):
         return "is" if len(rest) > 2 and _is_participle(rest[2]) else None  # "left-handed"
     word = rest[0].lower_
     rest = list(dropwhile(lambda token: token.lower_ in words.PARTICLES, rest[1:]))

@@ -25,6 +25,8 @@ INDEFINITE_PRONOUNS = _words(
 )
 # A phrase that starts with one of these picks out nothing that a pronoun could be swapped for.
 QUANTIFIERS = _words("each every no any either neither which what whichever whose")
+# But after "each party" or "any overtime", a text can go on with "that party".
+DISTRIBUTIVES = _words("each any either")
 # Nor does one that starts with one of these: "few people know that they snore".
 PROPORTIONS = _words("not how few fewer most almost nearly hardly scarcely")
 INDEFINITE_DETERMINERS = _words("a an some several many few various certain multiple numerous")
@@ -236,6 +238,16 @@ REACTIONS = _words(
 )
 # After "'s", these take "is" even before a noun phrase.
 NAMING_PARTICIPLES = _words("called named considered nicknamed titled entitled born aged")
+# After "this", they mean the text itself, its author, or the item that it is explaining.
+_TEXTS = _words(
+    """agreement appendix article chapter clause contract court document flag guide licence license
+    manual option page paper paragraph pep report rfc section switch"""
+)
+# They point at something in their own sentence, so a name goes without them.
+POINTING_ADJECTIVES = _words("certain following particular given aforementioned")
+LIKING = _words("like love hate dislike prefer enjoy fear admire")
+# A preposition that takes a plain pronoun for its clause's subject: "took it with him".
+ACCOMPANYING = _words("with behind around")
 
 LEXICON = WordLists(
     pronouns=THIRD_PERSON | SPEAKER_PRONOUNS | REFLEXIVES | DEMONSTRATIVES | INDEFINITE_PRONOUNS,
@@ -250,4 +262,8 @@ LEXICON = WordLists(
     possessive_markers=_words("'s ’s ' ’"),
     past_tenses=PAST_TENSES,
     floating=_words("both all each alone too also himself herself itself themselves"),
+    pointers=DEMONSTRATIVES | {"the"},
+    self_references=frozenset(f"this {noun}" for noun in _TEXTS),
+    passing=POINTING_ADJECTIVES
+    | _words("different entire whole single same similar previous good nice great wonderful"),
 )
