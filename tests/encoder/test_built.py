@@ -1,5 +1,6 @@
 """An encoder from the hub is built once, and then runs without torch, the hub or its files."""
 
+import mmap
 import os
 import subprocess
 import sys
@@ -40,6 +41,13 @@ def test_workers_that_start_together_build_once(tmp_path):
         found = list(pool.map(lambda _: built.kept_or_built(tmp_path / "own", build), range(4)))
     assert build.calls == 1
     assert all(np.array_equal(own.arrays["words"], np.eye(4)) for own in found)
+
+
+def test_words_are_read_again_after_their_pages_were_given_back(tmp_path):
+    words, ids = built.kept_or_built(tmp_path, Builder()).arrays["words"], np.array([2, 0, 2])
+    assert isinstance(words.base, mmap.mmap)
+    for own in (words, words, np.array(words)):
+        assert np.array_equal(built.rows_of(own, ids), np.eye(4)[ids])
 
 
 @pytest.mark.parametrize("name", ["words.npy", "encoder.npz"])

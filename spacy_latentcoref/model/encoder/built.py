@@ -5,6 +5,7 @@ file appears whole, and one that does not open is built again.
 """
 
 import hashlib
+import mmap
 import os
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
@@ -56,6 +57,15 @@ def kept_or_built(folder: Path, build: Callable[[], Bundle]) -> Bundle:
 
 def is_kept(folder: Path) -> bool:
     return _read(folder) is not None
+
+
+def rows_of(words: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """A copy. Each row of a file brings its neighbours along, and in a book the whole vocabulary
+    would come to be resident, so the pages are given back."""
+    rows = words[ids]
+    if isinstance(words.base, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        words.base.madvise(mmap.MADV_DONTNEED)
+    return rows
 
 
 def _read(folder: Path) -> Bundle | None:

@@ -9,7 +9,7 @@ import numpy as np
 from spacy_latentcoref.model.encoder.encoding import REACH, Encoding
 
 # A book's would take a gigabyte. Past this many bytes it goes to a file that has no name.
-_IN_MEMORY = 1 << 26
+_IN_MEMORY = 1 << 24
 
 
 class Kept:

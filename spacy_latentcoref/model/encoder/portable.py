@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from spacy_latentcoref.errors import blaming
+from spacy_latentcoref.model.encoder.built import rows_of
 from spacy_latentcoref.model.encoder.encoding import FLOOR, MOST, REACH, Encoding
 from spacy_latentcoref.model.encoder.settings import Settings
 from spacy_latentcoref.model.encoder.subwords import Subwords
@@ -117,7 +118,7 @@ class PortableReader:
         """The graph of weights 2 holds the words' vectors itself."""
         if "words" not in self.arrays:
             return {"ids": ids}
-        return {"words": self.arrays["words"][ids] * self.arrays["units"][ids, None]}
+        return {"words": rows_of(self.arrays["words"], ids) * self.arrays["units"][ids, None]}
 
 
 def _subwords_of(ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
