@@ -14,23 +14,25 @@ from spacy_latentcoref.languages import profile
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
+from spacy_latentcoref.text.dialogue.turn import LABELLED
 from spacy_latentcoref.util.symbols import symbols
 
 _COMMAS = frozenset(",，،")
 
 
 def tagged_speaker(text: Evidence, chains: Chains) -> None:
-    """The "I" of a quotation is whoever its speech tag names."""
+    """The "I" of a quotation is whoever its speech tag names, and that of a turn is its label."""
     talk, said = text.once(Talk), text.once(_singulars)
     parties: dict[int, int] = {}
     for run, speaker, is_tagged in zip(talk.runs, talk.speakers, talk.is_tagged, strict=True):
         if is_tagged:
             parties |= {j: speaker for turn in run for j in said[turn, codes.FIRST]}
+    parties |= _labelled(text, codes.FIRST, text.turns.speaker_token)
     _join(chains, parties)
 
 
 def named_listener(text: Evidence, chains: Chains) -> None:
-    """Its "you" is whoever answers or has just spoken, if the tags name both. Anywhere, it is the
+    """Its "you" is the other speaker, if tags or labels name just two. Anywhere, it is the
     person whose name opens its sentence: "Ana, you are late"."""
     talk, said, table = text.once(Talk), text.once(_singulars), text.table
     parties: dict[int, int] = {}
@@ -42,6 +44,8 @@ def named_listener(text: Evidence, chains: Chains) -> None:
                 if text.turns.addressee[talk.runs[own][0]] == talk.keys[other]:
                     yous = (j for turn in talk.runs[own] for j in said[turn, codes.SECOND])
                     parties |= dict.fromkeys(yous, talk.speakers[other])
+    if len(text.turns.names) == 2:
+        parties |= _labelled(text, codes.SECOND, text.turns.addressee_token)
     called = {table["sentence"][j]: j for j in _opening_names(text)}
     for (turn, person), pronouns in said.items():
         for j in pronouns if person == codes.SECOND else ():
@@ -49,6 +53,14 @@ def named_listener(text: Evidence, chains: Chains) -> None:
             if name is not None and table["turn"][name] == turn:
                 parties[j] = name
     _join(chains, parties)
+
+
+def _labelled(text: Evidence, person: int, party_tokens: np.ndarray) -> dict[int, int]:
+    said, found = text.once(_singulars), dict[int, int]()
+    for turn in np.flatnonzero(text.turns.kind == LABELLED).tolist():
+        if (party := text.headed.get(party_tokens[turn])) is not None:
+            found |= dict.fromkeys(said[turn, person], party)
+    return found
 
 
 def _singulars(text: Evidence) -> dict[tuple[int, int], list[int]]:

@@ -71,8 +71,8 @@ RULES = (
     Rule("same_speaker", REVISE, speakers.same_speaker, 0.533),
     Rule("runner_up", REVISE, descriptions.runner_up, 0.44),
     Rule("couple", REVISE, plurals.couple, 0.636),
-    Rule("tagged_speaker", REVISE, parties.tagged_speaker, 0.938, for_tagger=True),
-    Rule("named_listener", REVISE, parties.named_listener, 0.797, for_tagger=True),
+    Rule("tagged_speaker", REVISE, parties.tagged_speaker, 0.958, for_tagger=True),
+    Rule("named_listener", REVISE, parties.named_listener, 0.882, for_tagger=True),
     Rule("part_sexes", REVISE, binding.part_sexes, any_language=True),
 )
 

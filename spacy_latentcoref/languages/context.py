@@ -17,6 +17,8 @@ AMOUNTS = frozenset("DATE TIME ORDINAL CARDINAL QUANTITY PERCENT MONEY".split())
 _OPENS_SENTENCE = re.compile(r"[.!?…:\n\r“‘«•]")
 # "(7) " or "16.3 " at the start of a line or a sentence
 _AFTER_ITEM = re.compile(r"(?:^|\n|[.:;] )\s*(?:\(?\w{1,3}\)|\d+(?:\.\d+)+) +\Z")
+# Without capitals to go by, a tokenizer leaves the full stop on "1911." and on "(Cairo).".
+_STUCK_STOP = re.compile(r"""[\dA-Za-z»”")]\.$""")
 
 
 class Context:
@@ -91,7 +93,10 @@ class Context:
     def sentence_starts(self) -> list[int]:
         if self.doc.has_annotation("SENT_START"):
             return [sentence.start for sentence in self.doc.sents]
-        return [i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts]
+        starts = {i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts}
+        if not self.doc.vocab.writing_system.get("has_case", True):
+            starts.update(token.i + 1 for token in self.doc[:-1] if _STUCK_STOP.search(token.text))
+        return sorted(starts)
 
 
 def is_listed(token: Token, words: frozenset[str]) -> bool:

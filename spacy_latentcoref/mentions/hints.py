@@ -90,6 +90,13 @@ class Hints:
                             alias[index] = names.sets.get(key, alias[index])
         return alias, gender
 
+    def alias_ranges(self, tokens: Tokens) -> list[tuple[int, int]]:
+        """Where the aliases stand. Of those that end together, the longest."""
+        places = self._names.find(tokens).values() if self.aliases else ()
+        found = {(a, b) for own in places for a, b, key in own if key in self._names.sets}
+        starts = {end: start for start, end in sorted(found, reverse=True)}
+        return sorted((start, end) for end, start in starts.items())
+
     def first_name(self, alias: int) -> str:
         """The first entry of the first list of an alias set."""
         return self._names.first_names[alias]

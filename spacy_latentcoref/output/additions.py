@@ -102,7 +102,10 @@ class Additions:
         if full.proper or naming.includes or own is None:
             return True
         grammar, known = self.namer.grammar, set(self.namer.words(own))
-        if any(token.lower_ in grammar.lexicon.pronouns - known for token in full.tokens):
+        first = full.tokens[0]
+        if any(token.lower_ in grammar.lexicon.pronouns - known for token in full.tokens) or (
+            grammar.uses_brackets and grammar.is_possessive(first, self.namer.source)
+        ):
             return False  # "their party" for "our party"
         if any(t.pos_ == "ADP" and t.lower_ not in grammar.lexicon.genitives for t in full.tokens):
             return False  # Where it was once is not where it is now.

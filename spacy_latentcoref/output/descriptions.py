@@ -8,7 +8,7 @@ from spacy_latentcoref.languages.grammar import Phrase
 from spacy_latentcoref.output.verbatim import is_cited, is_defined_as, is_verbatim
 from spacy_latentcoref.text.facts import DocFacts
 
-_DESCRIBING = ("ADJ", "ADV", "VERB")
+_DESCRIBING = ("ADJ", "ADV", "VERB", "")
 
 
 def is_replaceable(mention: Mention, naming: Naming, namer: Namer) -> bool:
@@ -63,4 +63,5 @@ def _narrows(own: Phrase, full: Phrase) -> bool:
     """Whether it only adds adjectives to a name: "the amended Lease" is not "the Lease"."""
     known = {token.lower_ for token in own.tokens}
     added = [t for t in full.tokens if t.lower_ not in known and t.pos_ != "DET"]
+    added = [token for token in added if token.pos or not token.is_stop]
     return own.proper and bool(added) and all(t.is_lower and t.pos_ in _DESCRIBING for t in added)

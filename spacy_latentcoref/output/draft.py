@@ -3,6 +3,7 @@
 import re
 
 from spacy_latentcoref.entities.record.clusters import Mention
+from spacy_latentcoref.entities.record.edges import CLOSERS
 from spacy_latentcoref.entities.record.naming import Namer, Naming
 from spacy_latentcoref.languages.grammar import Change
 from spacy_latentcoref.output.edits import ResolvedText, apply_changes
@@ -54,6 +55,8 @@ class Draft:
         if self._source.has_spaces:
             clitic = _CLITIC.match(text, end, self._end)
             end = clitic.end() if clitic else end
+            if stuck := CLOSERS.search(text, span.start_char, end):
+                end = stuck.start()
         elif mention.type == "dropped":
             # Its host may be only the start of the verb, and before that stands an agent.
             start = span.start_char

@@ -52,13 +52,7 @@ CASES = {
         ("{c La carta} está lista. Voy a {a enviarla}.", "Voy a enviarla [la carta]."),
         ("Yo {p le} di pan a {n Marta}.", "Yo le di pan a Marta."),
         ("{n Marta} llegó. {p Se} lavó y {p yo} no.", "Se lavó y yo no."),
-        (
-            "Caen {c las bolsas} asiáticas. {d Pierden} valor.",
-            "Las bolsas asiáticas pierden valor.",
-        ),
         ("Habló {c el alcalde} de Lugo. {d Pidió} agua.", "El alcalde de Lugo pidió agua."),
-        ("{c El alcalde} explica poco. {d Pidió} agua.", "El alcalde pidió agua."),
-        ("{c Un hombre} contrario a todo vino. {d Pidió} agua.", "El hombre pidió agua."),
         ("{n Varón} de 45 años. {d Tiene} fiebre.", "El varón tiene fiebre."),
         ("{n Paciente} de 45 años. {d Tiene} fiebre.", "Tiene [paciente] fiebre."),
         ("{c Muchos padres} aman a {p sus} hijos.", "sus [muchos padres] hijos."),
@@ -81,9 +75,7 @@ CASES = {
         ("{n Paul} arrive. Où va-t{p -il} ?", "Où va-t-il [Paul] ?"),
         ("{n Paul} arrive. Je {p l'}ai vu.", "Je l'ai [Paul] vu."),
         ("{c Le chat}, {p il} dort.", "Le chat, il dort."),
-        ("{c Les hommes} politiques parlent. {p Ils} mentent.", "Les hommes politiques mentent."),
         ("{c La mère} de Paul Roy parle. {p Elle} rit.", "La mère de Paul Roy rit."),
-        ("{c Le maire} explique tout. {p Il} rit.", "Le maire rit."),
         ("{c Deux hommes} entrent. {p Ils} rient.", "Les deux hommes rient."),
         ("Voici {c un œuf}. {p Il} est frais.", "L'œuf est frais."),
         ("{n Paul Roy}, {p son} grand rival, gagne.", "son grand rival, gagne."),
@@ -162,6 +154,9 @@ CASES = {
         ("رأيت {c رجلًا} هناك. {d قال} كلمة.", "قال الرجل كلمة."),
         ("رأيت {n أبا الحارثِ} هناك. {d قال} كلمة.", "قال أبو الحارث كلمة."),
         ('أعجب {n الشيخ "صفي الدين}" بنا. جاء {a ابنه}.', 'ابنه [الشيخ "صفي الدين"].'),
+        ("قرأ {n أحمد} «{a كتابه}». ثم نام.", "«كتابه [أحمد]». ثم نام."),
+        ("جاء الكاتب ({n أحمد}). {d قال} كلمة.", "قال أحمد كلمة."),
+        ("ولد {n أحمد} عام 1911. {d درس} الطب.", "درس أحمد الطب."),
         ("أخذ {c كل ما} رأى ثم {a باعه}.", "باعه."),
         ("وصل {n أحمد}. {d متزوج} منذ عام.", "متزوج [أحمد] منذ عام."),
     ],
@@ -197,6 +192,18 @@ def test_a_chunk_gives_a_verb_its_subject():
     view = view_of("es", "{n Marta} llegó. {d Pidió} agua.")
     chunk = view.chunk(view.doc[3:])
     assert (chunk.text, [own.name for own in chunk.entities]) == ("Marta pidió agua.", ["Marta"])
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "{n La petite Sophie} arrive. {n Sophie} rit.",
+        "{c Ses parents} arrivent. {c Les parents} rient.",
+    ],
+)
+def test_a_chunk_adds_no_name_that_tells_nothing(marked):
+    view = view_of("fr", marked)
+    assert view.chunk(view.doc[view.mentions[1].span.start :]).edits == ()
 
 
 def test_a_word_may_host_both_a_subject_and_an_object():

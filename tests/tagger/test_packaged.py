@@ -89,6 +89,13 @@ def test_markup_hints_and_chats_work_without_a_parser(spanish):
     assert "Gabriela Mistral" in chat.add("user", "¿Quién fue su madre?").text
 
 
+def test_an_alias_is_a_mention_although_the_tagger_would_cut_it(spanish):
+    nlp = blank("ar")
+    doc = nlp.make_doc("أعلنت أرامكو النتائج. وقالت الذهب الأسود ذلك.")
+    doc.user_data["latentcoref_hints"] = {"aliases": [["أرامكو", "الذهب الأسود"]]}
+    assert [mention.text for mention in nlp(doc)._.coref.clusters[0]] == ["أرامكو", "الذهب الأسود"]
+
+
 @pytest.mark.parametrize("lang", ["zh", "es", "fr", "de"])
 def test_most_cases_that_users_of_other_tools_report_pass(spanish, shared, lang):
     path = shared / "cases" / "reports.jsonl"

@@ -18,6 +18,8 @@ _BLANK_LINE = re.compile(r"\n\s*\n|\r\r|[\f\u2029]")
 _BULLET = re.compile(r"^[•‣⁃◦▪▫■□●○►➢✓✔·]+")
 # A footnote mark, or what follows a dash that the tokenizer did not split at.
 _TRAILER = re.compile(r"(?<=\w)[.,;:!?]*(?:\[\w{1,3}\]?|--|—).*|(?<=[^\W\d_]{3})[¹²³⁰⁴-⁹†‡*]+$")
+# spaCy's Arabic tokenizer leaves a closing mark on its word if a full stop follows.
+CLOSERS = re.compile(r'(?<=[^\W\d])[»”")]+\.$')
 _ITEM = re.compile(r"(?:\d+\.)*\d+[.)]|[IVX]{2,}\.")
 _OPENING, _CLOSING = frozenset("([{（"), frozenset(")]}）")
 # Marks that stand in pairs, but not that of inches, or an apostrophe.
@@ -27,7 +29,9 @@ REACH = 32
 
 def bare(word: str) -> str:
     """The word without the marks that are stuck to it."""
-    return word if word.isalpha() else _TRAILER.sub("", _BULLET.sub("", word)) or word
+    if word.isalpha():
+        return word
+    return CLOSERS.sub("", _TRAILER.sub("", _BULLET.sub("", word))) or word
 
 
 def paired(name: str, text: str, end: int) -> str:

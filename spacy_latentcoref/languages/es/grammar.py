@@ -23,12 +23,6 @@ _LEAD = (
 # A question puts its subject last, and so does a speech tag.
 _INVERTS = r"(?:¿[^?]*|[\"”»,]{2} ?|[—–] ?|[?!][\"”»]?,? (?-i:(?=[a-z]|\Z)))(?:\w{2,3} ){0,2}"
 _NOT_FINITE = r"\w*(?:[aeií]r|ndo)(?:se|me|te|nos|l[aeo]s?)*|\w*(?:[ai]d[oa]|ch[oa]|[lrsei]t[oa])s"
-# Adjectives that say of which kind, known by their endings. Of those in -a, most may be verbs.
-_ADJECTIVE = (
-    r" (?!(?:después|además|través|igual|cuales|temprano|varios|varias)\b)[a-zñáéíóú]{3,}"
-    r"(?:al|ales|és|eses|enses?|(?:ic|an|iv|ari|e|nom)(?:os?|as)|(?<=[áéíóú]\w)ica|(?<=[áéíóú]\w\w)ica"
-    r"|(?:ic|ri|li)ana|ncesa|glesa|pea|(?<![sn]s)ista|istas)\b(?! (?:al?|para|que)\b)"
-)
 _OF_NAME = r" (?:de(?: l[ao]s?)?|del)(?: [A-ZÁÉÍÓÚ][\w-]+)+"
 
 
@@ -66,7 +60,7 @@ RULES = Rules(
         "El (?:Salvador|Cairo|Paso|País|Mundo|Greco)|La (?:Habana|Paz|Haya|Rioja|Plata|Meca|Coruña)"
         "|Los Ángeles|Las (?:Vegas|Palmas)"
     ),
-    complement=rf"[a-zñáéíóú]\S*\x00(?:{_ADJECTIVE})?(?:{_OF_NAME})?",
+    complement=rf"[a-zñáéíóú]\S*\x00{_OF_NAME}",
     definite="(?:el|la|l[ao]s|est?[ae]|est?[ao]s) ",
     plural="(?:l|est?)[ao]s ",
     incomplete=r"(?i)\b(?:el|l[ao]s?|del|al) \x00",

@@ -15,14 +15,6 @@ _QUALIFIES = (
     r"[-‑/]| (?:ou elle|seule|aussi|deux|qui|toutes)"
     r"| (?:n['’]|ne )?(?:y (?:en )?a|faut|fallait|était une fois|s['’]agi)"
 )
-# Adjectives that say of which kind, known by their endings, and the words that only look so.
-_ADJECTIVE = (
-    r" (?!(?:(?:ex|ap|im|ré)?pl|ind|crit|commun|fabr|prat|revend)ique\b|(?:sign|ég|av|ét)ale\b"
-    r"|[\w-]*(?:mais|fois|quel|quelle|pelle|velle|vienne|tienne|faire|traine|-elle)s?\b|(?:ex|ins|cons|rés|pers|ass)iste\b"
-    r"|(?:demain|soudain|certain|combien|croise|éclaire|arrive|active|cultive|lesquel)e?s?\b)"
-    r"[a-zàâéèêîô-]{3,}(?:(?:ique|iste|aire|ale?|aine?|ien|ienne|el|elle|if|ive|[ao]ise)s?|[ao]is|aux)"
-    r"\b(?! (?:à|aux?|pour|que)\b)"
-)
 _NAME = r"[A-ZÀÂÉÈÎ][\w-]+"
 _OF_NAME = f" (?:de (?:la |l['’])?|d['’]|du |des ){_NAME}(?: {_NAME})*"
 _NUMBER = "deux|trois|quatre|cinq|six|sept|huit|neuf|dix|onze|douze|quinze|vingt"
@@ -61,7 +53,7 @@ RULES = Rules(
     ],
     own_article="Le (?:Havre|Mans|Caire|Monde|Figaro|Pen|Corbusier)|La (?:Haye|Rochelle|Fontaine)",
     elision=(f"^l[ae] (?={_VOWEL}|h{_AFTER_MUTE_H})", "l'"),
-    complement=rf"[a-zéèêîœ]\S*\x00(?:{_ADJECTIVE})?(?:{_OF_NAME})?",
+    complement=rf"[a-zéèêîœ]\S*\x00{_OF_NAME}",
     definite="l['’]|(?:l[ae]|les|ces?|cet|cette) ",
     plural="[lc]es ",
     incomplete=r"(?i)\b(?:l['’]|(?:l[ae]|les|du|des|aux?|en) )\x00",

@@ -26,7 +26,11 @@ def tagged_mentions(
     encoder: Model, tagger: Model, doc: Doc, lexicon: Lexicon, hints: Hints
 ) -> Mentions:
     tokens, supplied = Tokens.from_doc(doc), supplied_ranges(doc)
-    known = np.zeros(0, FOUND) if supplied is None else phrases_over(supplied)
+    if supplied is None:  # An alias is a name, whatever the tagger says.
+        aliases = hints.alias_ranges(tokens)
+        known = np.array([(a, b - 1, tags.PHRASE, tags.NAME) for a, b in aliases], FOUND)
+    else:
+        known = phrases_over(supplied)
     tagged = read(encoder, tagger, doc, tokens, known)
     if supplied is not None:
         tagged = tagged._replace(found=tagged.found[np.isin(_keys(tagged.found), _keys(known))])
