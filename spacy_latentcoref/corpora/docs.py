@@ -17,6 +17,7 @@ from spacy_latentcoref.corpora.document import Document, Entity, LabelledRange, 
 from spacy_latentcoref.corpora.hosted import mentions_of, phrases, type_of
 from spacy_latentcoref.corpora.links import mean_probability
 from spacy_latentcoref.errors import LatentCorefError, check_format
+from spacy_latentcoref.languages.context import Context
 from spacy_latentcoref.util.jsontext import TOO_DEEP, is_too_deep
 
 # The version of `doc.user_data[keys.DOCUMENT]`.
@@ -190,7 +191,7 @@ def _read_layers(doc: Doc, document: Document) -> None:
     if document.deps is not None:
         document.heads = [token.head.i for token in doc]
     if doc.has_annotation("SENT_START"):
-        document.sentence_starts = [sentence.start for sentence in doc.sents]
+        document.sentence_starts = Context(doc).sentence_starts
     if doc.has_annotation("ENT_IOB"):
         document.entities = _ranges(doc.ents)
 

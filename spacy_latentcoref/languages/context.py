@@ -91,12 +91,18 @@ class Context:
 
     @cached_property
     def sentence_starts(self) -> list[int]:
-        if self.doc.has_annotation("SENT_START"):
-            return [sentence.start for sentence in self.doc.sents]
-        starts = {i for i, starts in enumerate(Sentencizer().predict([self.doc])[0]) if starts}
-        if not self.doc.vocab.writing_system.get("has_case", True):
-            starts.update(token.i + 1 for token in self.doc[:-1] if _STUCK_STOP.search(token.text))
-        return sorted(starts)
+        """Punctuation decides where the Doc does not say, as after a blank pipeline."""
+        doc = self.doc
+        if doc.has_annotation("DEP") or doc.has_annotation("SENT_START", require_complete=True):
+            return [sentence.start for sentence in doc.sents]
+        guessed = Sentencizer().predict([doc])[0]
+        if not doc.vocab.writing_system.get("has_case", True):
+            for token in doc[:-1]:
+                guessed[token.i + 1] |= bool(_STUCK_STOP.search(token.text))
+        given = doc.to_array("SENT_START").tolist()
+        starts = [i for i, own in enumerate(given) if own == 1 or (guessed[i] and not own)]
+        # The space before a given start is no sentence of its own.
+        return [i for i in starts if not (i and doc[i].is_space and given[i + 1 : i + 2] == [1])]
 
 
 def is_listed(token: Token, words: frozenset[str]) -> bool:

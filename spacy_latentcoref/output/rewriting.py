@@ -91,6 +91,8 @@ class Rewriter:
             comma = span.start_char - len(", ")
             return comma in ends and bool(_APPOSED.match(self.source.text, comma))
         for other in mention.neighbours():
+            if self.source.sentence(other.head) != self.source.sentence(mention.head):
+                continue
             first, second = sorted((span, other.span), key=lambda one: one.start)
             between = self.source.doc[first.end : second.start]
             if other.is_nominal and first.end <= second.start:

@@ -29,9 +29,11 @@ def load_spacy(model: str | Path) -> "Language":
     except LatentCorefError:
         raise
     except (OSError, ValueError, ImportError, AttributeError, KeyError) as error:
+        fix = "Give --model an installed pipeline, or a folder that `nlp.to_disk` wrote."
+        if name.startswith("blank:"):
+            fix = "Give the code of one of spaCy's languages, or xx for any other."
         raise LatentCorefError(
-            f"Cannot load '{name}' as a spaCy pipeline: {str(error).strip()}\n"
-            "Give --model an installed pipeline, or a folder that `nlp.to_disk` wrote."
+            f"Cannot load '{name}' as a spaCy pipeline: {str(error).strip()}\n{fix}"
         ) from error
 
 

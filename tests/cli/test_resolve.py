@@ -181,3 +181,7 @@ def test_a_language_needs_no_spacy_pipeline(latentcoref, monkeypatch):
     others = [("blank:ar", "xx"), ("en_core_web_sm", None)]
     assert asked == [("blank:ar", "multilingual")] * 3 + others
     latentcoref("train", "a.jsonl", "out", "--lang", "ar", "--model", "blank:de", code=2)
+
+
+def test_a_language_that_spacy_lacks_is_told_of_xx(latentcoref):
+    assert "xx for any other" in latentcoref("resolve", "--lang", "xq", input="a", code=1).stderr

@@ -10,6 +10,7 @@ import pytest
 import spacy
 
 from spacy_latentcoref import languages
+from spacy_latentcoref.corpora.docs import from_doc
 from spacy_latentcoref.languages import loader
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.output.view import CorefView
@@ -204,6 +205,14 @@ def test_a_chunk_gives_a_verb_its_subject():
 def test_a_chunk_adds_no_name_that_tells_nothing(marked):
     view = view_of("fr", marked)
     assert view.chunk(view.doc[view.mentions[1].span.start :]).edits == ()
+
+
+def test_punctuation_ends_sentences_where_only_some_starts_are_set():
+    view = view_of("es", "{n Marta} llegó. {d Pidió} agua.\n\nLlovía.")
+    view.doc[-2].is_sent_start = True  # as `resolve_long` does for a paragraph
+    chunks = [chunk.text for chunk in CorefView(view.doc).chunks("sentence")]
+    assert chunks == ["Marta llegó.", "Marta pidió agua.", "Llovía."]
+    assert len(from_doc(view.doc).sentences()) == 3
 
 
 def test_a_word_may_host_both_a_subject_and_an_object():
