@@ -56,7 +56,7 @@ def test_a_clitic_is_a_mention_inside_its_written_word(latentcoref, tmp_path):
     (cluster,) = doc._.coref.to_json()["clusters"]
     found = [doc.text[m["start_char"] : m["end_char"]] for m in cluster["mentions"]]
     assert found == ["ماجِدٌ", "هُ", "ماجِدٌ"]
-    assert "كِتابَهُ [ماجِد]" in doc._.coref.resolve(brackets=True).text
+    assert "كِتابَهُ [ماجِدٌ]" in doc._.coref.resolve(brackets=True).text
     assert "كِتابَ[هُ]1" in doc._.coref.to_terminal(color=False)
 
 

@@ -33,8 +33,9 @@ _OPENERS = (
     "|صحيفة|قناة|نظام|فيروس|عدد|سيارة|سفينة"
 )
 _OPENER_PREFIX = re.compile(f"[وف]?[بل]?(?=(?:{_OPENERS})$)")
-# An indefinite accusative, and any other case that a vowel mark shows.
-_ACCUSATIVE, _CASE = re.compile("(?:\u064bا|ا\u064b)$"), re.compile("[\u064b-\u0650]+(?!\\S)")
+# An indefinite accusative, and the vowel marks of any case but the nominative.
+_ACCUSATIVE = re.compile("(?:\u064bا|ا\u064b)$")
+_CASE = re.compile(r"[\u064b\u064d\u064e\u0650]+(?!\S)")
 _FATHER = re.compile(r"\bأبا(?= \w)")
 _MOST_MENTIONS = 50
 
