@@ -189,7 +189,7 @@ def test_training_encodes_once_and_resumes(folder, parser, encoded, tmp_path, mo
     first = loop.train(config(corpus, 2)).get_pipe("latent_coref").to_bytes()
     assert sum(encoded) == 12
 
-    lost, damaged, *_ = (tmp_path / "cache").rglob("*.npz")
+    lost, damaged, *_ = (tmp_path / "cache").glob("encodings/*.npz")
     lost.unlink()
     damaged.write_bytes(damaged.read_bytes()[:100])
     second = loop.train(config(corpus, 2)).get_pipe("latent_coref").to_bytes()
