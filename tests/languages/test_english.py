@@ -250,6 +250,10 @@ BY_PARSE = [
     ("[Each company]1 pays [its]1 costs.", "Each company pays that company's costs."),
     ("[Each guest]1 paid [his]1 bill.", "Each guest paid his bill."),
     ("Cut [any cables]1, as [they]1 hum.", "Cut any cables, as those cables hum."),
+    (
+        "[Files]1 made by zip are read if [they]1 have no files in them.",
+        "Files made by zip are read if files have no files in them.",
+    ),
     # Names that the tagger takes for other words, and the reverse
     ("[Anders]1 said [they]1 are late.", "Anders said Anders is late."),
     (

@@ -80,6 +80,9 @@ NAMES = [
     ("[[Ida Lund]2 and [her]2 son]1 came. [They]1 sat.", "Ida Lund and her son"),
     ("(7) [The Tenant]1 pays [its]1 rent.", "the Tenant"),
     ("[Volume License customers]1 pay less. [They]1 know it.", "Volume License customers"),
+    ("We keep [the library API]1 small. [It]1 is stable.", "the library API"),
+    ("[Glim Python API library]1\n\nWe wrote [the library]1.", "the Glim Python API library"),
+    ("[Tar]1 reads a file. [It]1 exits, and tar says why.", "tar"),
     # No name at all
     ("“[Goodbye]1,” he said. [She]1 left.", None),
     ("We read Lund et [al's paper]1. [It]1 is long.", None),

@@ -227,7 +227,7 @@ class Namer:
         article, tokens = definite
         text, includes, previous = article, set(), None
         for token in tokens:
-            word = bare(self._mid_sentence(token, phrase))
+            word = bare(self._mid_sentence(token, phrase, outer[-1]))
             if is_listed(token, self.grammar.lexicon.pronouns) and not self._is_noun(token):
                 inner = self._inner_pronoun(token, word, text, voice, outer)
                 if inner is None:
@@ -279,7 +279,7 @@ class Namer:
             self.entities[mention] in outer or len(outer) > _DEEPEST_NESTING
         )
 
-    def _mid_sentence(self, token: Token, phrase: Phrase) -> str:
+    def _mid_sentence(self, token: Token, phrase: Phrase, entity: Entity) -> str:
         """The word without the capitals that it owes to its place."""
         lexicon, source = self.grammar.lexicon, self.source
         if token.text == token.lower_ or token.text == "I":
@@ -310,12 +310,16 @@ class Namer:
             return token.text  # a speaker's label
         if not token.is_title or not lexicon.determiners:
             return token.text
+        is_lower = word in source.lower_case_words and token.text not in source.capitalised_words
+        is_named = entity.person or entity.cluster.type in ("organisation", "place")
+        if is_lower and len(phrase.tokens) == 1 and not is_named:
+            return word  # The text writes "files" and "tar", whatever the tagger makes of these.
         if phrase.proper or (following.is_title and following in phrase.tokens):
             return token.text
         if token.like_num:
             return token.lower_
-        is_named = token.pos_ == "PROPN" or (token.ent_type and token.ent_type_ not in AMOUNTS)
-        if is_named or self._is_defined_term(token, phrase):
+        is_tagged = token.pos_ == "PROPN" or (token.ent_type and token.ent_type_ not in AMOUNTS)
+        if is_tagged or self._is_defined_term(token, phrase):
             return token.text
         # Taggers take rare names for nouns and verbs, and "tessel" is worse than "Water".
         owner = following.lower_ in lexicon.possessive_markers

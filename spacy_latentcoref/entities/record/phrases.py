@@ -243,4 +243,5 @@ class Phrases:
     def _can_end(self, token: Token) -> bool:
         is_function_word = token.lower_ in self._names.function_words and not token.is_upper
         is_function_word |= token.pos_ in ("ADP", "CCONJ", "ADV", "DET", "PRON")
+        is_function_word |= token.pos_ == "ADJ" and token.i > 0 and token.nbor(-1).pos_ != "DET"
         return not is_function_word or joins_words(token) or token.text in self._words.floating

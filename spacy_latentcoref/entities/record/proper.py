@@ -90,7 +90,9 @@ class ProperNames:
             name = [before.pop(), *name]  # "studio 7 Ltd"
         if not before:
             return name
-        is_apart = person or before[-1].pos_ == "NOUN" or before[-1].i < name[0].i - 1
+        # "The poet Anselm" is Anselm, but "the library API" is not just any API.
+        is_apposed = before[-1].pos_ == "NOUN" and not name[0].is_upper
+        is_apart = person or is_apposed or before[-1].i < name[0].i - 1
         if before[0].lower_ in known.articles or (before[0].pos_ == "DET" and not known.articles):
             return (
                 [before[0], *name] if len(before) == 1 else name if is_apart else tokens[: end + 1]

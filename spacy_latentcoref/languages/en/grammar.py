@@ -98,6 +98,8 @@ class EnglishGrammar:
                 return "the", [token for token in tokens[1:] if token.text not in ("a", "an")]
         elif first[:2] == ["both", "the"] and phrase.head.tag_ in ("NN", "NNP"):
             return "", tokens[1:]  # the first half of "both the pump and the valve"
+        if phrase.is_particular and _is_heading(phrase) and first[0] not in words.DETERMINERS:
+            return "the", tokens
         if phrase.proper:
             return "", tokens
         if counted := _after_rough_number(tokens, phrase.head):
@@ -148,7 +150,8 @@ class EnglishGrammar:
         if stem is None or _has_to_stay(pronoun, name, source):
             return []
         word, end = stem[0].lower(), pronoun.idx + stem.end()
-        plural = word in words.PLURAL_PRONOUNS and self._nouns.is_plural(name.phrase)
+        is_common = name.text.isalpha() and name.text.islower() and looks_plural(name.text)
+        plural = word in words.PLURAL_PRONOUNS and (is_common or self._nouns.is_plural(name.phrase))
         if word in words.PLURAL_PRONOUNS and not plural:
             # After "Ada and Bo", it is not Ada alone.
             is_half = name.phrase.proper and name.phrase.head.conjuncts
@@ -225,6 +228,14 @@ def _without_asides(phrase: Phrase) -> list[Token]:
     if len(tokens) > 2 and tokens[1].lower_ in words.POINTING_ADJECTIVES and tokens[2].is_alpha:
         return tokens[:1] + tokens[2:] if tokens[1].i < phrase.head.i else tokens
     return tokens
+
+
+def _is_heading(phrase: Phrase) -> bool:
+    """A heading leaves out the article: "Glim Python library"."""
+    last = phrase.tokens[-1]
+    ends_line = "\n" in last.doc[last.i + 1 : last.i + 2].text
+    is_named = all(token.pos_ in ("PROPN", "NOUN", "ADJ") for token in phrase.tokens)
+    return len(phrase.tokens) > 2 and is_named and (ends_line or role(phrase.head) == roles.ROOT)
 
 
 def _is_bare(phrase: Phrase) -> bool:

@@ -265,5 +265,5 @@ LEXICON = WordLists(
     pointers=DEMONSTRATIVES | {"the"},
     self_references=frozenset(f"this {noun}" for noun in _TEXTS),
     passing=POINTING_ADJECTIVES
-    | _words("different entire whole single same similar previous good nice great wonderful"),
+    | _words("other different entire whole single same similar previous good nice great wonderful"),
 )
