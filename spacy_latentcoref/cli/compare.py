@@ -1,8 +1,7 @@
 """`latentcoref compare`."""
 
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,18 +12,14 @@ from spacy_latentcoref.evaluation.settings import TRIALS, Match, Settings
 from spacy_latentcoref.pipeline.loading import DEFAULT_MODEL
 
 
-class Test(str, Enum):
-    randomization = "randomization"
-    t_test = "t-test"
-
-
 def compare(
     key: scoring.Key,
     first: Annotated[Path, typer.Argument(help="One system's output, such as the baseline's.")],
     second: Annotated[Path, typer.Argument(help="The other system's output.")],
     test: Annotated[
-        Test, typer.Option(help="Approximate randomization, or a paired t-test on documents.")
-    ] = Test.randomization,
+        Literal["randomization", "t-test"],
+        typer.Option(help="Approximate randomization, or a paired t-test on documents."),
+    ] = "randomization",
     trials: Annotated[int, typer.Option(min=1, help="Random swaps to try.")] = TRIALS,
     seed: Annotated[int, typer.Option(min=0, help="Fixes the random swaps.")] = 0,
     as_json: scoring.AsJson = False,
@@ -51,16 +46,16 @@ def compare(
     a, b = (score_documents(keys, responses, settings) for responses in systems.values())
     result = {}
     for metric in (*METRICS, "conll"):
-        if test == Test.randomization:
+        if test == "randomization":
             found = significance.randomization_test(a, b, metric, trials=trials, seed=seed)
         else:
             found = significance.paired_t_test(a, b, metric)
         result[metric] = found.as_dict()
-    if test == Test.randomization and len(keys) < significance.FEWEST_DOCUMENTS:
+    if test == "randomization" and len(keys) < significance.FEWEST_DOCUMENTS:
         tell(
             f"Warning: The test swaps whole documents, and with fewer than "
             f"{significance.FEWEST_DOCUMENTS} no difference can be significant."
         )
-    what = "F1, approximate randomization" if test == Test.randomization else "Mean F1, t-test"
+    what = "F1, approximate randomization" if test == "randomization" else "Mean F1, t-test"
     title = f"{what}; {scoring.describe(keys, settings)}; * p < {significance.LEVEL}"
     scoring.show(result, [comparison_table(result, list(systems), title)], as_json)

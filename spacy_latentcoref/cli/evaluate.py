@@ -34,7 +34,7 @@ def evaluate(
             help="What the pipeline gets: the corpus's tokens and speakers; the raw text; the "
             "corpus's annotations, to complete; or a parsed corpus, for the resolver alone."
         ),
-    ] = Given.tokens,
+    ] = "tokens",
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="Write the predictions, in the format of the ending."),
@@ -70,7 +70,7 @@ def evaluate(
     nlp = load_pipeline(model, pretrained, singletons=keep_singletons or None, threshold=threshold)
     if any(path.is_file() and behaviour.has_cases(path, encoding) for path in corpus):
         scoring.refuse_cluster_options("A file of behaviour cases", settings, per_genre)
-        if len(corpus) > 1 or output or names or trees or given not in (Given.tokens, Given.text):
+        if len(corpus) > 1 or output or names or trees or given not in ("tokens", "text"):
             raise LatentCorefError(
                 "Behaviour cases are raw texts, and their failures are printed. Give one file, "
                 "without --output, --given, --names and --trees."
@@ -80,7 +80,7 @@ def evaluate(
     if gap.is_gap(keys):
         scoring.refuse_cluster_options("GAP", settings, per_genre)
         # GAP has no tokens of its own, and the reader's would give away where the names end.
-        given = Given.text if given == Given.tokens else given
+        given = "text" if given == "tokens" else given
         return _evaluate_gap(nlp, keys, given, output, as_json)
     check_mention_type(keys, settings)
     has_anaphors = nlp.lang == "en" or all("pronouns" in key.meta for key in keys)

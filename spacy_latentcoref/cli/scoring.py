@@ -1,7 +1,7 @@
 """What `score`, `evaluate`, `compare` and `analyze` have in common."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -143,20 +143,11 @@ def show_scores(
         result["genres"] = documents.by_genre(keys, scores)
     if winobias.is_winobias(keys):
         result["winobias"] = winobias.score_winobias(keys, responses, scores, settings)
-    shown = tables.score_tables(result, describe(keys, settings))
+    shown: list[object] = [*tables.score_tables(result, describe(keys, settings))]
     if rewriting:
         result["rewriting"] = rewriting
-    show(result, [*shown, *(rewriting_tables(rewriting) if rewriting else ())], as_json)
-
-
-def rewriting_tables(rewriting: dict[str, Any], title: str = "Resolved text") -> Iterator[object]:
-    from spacy_latentcoref.evaluation.tables import rewriting_table, wrong_lines
-
-    yield rewriting_table(rewriting, title)
-    if "wrong" in rewriting:
-        yield wrong_lines(rewriting["wrong"])
-    if "descriptions" in rewriting:
-        yield from rewriting_tables(rewriting["descriptions"], "Resolved descriptions")
+        shown += tables.rewriting_tables(rewriting)
+    show(result, shown, as_json)
 
 
 def describe(keys: Sequence["Document"], settings: Settings) -> str:

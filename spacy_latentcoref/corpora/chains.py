@@ -120,10 +120,8 @@ def without_hosted(document: Document, report: Report) -> Document:
     lost = sum(map(len, document.clusters)) - sum(map(len, kept.values()))
     if not lost:
         return document
-    report.add("dropped subjects and attached pronouns", document.label, lost)
-    report.remedies["dropped subjects and attached pronouns"] = (
-        "CoNLL-U, JSONL and DocBin can hold them."
-    )
+    remedy = "CoNLL-U, JSONL and DocBin can hold them."
+    report.add("dropped subjects and attached pronouns", document.label, lost, remedy)
     members = whole_plurals(document.member_indices(), kept)
     report.add(INCOMPLETE_PLURALS, document.label, len(document.members) - len(members))
     return replace(document, clusters=list(filter(None, kept.values())), members=members)

@@ -24,7 +24,7 @@ from spacy_latentcoref.corpora.chains import (
 )
 from spacy_latentcoref.corpora.corpus_file import CorpusFile, is_number, quote
 from spacy_latentcoref.corpora.dependencies import DependencyTable, Row
-from spacy_latentcoref.corpora.document import Document, LabelledRange
+from spacy_latentcoref.corpora.document import Document
 
 BEGIN = re.compile(r"#\s*begin\s+document\b", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
@@ -236,7 +236,7 @@ def _read_democrat(
         table.add_sentence(rows)
         rows = [row for row in rows if is_number(row[1][0])]
         if width >= 14:
-            entities += _bits(rows, 12, len(words), source, _ENTITY_DEFECT)
+            entities += trees.read_bits(rows, 12, len(words), source, _ENTITY_DEFECT)
         words += rows
     document = table.document(name)
     document.entities = entities or None
@@ -275,9 +275,9 @@ def _read_columns(
     for sentence in sentences:
         starts.append(offset)
         if width >= 7:
-            phrases += _bits(sentence, 5, offset, source, "malformed trees")
+            phrases += trees.read_bits(sentence, 5, offset, source)
         if width >= 11:
-            entities += _bits(sentence, width - 2, offset, source, _ENTITY_DEFECT)
+            entities += trees.read_bits(sentence, width - 2, offset, source, _ENTITY_DEFECT)
         offset += len(sentence)
     document.sentence_starts = starts
     document.constituents = [(a, b, trees.category(label)) for a, b, label in phrases] or None
@@ -313,13 +313,6 @@ def _wrong_width(source: CorpusFile, cells: list[str], width: int, line: int) ->
 def _column(rows: list[Row], column: int) -> list[str] | None:
     values = ["" if cells[column] in _BLANKS else cells[column] for _, cells in rows]
     return values if any(values) else None
-
-
-def _bits(
-    rows: list[Row], column: int, offset: int, source: CorpusFile, kind: str
-) -> list[LabelledRange]:
-    cells, lines = [cells[column] for _, cells in rows], [line for line, _ in rows]
-    return trees.read_bits(cells, lines, offset, source, kind)
 
 
 def _read_clusters(rows: list[Row], source: CorpusFile) -> list[list[tuple[int, int]]]:

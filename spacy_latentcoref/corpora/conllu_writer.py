@@ -59,16 +59,15 @@ def write(documents: Iterable[Document], file: IO[bytes], report: Report, place:
                 stem += "e"
             names = _mark_mentions(document, rows, fields, stem, report)
         chain_names |= names
-        own = kept.get("comments") or _new_comments(document, _stem(document, sentence_stems))
+        first, *later = kept.get("comments") or _new_comments(document, sentence_stems)
+        own = [_with_header(document, first, fields), *later]
         lines = []
-        for comments, sentence in zip(_with_header(document, own, fields), sentences, strict=True):
+        for comments, sentence in zip(own, sentences, strict=True):
             lines += [*comments, *("\t".join(row.cells) for row in sentence), ""]
         file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def _with_header(
-    document: Document, sentences: Iterable[list[str]], fields: str
-) -> Iterator[list[str]]:
+def _with_header(document: Document, comments: list[str], fields: str) -> list[str]:
     missing = [layer for layer in ("pos", "heads", "deps") if getattr(document, layer) is None]
     header = {
         "newdoc id": document.name,
@@ -78,20 +77,12 @@ def _with_header(
         "meta::latentcoref": json.dumps(document.meta) if document.meta else None,
         conllu.PLACEHOLDERS: " ".join(missing) or None,
     }
-    for i, comments in enumerate(sentences):
-        if i == 0:
-            keys = [conllu.split_comment(comment)[0] for comment in comments]
-            pairs = zip(keys, comments, strict=True)
-            yield [
-                *(
-                    f"# {key} = {' '.join(str(value).splitlines())}"
-                    for key, value in header.items()
-                    if value is not None
-                ),
-                *(comment for key, comment in pairs if key not in (*header, "newdoc")),
-            ]
-        else:
-            yield comments
+    replaced = (*header, "newdoc")
+    return [
+        f"# {key} = {' '.join(str(value).splitlines())}"
+        for key, value in header.items()
+        if value is not None
+    ] + [comment for comment in comments if conllu.split_comment(comment)[0] not in replaced]
 
 
 def _stem(document: Document, taken: set[str]) -> str:
@@ -103,7 +94,8 @@ def _stem(document: Document, taken: set[str]) -> str:
     return stem
 
 
-def _new_comments(document: Document, name: str) -> Iterator[list[str]]:
+def _new_comments(document: Document, stems: set[str]) -> Iterator[list[str]]:
+    name = _stem(document, stems)
     surface = [
         word + " " * space for word, space in zip(document.words, document.spacing(), strict=True)
     ]

@@ -50,12 +50,10 @@ class CorpusFile:
         self.defects += 1
         self.lose(kind, line)
 
-    def lose(self, kind: str, line: int | None, remedy: str | None = None) -> None:
+    def lose(self, kind: str, line: int | None, remedy: str = "") -> None:
         """Sound annotation that a Document cannot hold."""
         place = str(self.path) if line is None else f"{self.path}, line {line}"
-        self.report.add(kind, f"{place}, item {self.item}" if self.item else place)
-        if remedy:
-            self.report.remedies[kind] = remedy
+        self.report.add(kind, f"{place}, item {self.item}" if self.item else place, remedy=remedy)
 
     def check_size(self, tokens: int, line: int | None) -> None:
         if tokens > MAX_TOKENS:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from spacy.tokens import Doc, DocBin
@@ -13,6 +12,7 @@ from spacy_latentcoref.corpora.chains import Chains
 from spacy_latentcoref.corpora.corpus_file import CorpusFile
 from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
+from spacy_latentcoref.corpora.folders import staging
 from spacy_latentcoref.corpora.links import links_of_doc, set_links
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.errors import InputError, LatentCorefError
@@ -47,17 +47,12 @@ def write_docs(docs: Iterable[Doc], path: str | PathLike[str]) -> None:
     if path.is_file():
         message = "This is a file. Give a name that ends in .spacy, or a folder for shards."
         raise InputError(message, path)
-    path.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path, prefix=".partial-") as folder:
-        # Readers of the folder must not take them for shards yet.
-        staged = []
+    # Without their ending, readers of the folder do not take them for shards yet.
+    with staging(path, ".spacy") as staged:
         for number, shard in enumerate(_shards(docs)):
-            staged.append(Path(folder) / f"shard-{number:05}")
-            staged[-1].write_bytes(shard.to_bytes())
+            (staged / f"shard-{number:05}").write_bytes(shard.to_bytes())
         for stale in path.glob(f"shard-{'[0-9]' * 5}.spacy"):
             stale.unlink()
-        for file_path in staged:
-            file_path.replace(path / f"{file_path.name}.spacy")
 
 
 def _shards(docs: Iterable[Doc]) -> Iterator[DocBin]:

@@ -93,7 +93,7 @@ def from_doc(doc: Doc, prefix: str = keys.CLUSTER_PREFIX, name: str = "document"
     )
     _read_layers(doc, document)
     groups = [doc.spans[key] for key in _cluster_keys(doc, prefix)]
-    document.members = members_of(doc, prefix)
+    document.members = _members(doc, prefix)
     document.confidence = mean_probability(
         value for group in groups for value in group.attrs.get("probabilities") or ()
     )
@@ -129,7 +129,7 @@ def clusters_of(
     return list(filter(None, clusters if hosted else map(phrases, clusters)))
 
 
-def members_of(doc: Doc, prefix: str) -> dict[Entity, list[Entity]]:
+def _members(doc: Doc, prefix: str) -> dict[Entity, list[Entity]]:
     """`Document.members`, from the numbers N in each plural's `attrs["members"]`."""
     groups = {int(key.rpartition("_")[2]): doc.spans[key] for key in _cluster_keys(doc, prefix)}
     return whole_plurals(

@@ -21,13 +21,13 @@ def check_folder(path: Path) -> None:
 
 
 @contextmanager
-def staging(path: Path) -> Iterator[Path]:
-    """A folder whose files move to `path` once all are written."""
+def staging(path: Path, suffix: str = "") -> Iterator[Path]:
+    """A folder whose files move to `path`, and get the suffix, once all are written."""
     path.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path, prefix=".partial-") as folder:
         yield Path(folder)
         for file in list(Path(folder).iterdir()):
-            file.rename(path / file.name)
+            file.rename(path / (file.name + suffix))
 
 
 def file_name(document: Document, taken: set[str]) -> str:

@@ -192,7 +192,8 @@ def detect(path: str | PathLike[str], encoding: str | None = None) -> str:
     """A file's format, by its first lines and else by its name."""
     path = Path(path)
     format = _by_ending(path)
-    if format not in ("docbin", "brat") and not _is_pipe(path):
+    is_pipe = path.is_fifo() or path.is_char_device()  # Looking at its lines would use them up.
+    if format not in ("docbin", "brat") and not is_pipe:
         format = _by_content(path, encoding) or format
     if format is None:
         raise InputError(
@@ -205,11 +206,6 @@ def _format(name: str) -> Format:
     if name not in FORMATS:
         raise LatentCorefError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
     return FORMATS[name]
-
-
-def _is_pipe(path: Path) -> bool:
-    """Whether looking at the first lines would use them up."""
-    return path.is_fifo() or path.is_char_device()
 
 
 def _by_ending(path: Path) -> str | None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from spacy_latentcoref.corpora import standoff
 from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
-from spacy_latentcoref.corpora.document import Document, Range
+from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.links import without_links
-from spacy_latentcoref.corpora.offsets import TokenFinder, between_words, composed, settle, tokenize
+from spacy_latentcoref.corpora.offsets import between_words, composed, tokenize
 from spacy_latentcoref.corpora.records import Record, read_records, write_record
 from spacy_latentcoref.corpora.report import Report
 from spacy_latentcoref.util.storage import atomic_write
@@ -110,35 +110,20 @@ def _document(task: Record, results: list[dict[str, Any]], default_name: str) ->
     data = _inner(task, task.take("data", dict, '{"text": "Mia left."}', required=True))
     written = data.take("text", str, '"Mia left."', required=True)
     regions, relations = _results(task, results)
-
-    def misfits(text: str) -> int:
-        return sum(not _has_words(text[a:b], words) for (a, b), words, _ in regions.values())
-
-    edges = [edge for span, _, _ in regions.values() for edge in span]
-    text, moved = settle(written, edges, misfits, standoff.clean)
+    text, moved = standoff.settled(written, regions)
     name = composed(str(data.take("name", str | int, '"name"') or default_name))
     document = tokenize(name, text, source, line, between_words(text, moved.values()))
     document.part, document.genre = data.take_part(), data.take("genre", str, '"news"')
     meta = data.values.pop("meta") if isinstance(data.values.get("meta"), dict) else {}
     document.meta = data.values | meta
-    finder, marks = TokenFinder(document), {}
-    for region, (span, words, label) in regions.items():
-        start, end = (moved.get(edge, edge) for edge in span)
-        tokens = None
-        if _has_words(text[start:end], words):
-            tokens = finder.require(start, end, source, line)
-        else:
-            message = f"The text has {quote(text[start:end])} at {start}, not {quote(words)}."
-            source.defect("mentions whose offsets miss their words", message, line)
-        marks[region] = standoff.Mark(tokens, label, line)
-    standoff.set_clusters(document, marks, relations, source)
+    standoff.set_clusters(document, regions, moved, relations, source)
     return document
 
 
 def _results(
     task: Record, results: list[dict[str, Any]]
-) -> tuple[dict[str, tuple[Range, str | None, str]], list[standoff.Relation]]:
-    """Each region's range, words and label by its id; and the relations."""
+) -> tuple[dict[str, standoff.Mark], list[standoff.Relation]]:
+    """The regions by their ids, and the relations."""
     regions, relations = {}, []
     for number, values in enumerate(results):
         result = _inner(task, values)
@@ -148,7 +133,8 @@ def _results(
             start, end = (value.take(edge, int, "0", required=True) for edge in ("start", "end"))
             labels = value.take("labels", [str], '["Mention"]') or [""]
             region = str(result.values.get("id", f"result {number}"))
-            regions[region] = (start, end), value.take("text", str, '"Mia"'), labels[0]
+            words = value.take("text", str, '"Mia"') or ""
+            regions[region] = standoff.Mark([(start, end)], words, labels[0], task.line)
         elif kind == "relation":
             names = [result.take(key, str, '"T1"', required=True) for key in ("from_id", "to_id")]
             names = names[::-1] if values.get("direction") == "left" else names
@@ -162,12 +148,3 @@ def _results(
 
 def _inner(task: Record, values: dict[str, Any]) -> Record:
     return Record(dict(values), task.source, task.line)
-
-
-def _has_words(covered: str, words: str | None) -> bool:
-    """Label Studio copies a line break into a region's text as a backslash and an n."""
-
-    def letters(text: str) -> str:
-        return "".join(composed(text).replace("\\n", "").split())
-
-    return words is None or letters(covered) == letters(words)

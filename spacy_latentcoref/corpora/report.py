@@ -17,15 +17,15 @@ class Report:
     first_places: dict[str, str] = field(default_factory=dict)
     remedies: dict[str, str] = field(default_factory=dict)
 
-    def add(self, kind: str, place: str, count: int = 1) -> None:
+    def add(self, kind: str, place: str, count: int = 1, remedy: str = "") -> None:
         if count:
             self.counts[kind] += count
             self.first_places.setdefault(kind, place)
+            self.remedies[kind] = remedy and f". {remedy}"
 
     def lines(self) -> list[str]:
         return [
-            f"Left out {kind}: {count:,} (first in {self.first_places[kind]})"
-            + (f". {self.remedies[kind]}" if kind in self.remedies else "")
+            f"Left out {kind}: {count:,} (first in {self.first_places[kind]}){self.remedies[kind]}"
             for kind, count in self.counts.items()
         ]
 

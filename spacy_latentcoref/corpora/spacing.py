@@ -9,7 +9,7 @@ _CLOSING = re.compile(r"[.,;:!?…%)\]}”’،؛؟]+|''")
 _OPENING = re.compile(r"[(\[{¿¡„‚$£#]|``?")
 _ENCLITIC = word_pattern("en", "enclitic")
 _OWNERS = word_pattern("en", "plural owner")
-_PROCLITIC = re.compile(r"(\w*qu|[cdjlmnst]|dell|all|nell|un)['’]", re.IGNORECASE)
+_PROCLITIC = word_pattern("xx", "proclitic")
 # Han, kana, Thai and full-width punctuation.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]")
 # Which of a pair opens differs by language, so the first one seen does.

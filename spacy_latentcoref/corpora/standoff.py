@@ -4,15 +4,16 @@ Chains are the closure of the coreference relations, and every other marked span
 """
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from spacy_latentcoref.corpora.chains import Chains, outer_first
+from spacy_latentcoref.corpora.chains import DISCONTINUOUS, Chains, outer_first
 from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
 from spacy_latentcoref.corpora.document import Document, Range
-from spacy_latentcoref.corpora.offsets import composed, settle
+from spacy_latentcoref.corpora.offsets import TokenFinder, composed, settle
 from spacy_latentcoref.corpora.report import Report
 
 # The names that are written. A split antecedent points from the plural to a member, as in NARC.
@@ -24,8 +25,10 @@ _SPLIT_ANTECEDENT = re.compile(r"split[-_ ]?ante(cedent)?", re.IGNORECASE)
 _UNTYPED = ("markable", "mention", "")
 
 
-class Mark(NamedTuple):
-    tokens: Range | None  # None for a span that is left out, whose relations still join others
+@dataclass
+class Mark:
+    fragments: list[Range]  # of characters
+    words: str  # the tool's copy of them, if it has one
     kind: str
     line: int | None
 
@@ -47,9 +50,51 @@ def clean(text: str) -> str:
     return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
+def settled(written: str, marks: dict[str, Mark]) -> tuple[str, dict[int, int]]:
+    """The clean text, and where in it the edges of the marks fall."""
+
+    def misfits(text: str) -> int:
+        return sum(not _has_words(text, mark.fragments, mark.words) for mark in marks.values())
+
+    edges = [edge for mark in marks.values() for fragment in mark.fragments for edge in fragment]
+    return settle(written, edges, misfits, clean)
+
+
+def _has_words(text: str, fragments: list[Range], words: str) -> bool:
+    def letters(text: str) -> str:
+        # Label Studio copies a line break as a backslash and an n.
+        return "".join(composed(text).replace("\\n", "").split())
+
+    return not words or letters("".join(text[a:b] for a, b in fragments)) == letters(words)
+
+
+def _mention(
+    mark: Mark, moved: dict[int, int], finder: TokenFinder, source: CorpusFile
+) -> Range | None:
+    fragments = sorted((moved.get(a, a), moved.get(b, b)) for a, b in mark.fragments)
+    start, end = fragments[0][0], fragments[-1][1]
+    found = " ".join(finder.text[a:b] for a, b in fragments)
+    if not _has_words(finder.text, fragments, mark.words):
+        message = f"The text has {quote(found)} at offset {start}, not {quote(mark.words)}."
+        source.defect("mentions whose offsets miss their words", message, mark.line)
+        return None
+    # brat also breaks a span at the end of a line.
+    if not _has_words(finder.text, [(start, end)], found):
+        source.lose(DISCONTINUOUS, mark.line)
+        return None
+    return finder.require(start, end, source, mark.line)
+
+
 def set_clusters(
-    document: Document, marks: dict[str, Mark], relations: list[Relation], source: CorpusFile
+    document: Document,
+    marks: dict[str, Mark],
+    moved: dict[int, int],
+    relations: list[Relation],
+    source: CorpusFile,
 ) -> None:
+    """The relations of a mark that is left out still join others."""
+    finder = TokenFinder(document)
+    mentions = {name: _mention(mark, moved, finder, source) for name, mark in marks.items()}
     groups, plurals = DisjointSet(marks), []
     for kind, names, line in relations:
         is_plural = _SPLIT_ANTECEDENT.fullmatch(kind)
@@ -68,7 +113,7 @@ def set_clusters(
     chains = Chains(source)
     # Of two marks on one span, the one with more links stays.
     for name in sorted(marks, key=groups.subset_size, reverse=True):
-        tokens, kind, line = marks[name]
+        tokens, kind, line = mentions[name], marks[name].kind, marks[name].line
         if tokens and chains.add(groups[name], tokens, line) and kind.lower() not in _UNTYPED:
             document.mention_types[tokens] = kind
     for plural, member, line in plurals:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from spacy_latentcoref.corpora.corpus_file import CorpusFile, quote
+from spacy_latentcoref.corpora.dependencies import Row
 from spacy_latentcoref.corpora.document import Document, LabelledRange
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -148,13 +149,13 @@ def _stray(source: CorpusFile, word: str, line: int) -> Exception:
 
 
 def read_bits(
-    cells: list[str], lines: list[int], offset: int, source: CorpusFile, kind: str = _MALFORMED
+    rows: list[Row], column: int, offset: int, source: CorpusFile, kind: str = _MALFORMED
 ) -> list[LabelledRange]:
     """One sentence's column of `(S(NP*` and `*)`, which holds trees or named entities."""
     ranges: list[LabelledRange] = []
     stack: list[tuple[int, int]] = []
-    for token, (cell, line) in enumerate(zip(cells, lines, strict=True), offset):
-        if cell in ("*", "-", "_", ""):
+    for token, (line, cells) in enumerate(rows, offset):
+        if (cell := cells[column]) in ("*", "-", "_", ""):
             continue
         opening = cell.rstrip(")")
         before, *labels = opening.removesuffix("*").split("(")

@@ -12,8 +12,6 @@ from spacy_latentcoref.evaluation.matching import match_by_head
 from spacy_latentcoref.evaluation.metrics import Scores, scored_clusters
 from spacy_latentcoref.evaluation.settings import Match, Settings
 
-NO_GENRE = "(none)"
-
 
 @dataclass
 class Pair:
@@ -23,9 +21,6 @@ class Pair:
     response: list[list[Range]]
     # The key mention that each response mention matches, or else a value equal to none.
     matches: Mapping[Range, Hashable]
-
-    def matched_response(self) -> list[list[Hashable]]:
-        return [[self.matches[mention] for mention in cluster] for cluster in self.response]
 
 
 def score_documents(
@@ -37,14 +32,14 @@ def score_documents(
     scores = Scores(settings.keep_singletons, repeated="all")
     for key, response in zip(keys, responses, strict=True):
         pair = scored_pair(key, response, settings)
-        scores.add(pair.key, pair.matched_response())
+        scores.add(pair.key, [map(pair.matches.get, cluster) for cluster in pair.response])
     return scores
 
 
 def by_genre(keys: Sequence[Document], scores: Scores) -> dict[str, dict[str, Any]]:
     members: dict[str, list[int]] = {}
     for index, key in enumerate(keys):
-        members.setdefault(key.genre or NO_GENRE, []).append(index)
+        members.setdefault(key.genre or "(none)", []).append(index)
     return {
         genre: {"documents": len(indices), **scores.subset(indices).as_dict()}
         for genre, indices in sorted(members.items())

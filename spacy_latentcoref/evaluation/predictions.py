@@ -6,7 +6,7 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_latentcoref.corpora.docs import clusters_of, members_of, to_doc
+from spacy_latentcoref.corpora.docs import from_doc, to_doc
 from spacy_latentcoref.corpora.document import Document
 from spacy_latentcoref.corpora.links import links_of_doc, set_links
 from spacy_latentcoref.corpora.parsing import parse_documents
@@ -19,9 +19,9 @@ from spacy_latentcoref.text.documents.long import parse_in_pieces, whole_text_co
 _BATCH_DOCUMENTS = 16
 
 
-def predict(nlp: Language, keys: Sequence[Document], given: Given = Given.tokens) -> Iterator[Doc]:
+def predict(nlp: Language, keys: Sequence[Document], given: Given = "tokens") -> Iterator[Doc]:
     """Each document as the pipeline resolves it."""
-    if given == Given.parsed:
+    if given == "parsed":
         for key in keys:
             if key.words and key.heads is None and not key.constituents:
                 raise LatentCorefError(
@@ -44,10 +44,7 @@ def as_responses(
     """Each key with the clusters and links of its resolved Doc in place of its own."""
 
     def predicted(doc: Doc) -> Document:
-        document = Document(
-            "", [token.text for token in doc], clusters_of(doc, prefix, hosted=True)
-        )
-        document.members = members_of(doc, prefix)
+        document = from_doc(doc, prefix)
         set_links(document, links_of_doc(doc, prefix))
         return document
 
@@ -55,14 +52,14 @@ def as_responses(
 
 
 def _prepared(nlp: Language, keys: Sequence[Document], given: Given) -> Iterator[Doc]:
-    if given == Given.text:
+    if given == "text":
         return (parse_in_pieces(nlp, key.text) for key in keys)
     blind = (
         replace(key, clusters=[], mention_heads={}, mention_types={}, meta={}, verbatim={})
         for key in keys
     )
-    if given == Given.parsed:
+    if given == "parsed":
         return (to_doc(document, nlp.vocab, annotations=True) for document in blind)
-    if given == Given.annotations:
+    if given == "annotations":
         return parse_documents(blind, nlp, "keep_annotations")
     return parse_documents((replace(document, constituents=None) for document in blind), nlp)

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Literal
 
 TRIALS = 9999  # of the randomization test
+# What a pipeline gets of a corpus document, as `latentcoref evaluate --help` explains.
+Given = Literal["tokens", "text", "annotations", "parsed"]
 
 
 class Match(str, Enum):
@@ -26,12 +29,3 @@ class Settings:
             "singletons kept" if self.keep_singletons else "no singletons",
         ]
         return ", ".join(parts + [f"only {self.mention_type} entities"] * bool(self.mention_type))
-
-
-class Given(str, Enum):
-    """What a pipeline gets of a corpus document."""
-
-    tokens = "tokens"  # and speakers
-    text = "text"
-    annotations = "annotations"  # the pipeline adds only the layers that the corpus lacks
-    parsed = "parsed"  # only the resolver runs

@@ -1,6 +1,6 @@
 """Results as tables for people. A terminal and the error page show the same ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -142,23 +142,24 @@ def error_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
     ]
 
 
-def rewriting_table(result: Mapping[str, Any], title: str) -> Table:
-    """From what `rewriting_scores` gives."""
+def rewriting_tables(result: Mapping[str, Any], title: str = "Resolved text") -> Iterator[object]:
+    """From what `rewriting_scores` gives, with "wrong" and "descriptions" if added."""
     parts = [("All", result), *result["genres"].items(), *result["pronouns"].items()]
     rows = [
         [name, percent(part["precision"]), percent(part["recall"]), f"{part['replaced']:,}"]
         for name, part in parts
     ]
     parted_by = "Genre or pronoun" if result["pronouns"] else "Genre"
-    return Table(title, [parted_by, "Precision", "Recall", "Replaced"], rows)
+    yield Table(title, [parted_by, "Precision", "Recall", "Replaced"], rows)
+    if (wrong := result.get("wrong")) is not None:
+        yield "\n".join([f"Wrong replacements: {len(wrong):,}", *map(_wrong_line, wrong)])
+    if "descriptions" in result:
+        yield from rewriting_tables(result["descriptions"], "Resolved descriptions")
 
 
-def wrong_lines(wrong: Sequence[Mapping[str, Any]]) -> str:
-    def line(own: Mapping[str, Any]) -> str:
-        text = (
-            f"{own['document']}: …{own['before']}[{own['pronoun']} → {own['written']}, "
-            f"{own['confidence']:.2f}; labelled {own['referent']}]{own['after']}…"
-        )
-        return _printable(" ".join(text.split()))
-
-    return "\n".join([f"Wrong replacements: {len(wrong):,}", *map(line, wrong)])
+def _wrong_line(own: Mapping[str, Any]) -> str:
+    text = (
+        f"{own['document']}: …{own['before']}[{own['pronoun']} → {own['written']}, "
+        f"{own['confidence']:.2f}; labelled {own['referent']}]{own['after']}…"
+    )
+    return _printable(" ".join(text.split()))

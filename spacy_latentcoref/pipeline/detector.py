@@ -20,6 +20,7 @@ from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX, CONSTITUENTS, MENTIONS
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.stored import write_mentions
+from spacy_latentcoref.model.training.examples import components_before, is_placeholder
 from spacy_latentcoref.pipeline.extras import declare_extras
 from spacy_latentcoref.syntax.forest import TreeSource
 from spacy_latentcoref.syntax.sources import DependencyTrees, source_from
@@ -87,7 +88,7 @@ class MentionDetector(Pipe):
         """Fit the SVM. It learns from all examples at once, so `update` has nothing to do."""
         examples = list(get_examples())
         detector = self._detector or KernelDetector()
-        if _is_placeholder(examples) or not isinstance(detector, KernelDetector):
+        if is_placeholder(examples) or not isinstance(detector, KernelDetector):
             return
         trees = self.trees if self._detector else self._given_trees or DependencyTrees()
         docs = (self._parsed(example.reference, nlp) for example in examples)
@@ -138,16 +139,9 @@ class MentionDetector(Pipe):
         if nlp is None or gold.has_annotation("DEP") or (has_trees and gold.has_annotation("TAG")):
             return gold
         doc = gold.copy()
-        for name, component in nlp.components:
-            if name == self.name:
-                break
+        for component in components_before(nlp, self.name):
             doc = component(doc)
         return doc
-
-
-def _is_placeholder(examples: list[Example]) -> bool:
-    """A bare `nlp.initialize()` passes this one Doc, and must not wipe the weights."""
-    return [example.reference.text for example in examples] == ["x y z "]
 
 
 def _characters(spans: Iterable[Any]) -> set[tuple[int, int]]:

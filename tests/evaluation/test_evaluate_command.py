@@ -1,6 +1,7 @@
 """The packaged resolver on small texts. These tests are about the command, not about accuracy."""
 
 import json
+from typing import get_args
 
 import pytest
 import spacy
@@ -53,10 +54,10 @@ def test_what_each_mode_gives_the_pipeline(nlp):
         constituents=[(0, 3, "S")],
     )
     seen = {}
-    for given in Given:
+    for given in get_args(Given):
         (doc,) = predict(nlp, [key], given)
         assert clusters_of(doc) != key.clusters
-        seen[given.value] = (
+        seen[given] = (
             len(doc),
             doc[0].tag_ == "XX",
             {"speakers", "constituents"} & set(doc.spans),

@@ -112,13 +112,8 @@ conventions = cache(Conventions)
 
 
 @Remembered
-def _flags_of(shape: str) -> int:
+def shape_flags(shape: str) -> int:
     return sum(flag for flag, pattern in _SHAPES.items() if re.search(pattern, shape))
-
-
-def shape_flags(tokens: Tokens) -> list[int]:
-    """The flags of each token's shape."""
-    return _flags_of(tokens.shape, tokens.strings)
 
 
 class Text:

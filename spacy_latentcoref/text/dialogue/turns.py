@@ -69,7 +69,7 @@ def _read_turns(tokens: Tokens, doc: Doc) -> Turns:
     for span in sorted(doc.spans.get(keys.SPEAKERS, ()), key=lambda span: (span.start, -span.end)):
         turns.append(Turn(span.start, span.end, GIVEN, _enter(names, span.label_)))
 
-    shapes = shape_flags(tokens)
+    shapes = shape_flags(tokens.shape, tokens.strings)
     present = reduce(or_, set(shapes), 0)
     may_have_labels = present & LABEL
     may_have_quotations = present & (MARK | COLON | conventions(doc.lang_).dashes)
