@@ -12,6 +12,8 @@ NAMES = [
     ("[Ida Lund]1 came." + PLAIN, "Ida Lund"),
     (PLAIN + " We saw [Ida Lund]1.", "Lund"),
     ("[Lund]1 sat. We saw [Ida Lund]1. [Lund]1 rose.", "Ida Lund"),
+    ("[Inés Ibáñez]1 came. [Ibanez]1 sat. [Ibanez]1 rose.", "Inés Ibáñez"),
+    ("[Robert Lund]1 came. [Bob]1 sat. [Bob]1 rose.", "Robert Lund"),
     ("[Mrs. Lund]1 sat. [Miss Lund]1 ate. [Mrs. Lund]1 rose.", "Mrs. Lund"),
     ("[Ida Marie Lund]1 came. [Ida Lund]1 sat. [Ida Lund]1 rose.", "Ida Lund"),
     ("[The World Food Council]1 met. [The WFC]1 voted. [The WFC]1 left.", "the World Food Council"),

@@ -153,8 +153,10 @@ class Forms:
         return is_same and any(token.pos and token.i < head.i for token in added)
 
     def _completes(self, full: Form, short: Form, introduces: bool, person: bool) -> bool:
-        if not set(short.words) < set(full.words) or full.phrase.coordinated:
+        if len(full.words) <= len(short.words) or full.phrase.coordinated:
             return False
+        if not set(short.words) < set(full.words):  # "Dali" for "Salvador Dalí", or a nickname
+            return _parsed(short, person).shortens(_parsed(full, person))
         added = set(full.words).difference(short.words)
         tokens = [token for token in full.phrase.tokens if bare(token.lower_) in added]
         has_verb = any(token.pos_ == "VERB" and token.is_lower for token in tokens)
