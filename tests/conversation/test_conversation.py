@@ -45,6 +45,18 @@ def test_a_named_group_stays_the_topic(nlp):
     assert said[-1] == "Where did the Rolling Stones play?"
 
 
+def test_a_question_about_a_deed_keeps_the_topic(nlp):
+    texts = ["Who is Henry Marsh?", "Did Tom Hale help?", "Who is Eva Lund?", "Is she rich?"]
+    chat = Conversation(nlp)
+    assert ask(chat, texts)[-1] == "Is Eva Lund rich?"
+    assert [topic["sentence"] for topic in chat.to_json()["topics"]] == [3, 0]
+
+
+def test_a_topic_has_the_gender_of_its_record(nlp):
+    texts = ["Who is Mr. Quill?", "Who is Mrs. Zorvath?", "Where does he live?"]
+    assert ask(Conversation(nlp), texts)[-1] == "Where does Mr. Quill live?"
+
+
 def test_a_they_that_may_be_the_topic_is_not_given_to_the_subject(nlp):
     texts = ["Tell me about the Rolling Stones.", "What did the reviewers say about their record?"]
     assert "reviewers'" not in ask(Conversation(nlp), texts)[-1]

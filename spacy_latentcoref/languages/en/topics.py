@@ -17,7 +17,6 @@ _FORMS = {
 PRONOUNS = {form: gender for gender, forms in _FORMS.items() for form in forms.split()}
 _REQUESTS = frozenset("tell describe explain define summarise summarize introduce".split())
 _ASKING = frozenset("what whats who whos which where when why how".split())
-_NAMED = ("PERSON", "ORG")
 _SUBJECTS = (roles.SUBJECT, roles.PASSIVE_SUBJECT)
 _BESIDE_NAME = (roles.APPOSITION, roles.RELATIVE_CLAUSE, roles.PUNCTUATION, roles.ADVERB)
 
@@ -45,22 +44,12 @@ def _is_request(verb: Token) -> bool:
 def topic_of(sentence: Span, opens_chat: bool) -> tuple[Span, Token] | None:
     """The phrase that a sentence puts up for discussion, and its head."""
     if not is_inquiry(sentence):
-        title, root = _trimmed(sentence), sentence.root  # or a search
-        return (title, root) if opens_chat and (_is_noun(root) or is_name(title, root)) else None
+        is_title = opens_chat and _is_noun(sentence.root)  # or a search
+        return (_trimmed(sentence), sentence.root) if is_title else None
     for head, is_announced in _asked_about(sentence):
-        # "The symptoms of gout" and "gout's symptoms" are about gout.
-        owners = [own for own in _owners(head) if _is_noun(own)] if _is_definite(head) else []
-        for own in (*owners, head):
-            stands_alone = opens_chat or is_announced or own is not head
-            if own.pos_ == "PROPN" or not _is_dependent(own, stands_alone):
-                return _phrase(own, sentence), own
+        if head.pos_ == "PROPN" or not _is_dependent(head, opens_chat or is_announced):
+            return _phrase(head, sentence), head
     return None
-
-
-def is_name(phrase: Span, head: Token) -> bool:
-    """Without a sentence around it, a name's last word is often tagged as a noun or a verb."""
-    is_titled = len(phrase) > 1 and all(token.is_title for token in phrase)
-    return head.pos_ == "PROPN" or (is_titled and (_is_noun(head) or head.ent_type_ in _NAMED))
 
 
 def _asked_about(sentence: Span) -> Iterator[tuple[Token, bool]]:
@@ -71,9 +60,11 @@ def _asked_about(sentence: Span) -> Iterator[tuple[Token, bool]]:
         is_about = noun.head.lower_ == "about" and noun.i > noun.head.i
         if is_about or (_is_request(noun.head) and role(noun) == roles.OBJECT):
             yield noun, not is_about or noun.head.i < sentence.start + 6
-    if any(token.lower_ in PRONOUNS for token in sentence) or has_child(root, roles.EXPLETIVE):
+    # "What is gout?" turns to gout, but "Did the album sell?" stays with the band.
+    has_pronoun = any(token.lower_ in PRONOUNS for token in sentence)
+    if root.lemma_ != "be" or has_pronoun or has_child(root, roles.EXPLETIVE):
         return
-    for wanted in (*_SUBJECTS, roles.PREDICATE, roles.OBJECT):
+    for wanted in (*_SUBJECTS, roles.PREDICATE):
         for noun in nouns:
             is_wanted = noun.head == root and role(noun) == wanted
             if is_wanted and not any(t.lower_ in _ASKING | {"any", "many"} for t in noun.subtree):
@@ -85,19 +76,6 @@ def _is_noun(token: Token) -> bool:
     is_placed = token.pos_ in ("ADJ", "X") and role(token) in (*_SUBJECTS, roles.OBLIQUE)
     is_noun = token.pos_ in ("NOUN", "PROPN") or (is_placed and not token.is_stop)
     return is_noun and token.ent_type_ not in ("DATE", "TIME")
-
-
-def _owners(head: Token) -> Iterator[Token]:
-    for child in head.children:
-        if role(child) == roles.POSSESSOR:
-            yield child
-        elif child.lower_ == "of":
-            yield from child.rights
-
-
-def _is_definite(head: Token) -> bool:
-    is_owned = has_child(head, roles.POSSESSOR)
-    return head.pos_ != "PROPN" and (is_owned or any(t.lower_ == "the" for t in head.lefts))
 
 
 def _is_dependent(head: Token, stands_alone: bool) -> bool:

@@ -7,8 +7,9 @@ from threading import Lock
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import SpanGroup
 
+from spacy_latentcoref.entities.record.traits import GENDER_NAMES, SEXED
 from spacy_latentcoref.errors import LatentCorefError
 from spacy_latentcoref.keys import CLUSTER_PREFIX, MENTIONS
 from spacy_latentcoref.languages import profile
@@ -22,6 +23,7 @@ from spacy_latentcoref.output.view import CorefView
 from spacy_latentcoref.pipeline.conversation.history import History
 from spacy_latentcoref.pipeline.conversation.linking import (
     FEMININE,
+    GENDERS,
     MASCULINE,
     NEUTER,
     PLURAL,
@@ -32,6 +34,7 @@ from spacy_latentcoref.pipeline.conversation.saving import chat_from_json, chat_
 from spacy_latentcoref.pipeline.conversation.sentences import (
     ANAPHORS,
     Context,
+    Entity,
     Sentence,
     sentences_of,
 )
@@ -156,9 +159,14 @@ class Conversation:
         stored = (own.attrs["threshold"] for own in predictions if "threshold" in own.attrs)
         return next(stored, DEFAULT_THRESHOLD)
 
-    def _genders_of(self, phrase: Span) -> list[str]:
-        """Those of the pronouns that may take up a topic, by what the resolver knows of it."""
-        component, doc = self._component, phrase.doc
+    def _genders_of(self, context: Context, topic: Entity) -> list[str]:
+        """Those of the pronouns that may take up a topic."""
+        component, doc = self._component, context.doc
+        record = next(own for own in _view(context).clusters if own.id == topic.id)
+        if record.gender:
+            return [record.gender]
+        # A record has no number, and no guess at a first name's sex.
+        phrase = record[0].span
         doc.spans[MENTIONS] = [phrase]
         table = component.resolver.find_mentions(doc, component.hints, component.trees).table
         if not len(table):
@@ -167,24 +175,21 @@ class Conversation:
         is_named = mention["form"] == codes.NAME_FORM
         if mention["coordinated"] or (mention["number"] == profile.PLURAL and not is_named):
             return [PLURAL]
-        sexes = {profile.MASCULINE: [MASCULINE], profile.FEMININE: [FEMININE]}
-        is_sure = mention["gender_strength"] >= codes.LIKELY
-        person = sexes.get(mention["gender"] * is_sure, [MASCULINE, FEMININE])
-        if is_named:
-            # Entity recognisers often mistake a name that stands in so short a sentence.
-            if phrase[0].pos_ == "DET":
-                return [NEUTER, PLURAL]
-            return person if len(person) == 1 else [*person, NEUTER, PLURAL]
-        if mention["animacy"] == codes.ANIMATE:
-            return person
-        return [NEUTER] if mention["number"] else [NEUTER, PLURAL]
+        if not is_named:
+            things = [NEUTER] if mention["number"] else [NEUTER, PLURAL]
+            return [MASCULINE, FEMININE] if record.type == "person" else things
+        # The type of a name that stands in so short a sentence is often wrong.
+        if phrase[0].pos_ == "DET":
+            return [NEUTER, PLURAL]
+        sex = GENDER_NAMES.get(mention["gender"] * (mention["gender_strength"] >= codes.LIKELY))
+        return [sex] if sex in SEXED else list(GENDERS)
 
     def _changes(self, context: Context, first: int, prose: Prose) -> list[tuple[Change, int]]:
         doc, new = context.doc, context.sentences[first:]
         types = {own.type for sentence in new for own in sentence.references}
         if not (types if self._nominals else types.intersection(ANAPHORS)):
             return []
-        view = _view(doc, settled_clusters(context))
+        view = _view(context)
         resolved = view.resolve(nominals=self._nominals, threshold=0, brackets=self._brackets)
         offset = doc[context.starts[first]].idx
         literals = (literal for sentence in context.sentences for literal in sentence.literals)
@@ -198,8 +203,9 @@ class Conversation:
         return changes
 
 
-def _view(doc: Doc, clusters: dict[int, Prediction]) -> CorefView:
-    for number, cluster in clusters.items():
+def _view(context: Context) -> CorefView:
+    doc = context.doc
+    for number, cluster in settled_clusters(context).items():
         key, spans = f"{CLUSTER_PREFIX}_{number}", [doc[a:b] for a, b in cluster.ranges]
         doc.spans[key] = SpanGroup(doc, name=key, attrs=cluster.attrs, spans=spans)
     return CorefView(doc)

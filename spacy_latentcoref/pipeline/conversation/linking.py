@@ -67,7 +67,7 @@ class Linker:
         history: History,
         context: Context,
         threshold: float,
-        genders_of: Callable[[Span], list[str]],
+        genders_of: Callable[[Context, Entity], list[str]],
     ) -> None:
         self._history, self._context, self._threshold = history, context, threshold
         self._doc, self._genders_of = context.doc, genders_of
@@ -178,19 +178,16 @@ class Linker:
         for reference in reversed(sentence.references) if is_inquiry else ():
             kind = self._pronouns.get(sentence.words[reference.head].lower())
             if kind and reference.type == "pronoun":
-                # A firm or a band may go on as "it" or as "they".
-                allowed = reference.entity.pronouns
-                is_group = {kind, NEUTER, PLURAL} == {NEUTER, PLURAL} & set(allowed)
-                reference.entity.pronouns = [NEUTER, PLURAL] if is_group else [kind]
+                reference.entity.pronouns = [kind]
                 self._history.raise_topic(reference.entity, sentence, reference.confidence)
         if found := self._topics.topic_of(span, opens_chat=sentence.number == 0):
             phrase, head = found
-            kind = "name" if self._topics.is_name(phrase, head) else "noun"
+            # Without a sentence around it, a name's last word is often tagged as a noun.
+            is_titled = len(phrase) > 1 and all(token.is_title for token in phrase)
+            kind = "name" if head.pos_ == "PROPN" or is_titled else "noun"
             entity = self._entity(_Mention(phrase.start, phrase.end, head.i, kind))
             if not entity.pronouns:
-                alone = Context(self._doc.vocab, [sentence]).doc
-                start, end = phrase.start - span.start, phrase.end - span.start
-                entity.pronouns = self._genders_of(alone[start:end])
+                entity.pronouns = self._genders_of(Context(self._doc.vocab, [sentence]), entity)
             self._history.raise_topic(entity, sentence, 1.0)
 
     def _reference(self, mention: _Mention) -> Reference | None:
