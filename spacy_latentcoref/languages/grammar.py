@@ -27,6 +27,7 @@ class WordLists:
     definite_articles: Words = frozenset()
     possessive_markers: Words = frozenset()
     past_tenses: Words = frozenset()  # irregular ones, which taggers take for nouns
+    always_capitalised: Words = frozenset()
     floating: Words = frozenset()  # after a noun they belong to its clause: "the twins both"
     pointers: Words = frozenset()  # the determiners of a phrase that refers back
     self_references: Words = frozenset()  # "this section"

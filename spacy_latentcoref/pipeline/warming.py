@@ -4,23 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.util import jit
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 # Between them they reach each loop, also with arrays so short that they count as another type.
-_TEXTS = (
-    "Anna Berg, the owner of the mill by the river, met her brother and the mayor of Oslo in 1998. "
-    '"I have lost the key to your house," she told him. He said that they would find it. '
-    "The people who work at the mill (and their children) thanked Anna, and Anna thanked them.",
-    "Tom: Did you see the report?\nMia: I read it.",
-    "She lost it.",
-    "She",
-    "Yes.",
-    " ",
-    "",
-)
+_TEXTS = data_of("en", "samples")["warm_up"]
 
 
 def warm_up(nlp: "Language") -> list[Path | None]:

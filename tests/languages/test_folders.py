@@ -45,6 +45,8 @@ def word_lists(code):
             yield from (
                 word for word in strings if re.search("[a-z]{2}", word) and word not in LATIN
             )
+        elif isinstance(node, ast.Compare) and getattr(node.left, "attr", "") == "text":
+            yield from (word for word in strings if word.lower() in FUNCTION_WORDS)
         elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("symbol", "symbols"):
             yield from (word for word in strings if word in FUNCTION_WORDS)
         elif isinstance(node, ast.Tuple | ast.Set | ast.List) and is_list(strings):
@@ -57,6 +59,7 @@ def word_lists(code):
     "code",
     [
         'token.lower_ == "thanks"',
+        'token.text == "I"',
         'symbol("the")',
         'PRONOUNS = ("he", "she")',
         '"what who which".split()',

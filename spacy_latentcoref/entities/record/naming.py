@@ -282,7 +282,7 @@ class Namer:
     def _mid_sentence(self, token: Token, phrase: Phrase, entity: Entity) -> str:
         """The word without the capitals that it owes to its place."""
         lexicon, source = self.grammar.lexicon, self.source
-        if token.text == token.lower_ or token.text == "I":
+        if token.text == token.lower_ or token.text in lexicon.always_capitalised:
             return token.text
         word = token.lower_
         is_acronym = token.is_upper and token.i not in self._pronouns  # "US", "WHO"

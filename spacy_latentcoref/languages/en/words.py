@@ -261,6 +261,7 @@ LEXICON = WordLists(
     definite_articles=_words("the"),
     possessive_markers=_words("'s ’s ' ’"),
     past_tenses=PAST_TENSES,
+    always_capitalised=_words("I"),
     floating=_words("both all each alone too also himself herself itself themselves"),
     pointers=DEMONSTRATIVES | {"the"},
     self_references=frozenset(f"this {noun}" for noun in _TEXTS),

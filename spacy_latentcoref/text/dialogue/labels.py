@@ -29,9 +29,7 @@ _PART = r"[^\W\d_][\w.'’#·\u0300-\u036f\u064b-\u0652-]{0,39}"
 _NAME = rf"(?P<name>{_PART}(?:[^\S\n\r\t](?:{_PART}|#?\d{{1,3}})){{0,4}}?)"
 _CAPITALS = r"(?P<name>(?:[^\W_a-z]{1,20}\.? ){0,3}?[^\W\d_a-z]{3,20})"
 # As in "Ann Lee, Psy.D:" and "Tom Hale, MD, MPH:".
-_DEGREE = (
-    r"(?:(?:[A-Z][a-z]{0,4}\.\s?){1,4}[A-Z]|[A-Z][a-z]{1,4}D|[JS]r|Esq|M[ADS]|MSc|[A-Z]{3,5}|RN|JD)"
-)
+_DEGREE = r"(?:[A-Z][a-z]{0,4}\.\s?){1,4}[A-Z]|[A-Z][a-z]{1,4}D|[A-Z]{3,5}"
 _ASIDE = rf"(?:[(（][^()（）\n]{{0,60}}[)）]|\[[^\[\]\n]{{0,60}}\]|{_TIME})"
 _COLON = r"(?!(?<=\]): <?https?:)(?::(?![\d/])|：)\*{0,2}"  # and no definition of a link
 _END = rf"{_GAP}(?=[\n\r])"
@@ -50,11 +48,12 @@ class Label(NamedTuple):
 @cache
 def _forms(lang: str) -> list[re.Pattern[str]]:
     """The ways to write a label. The first has a colon, and the last is a play's."""
-    sender, receiver = (conventions(lang).pattern(own) for own in ("sent_by", "sent_to"))
+    sender, receiver, degree = map(conventions(lang).pattern, ("sent_by", "sent_to", "degrees"))
     patterns = [
         # "**Ann:**", "[00:01] Ann (CEO):" and Zoom's "10:02:11 From Ann to Everyone:"
         rf"{_LINE}(?P<sent>(?<=\d\s){_GAP}{sender} {{1,2}})?[*_@\[ ]{{0,5}}{_NAME}"
-        rf"(?(sent)(?: {{1,2}}{receiver} [^:\n]{{1,60}})?)(?:,\s?{_DEGREE}\.?){{0,3}}"
+        rf"(?(sent)(?: {{1,2}}{receiver} [^:\n]{{1,60}})?)"
+        rf"(?:,\s?(?=[A-Z])(?:{_DEGREE}|{degree})\.?){{0,3}}"
         rf"[ *_\]】]{{0,5}}{_ASIDE}?[ *_\xa0]{{0,4}}{_COLON}"
         rf"|(?<=[.!?] )(?=[A-Z]){_NAME.replace('name', 'inline')} ?{_COLON}",
         # Whisper's and Zoom's "[Ann]", but no link, and no heading on a line of its own
