@@ -75,9 +75,11 @@ class Trial:
                 yield ruling.rule, labels[j] == RIGHT
         for j, (members, ruling) in links.members.items():
             if has_pronoun_labels(self.key.meta):
-                gold = self._split.get(int(self.mentions.table["head"][j]), ())
+                gold = {self._numbers[own] for own in self._split.get(int(table["head"][j]), ())}
                 found = set(self._entity[list(members)].tolist())
-                yield ruling.rule, found == {self._numbers[member] for member in gold}
+                # As in a link, a member that the corpus does not mark may well be the right one.
+                if not (-1 in found and len(gold) == len(found) and found - {-1} <= gold):
+                    yield ruling.rule, found == gold
 
     def _typical(self, links: Revised) -> np.ndarray:
         """For each name, a use of it in its entity that has the gold entity of most such uses.

@@ -1,48 +1,35 @@
 """Mentions that grammar keeps apart, and the check that no path of links has joined any."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import product
 
 import numpy as np
 from spacy.symbols import ADP
 
-from spacy_latentcoref.entities.chains import Chains, Partition
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.chains import Chains, Pair, Partition
+from spacy_latentcoref.entities.evidence import Evidence, where
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import FEMININE, MASCULINE, PERSONAL
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.codes import HE, SHE
-from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.util.symbols import is_among
 
-Pairs = Iterator[tuple[int, int]]
-_OBJECTS = (codes.OBJECT, codes.INDIRECT_OBJECT)
 # How many verbs may hand a subject on, as in "she rose and tried to help him".
 _MOST_VERBS = 3
 
 
-def object_is_not_subject(text: Evidence) -> Pairs:
-    """As in "Tom saw him" and "Nora brought it to her"."""
-    table = text.table
-    for j in np.flatnonzero(_is_plain_pronoun(table)).tolist():
-        if (subject := _subject_over(text, j)) != DUMMY:
-            yield from ((i, j) for i in _with_namesake(text, subject))
-
-
-def subject_is_not_object(text: Evidence) -> Pairs:
-    """As in "He saw Tom"."""
-    table = text.table
-    is_pronoun = _is_plain_pronoun(table)
-    for j in np.flatnonzero((table["type"] == NAME) & (table["coordinated"] == 0)).tolist():
-        if (subject := _subject_over(text, j)) != DUMMY and is_pronoun[subject]:
-            yield from ((subject, i) for i in _with_namesake(text, j))
-
-
-def _is_plain_pronoun(table: np.ndarray) -> np.ndarray:
-    is_third = (table["type"] == PRONOUN) & (table["person"] == codes.THIRD)
-    return is_third & (table["pronoun_kind"] == PERSONAL) & (table["is_ambiguous"] == 0)
+def object_is_not_subject(text: Evidence) -> Iterator[Pair]:
+    """As in "Tom saw him", "He saw Tom" and "Nora brought it to her". A name stands for its last
+    use too, which the decoder may not have joined yet."""
+    table, turn = text.table, text.table["turn"]
+    is_pronoun = (table["type"] == PRONOUN) & (table["person"] == codes.THIRD)
+    is_pronoun &= (table["pronoun_kind"] == PERSONAL) & (table["is_ambiguous"] == 0)
+    for j in where(is_pronoun | text.is_name) if is_pronoun.any() else ():
+        i = _subject_over(text, j)
+        if i != DUMMY and (is_pronoun[i] or is_pronoun[j]) and turn[i] == turn[j]:
+            yield from product(*({k, text.once(_last_uses).get(k, k)} for k in (i, j)))
 
 
 def _subject_over(text: Evidence, j: int) -> int:
@@ -50,28 +37,17 @@ def _subject_over(text: Evidence, j: int) -> int:
     which calls for a reflexive. "She looked around her" needs none."""
     table, tokens, lists = text.table, text.tokens, text.lists
     subjects, transitive = text.once(_clauses)
-    verb, function, parent = (
-        table["governor"][j],
-        table["function"][j],
-        tokens.head[table["head"][j]],
-    )
+    head, verb, function = table[["head", "governor", "function"]][j].tolist()
+    parent = tokens.head[head]
+    is_object = function in (codes.OBJECT, codes.INDIRECT_OBJECT)
     if function == codes.OBLIQUE and tokens.pos[parent] == ADP:
         word = text[parent].lower()
         has_object = verb in transitive or tokens.role[verb] == roles.RELATIVE_CLAUSE
-        if word not in lists["argument_prepositions"] and (
-            has_object or word not in lists["intransitive_prepositions"]
-        ):
-            return DUMMY
-    elif function not in _OBJECTS:
-        return DUMMY
-    for _ in range(_MOST_VERBS):
+        is_object = word in lists["argument_prepositions"]
+        is_object |= word in lists["intransitive_prepositions"] and not has_object
+    for _ in range(_MOST_VERBS if is_object else 0):
         if verb in subjects:
-            subject = subjects[verb]
-            return (
-                subject
-                if subject != DUMMY and table["turn"][subject] == table["turn"][j]
-                else DUMMY
-            )
+            return subjects[verb]
         role, upper = tokens.role[verb], tokens.head[verb]
         is_joined = role == roles.CONJUNCT and tokens.tag[verb] == tokens.tag[upper]
         if not (is_joined or (role == roles.OPEN_CLAUSE and upper not in transitive)):
@@ -91,21 +67,13 @@ def _clauses(text: Evidence) -> tuple[dict[int, int], set[int]]:
     return subjects, set(tokens.head[is_object].tolist())
 
 
-def _with_namesake(text: Evidence, j: int) -> list[int]:
-    """The mention, and the last before it with its name, which the decoder may not have joined."""
-    return [j, *text.once(_namesakes).get(j, ())]
-
-
-def _namesakes(text: Evidence) -> dict[int, list[int]]:
+def _last_uses(text: Evidence) -> dict[int, int]:
     """A given name also finds the full name. A surname alone may be a relative's."""
-    table, latest, found = text.table, dict[int, int](), {}
-    named = np.flatnonzero((table["type"] == NAME) & (table["coordinated"] == 0))
-    rows = table[["alias", "title", "titled_name", "first_name", "last_name"]][named].tolist()
-    for j, (alias, title, name, first, last) in zip(named.tolist(), rows, strict=True):
-        key = alias or (name if first or title else last)
-        if key and key in latest:
-            found[j] = [latest[key]]
-        latest[key] = latest[first] = j
+    latest, found, named = dict[int, int](), {}, where(text.is_name)
+    rows = text.table[["alias", "title", "titled_name", "first_name", "last_name"]][named].tolist()
+    for j, (alias, title, name, first, last) in zip(named, rows, strict=True):
+        if key := alias or (name if first or title else last):
+            found[j], latest[key], latest[first] = latest.get(key, j), j, j
     return found
 
 
@@ -132,30 +100,18 @@ def part_sexes(text: Evidence, chains: Chains) -> None:
     is_person = is_content & (table["animacy"] == codes.ANIMATE) & (table["is_company"] == 0)
     is_company = count(table["is_company"]) > count(is_person)
     leaves |= is_sexed & is_company & (count(table["hinted_gender"] * (men | women)) == 0)
-    chains.remove(set(np.flatnonzero(leaves).tolist()))
+    chains.remove(set(where(leaves)))
 
 
 def keep_apart(text: Evidence, chains: Chains) -> None:
     """Cut the weakest link on each path between two mentions that cannot be one entity."""
-    roots = chains.roots()
-    rivals = defaultdict(list)
-    alias, named = text.table["alias"].tolist(), defaultdict[int, dict[int, int]](dict)
-    for j in np.flatnonzero(alias).tolist():
-        named[roots[j]].setdefault(alias[j], j)
-    for i, j in chain(text.apart, *(combinations(own.values(), 2) for own in named.values())):
-        if roots[i] == roots[j]:
-            rivals[i].append(j)
-            rivals[j].append(i)
-    faulty, parts = {roots[j] for j in rivals}, Partition()
+    roots, aliases, named = chains.roots(), dict(text.aliases()), dict[int, int]()
+    faulty = {roots[i] for i, j in text.apart if roots[i] == roots[j]}
+    faulty |= {roots[j] for j, own in aliases.items() if named.setdefault(roots[j], own) != own}
     links = [(j, i) for j, i in enumerate(chains.antecedent) if i != DUMMY and roots[j] in faulty]
-    # Those between the names of one entity hold best.
-    links.sort(
-        key=lambda own: (not alias[own[0]] == alias[own[1]] > 0, -chains.probability[own[0]])
-    )
+    is_alias = {j for j, i in links if aliases.get(j, 0) == aliases.get(i)}  # these hold best
+    links.sort(key=lambda own: (own[0] not in is_alias, -chains.probability[own[0]]))
+    parts = Partition(aliases.items(), text.apart)
     for j, i in links:
-        small, large = sorted((parts.first(j), parts.first(i)), key=lambda own: len(rivals[own]))
-        if any(parts.first(rival) == large for rival in rivals[small]):
+        if not parts.join(i, j):
             chains.cut(j)
-        else:
-            rivals[large] += rivals[small]
-            rivals[parts.join(i, j)[0]] = rivals[large]

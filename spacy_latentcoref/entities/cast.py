@@ -97,10 +97,7 @@ class _Cast:
         self._by_word: dict[str, list[Person]] = defaultdict(list)
         self._forms: dict[str, Form] = {}
         for j, tokens in text.once(written_names).items():
-            name = name_of(text, tokens)
-            # In "his son Cuthbert", the name may also be the father's.
-            is_relative = len(tokens) == 1 and text[tokens.start - 1] in text.lists["relatives"]
-            if name.is_person and name.surname and not is_relative:
+            if (name := name_of(text, tokens)).is_person and name.surname:
                 if name.key not in self._forms:
                     title = name.title if name.title and name.title.kind != POST else None
                     sex = text.given_sex(tokens[name.core], codes.WEAK)
@@ -260,8 +257,7 @@ class _Cast:
 
     def _meets(self, form: Form, person: Person, least: int = 2) -> bool:
         """Whether one voice uses both names in a sentence too often for them to be one person's."""
-        places = self._table[["sentence", "turn"]]
-        own, other = (set(places[used].tolist()) for used in (form.mentions, person.mentions))
+        own, other = map(self._text.places, (form.mentions, person.mentions))
         return len(own & other) >= max(least, min(len(own), len(other)) / 25)
 
     def _sex_by_pronouns(self, mentions: list[int], least: int = 4) -> int:

@@ -1,9 +1,13 @@
 """Links as rules make and revise them."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spacy_latentcoref.structures.arcs import DUMMY, Links
+
+Pair = tuple[int, int]
 
 
 class Ruling(NamedTuple):
@@ -78,10 +82,15 @@ class Chains:
 
 
 class Partition:
-    """Disjoint sets of mentions, each known by its first."""
+    """Disjoint sets of mentions, each known by its first. No set gets both of a pair in `apart`,
+    nor two different `aliases`, which are given by mention."""
 
-    def __init__(self) -> None:
-        self._earlier: dict[int, int] = {}
+    def __init__(self, aliases: Iterable[Pair], apart: Iterable[Pair] = ()) -> None:
+        self.aliases, self._earlier = dict(aliases), dict[int, int]()
+        self._rivals: dict[int, list[int]] = defaultdict(list)
+        for i, j in apart:
+            self._rivals[i].append(j)
+            self._rivals[j].append(i)
 
     def first(self, mention: int) -> int:
         earlier = self._earlier
@@ -90,8 +99,14 @@ class Partition:
             mention = step
         return mention
 
-    def join(self, one: int, other: int) -> tuple[int, int]:
-        """The first mentions of the two sets, in order."""
+    def join(self, one: int, other: int) -> Pair | None:
+        """The first mentions of the two sets, in order. None if they are one, or cannot be."""
         first, second = sorted((self.first(one), self.first(other)))
-        self._earlier[second] = first
+        small, large = sorted((first, second), key=lambda own: len(self._rivals[own]))
+        aliases = {self.aliases[own] for own in (first, second) if own in self.aliases}
+        if first == second or len(aliases) > 1 or large in map(self.first, self._rivals[small]):
+            return None
+        self._rivals[large] += self._rivals[small]
+        self._earlier[second], self._rivals[first] = first, self._rivals[large]
+        self.aliases.update((first, alias) for alias in aliases)
         return first, second

@@ -7,13 +7,14 @@ one wrong link, starts a chain that runs on for pages beside the character whom 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 
 from spacy_latentcoref.entities.cast import Person, people
 from spacy_latentcoref.entities.chains import Chains
-from spacy_latentcoref.entities.evidence import Evidence
-from spacy_latentcoref.entities.merging import NAMES, SEX, Merger
+from spacy_latentcoref.entities.evidence import Evidence, where
+from spacy_latentcoref.entities.merging import Merger
 from spacy_latentcoref.entities.spellings import written_names
 from spacy_latentcoref.entities.talk import Talk
 from spacy_latentcoref.languages import lexicon, roles
@@ -22,6 +23,7 @@ from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, NOMINAL
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.text.dialogue.turn import QUOTED
+from spacy_latentcoref.util.symbols import is_among
 
 # In sentences: how long a description such as "the girl" goes on meaning one person.
 _LASTING = 25
@@ -42,25 +44,27 @@ def is_description(text: Evidence) -> np.ndarray:
 def appositions(text: Evidence) -> list[tuple[int, int]]:
     """A description and a name, in either order, as in "his aunt, Mrs. Pell". The parser often
     misses these, so a name between commas in the narration counts too."""
-    table, tokens, described, found = text.table, text.tokens, text.once(is_description), []
-    for j, name in text.once(written_names).items():
-        head, before = table["head"][j], text.previous(name.start)
-        if tokens.role[head] == roles.APPOSITION:
-            noun = tokens.head[head]
-        elif (
-            text[before] == ","
+    table, tokens, names = text.table, text.tokens, text.once(written_names)
+    apposed = where(table["role"] == roles.APPOSITION)
+    pairs = {j: text.headed.get(tokens.head[table["head"][j]]) for j in apposed}
+    is_aside = is_among(table["function"], (codes.OBLIQUE, codes.OTHER))
+    for j in where(is_aside & text.is_name & (table["turn_kind"] != QUOTED)):
+        name = names.get(j)
+        if (
+            name
+            and text[comma := text.previous(name.start)] == ","
             and not text[name.stop].isalpha()
-            and table["turn_kind"][j] != QUOTED
         ):
-            noun = before - 1 if table["function"][j] in (codes.OBLIQUE, codes.OTHER) else -1
-        else:
-            continue
-        if (i := text.headed.get(noun)) is not None and described[i]:
-            found.append((i, j))
-    for j in np.flatnonzero(described & (table["role"] == roles.APPOSITION)).tolist():
-        if (i := text.headed.get(tokens.head[table["head"][j]], DUMMY)) in text.once(written_names):
-            found.append((i, j))
-    return [pair for pair in found if (table["animacy"][list(pair)] == codes.ANIMATE).all()]
+            pairs.setdefault(j, text.headed.get(comma - 1))
+    # A parser also joins a speaker's label to what is said, and a heading to its text.
+    is_person = (table["animacy"] == codes.ANIMATE) & (table["is_label"] == 0)
+    described, found = text.once(is_description), []
+    for j, i in pairs.items():
+        if i is not None and is_person[i] and is_person[j]:
+            is_parted = any("\n\n" in text[k] for k in range(table["head"][i], table["head"][j]))
+            if not is_parted and ((described[i] and j in names) or (described[j] and i in names)):
+                found.append((i, j))
+    return found
 
 
 def owner_is_not_owned(text: Evidence) -> Iterator[tuple[int, int]]:
@@ -68,7 +72,7 @@ def owner_is_not_owned(text: Evidence) -> Iterator[tuple[int, int]]:
     table = text.table
     owners = np.flatnonzero(table["function"] == codes.POSSESSOR)
     owner_of = dict(zip(table["governor"][owners].tolist(), owners.tolist(), strict=True))
-    described = np.flatnonzero(text.once(is_description)).tolist()
+    described = where(text.once(is_description))
     for noun, j in (*text.once(appositions), *zip(described, described, strict=True)):
         if table["head"][noun] in owner_of:
             yield owner_of[table["head"][noun]], j
@@ -97,9 +101,7 @@ def post(text: Evidence) -> Iterator[list[int]]:
             if name in person_of:
                 holders[text.head_word(noun)][person_of[name]] += 1
     uses = defaultdict(list)
-    for j in np.flatnonzero(
-        text.once(is_description) & (table["definiteness"] == DEFINITE)
-    ).tolist():
+    for j in where(text.once(is_description) & (table["definiteness"] == DEFINITE)):
         is_bare = table["head"][j] - table["start"][j] == 1 and table["start"][j] not in text.headed
         if is_bare and table["function"][j] not in (codes.PREDICATE, codes.APPOSITION):
             uses[text.head_word(j)].append(j)
@@ -116,7 +118,7 @@ def faded_description(text: Evidence, chains: Chains) -> None:
     is_vague = text.once(is_description) | ((table["type"] == NAME) & (table["titled_name"] == 0))
     is_far = (antecedent != DUMMY) & (table["sentence"] - table["sentence"][antecedent] > _LASTING)
     if any(len(person.mentions) >= text.recurring for person in text.once(people)):
-        for j in np.flatnonzero(is_far & is_vague & (table["alias"] == 0)).tolist():
+        for j in where(is_far & is_vague & (table["alias"] == 0)):
             chains.cut(j)
 
 
@@ -126,16 +128,12 @@ def runner_up(text: Evidence, chains: Chains) -> None:
     if max(Counter(chains.roots()).values()) <= 2:
         return
     merger = Merger(text, chains, apart=text.once(Talk).exchanges())
-    counts, votes = merger.counts, defaultdict[int, Counter[int]](Counter)
+    votes = defaultdict[int, Counter[int]](Counter)
     for j, i, probability in chains.rivals:
-        nameless, named = sorted(map(merger.first, (i, j)), key=lambda own: counts[own, NAMES])
-        if (
-            counts[nameless, NAMES]
-            == 0
-            < counts[named, NAMES] * counts[named, SEX] * counts[nameless, SEX]
-        ):
-            votes[nameless][named] += probability  # type: ignore[assignment]
-    places = cache(lambda own: set(text.table[["sentence", "turn"]][merger.mentions[own]].tolist()))
+        for nameless, named in permutations(map(merger.first, (i, j))):
+            if merger.may_name(nameless, named):
+                votes[nameless][named] += probability  # type: ignore[assignment]
+    places = cache(lambda own: text.places(merger.mentions[own]))
     for nameless, own in votes.items():
         (named, vote), size = own.most_common(1)[0], len(merger.mentions[nameless])
         meets = len(places(nameless) & places(named)) > size / 10

@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from spacy_latentcoref.entities.chains import Pair
 from spacy_latentcoref.languages import lexicon
 from spacy_latentcoref.languages.loader import data_of
 from spacy_latentcoref.languages.profile import FEMININE, RELATIVE
 from spacy_latentcoref.mentions.codes import LIKELY
+from spacy_latentcoref.mentions.properties import NAME
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.text.dialogue.turns import Turns, find_turns
 from spacy_latentcoref.util.symbols import SymbolTable
@@ -32,14 +34,18 @@ def word_lists(lang: str) -> dict[str, frozenset[str]]:
     return _Lists({k: frozenset(own.split() if isinstance(own, str) else own) for k, own in lists})
 
 
-def among(keys: np.ndarray, lang: str, name: str) -> np.ndarray:
-    """Whether each symbol is that of a word in the list."""
-    return _symbols(lang, name)(keys) != 0
+def where(flags: np.ndarray | list[bool]) -> list[int]:
+    return np.asarray(flags).nonzero()[0].tolist()
+
+
+def among(keys: np.ndarray, words: frozenset[str]) -> np.ndarray:
+    """Whether each symbol is that of one of the words, or of the first word of such a phrase."""
+    return _symbols(words)(keys) != 0
 
 
 @cache
-def _symbols(lang: str, name: str) -> SymbolTable:
-    return SymbolTable(dict.fromkeys(word_lists(lang)[name], 1))
+def _symbols(words: frozenset[str]) -> SymbolTable:
+    return SymbolTable({word.split()[0]: 1 for word in words})
 
 
 class Evidence:
@@ -54,7 +60,7 @@ class Evidence:
         )
         self.recurring = recurring  # how often a name must occur to count as a character's
         self.lists = word_lists(self.lang)
-        self.apart: list[tuple[int, int]] = []  # pairs of mentions that cannot be one entity
+        self.apart: list[Pair] = []  # mentions that cannot be one entity
         self._orth, self._strings = self.tokens.orth.tolist(), dict[int, str]()
         self._kept: dict[Callable, Any] = {}
 
@@ -90,6 +96,11 @@ class Evidence:
             sex <= FEMININE and words.gender_strength[row, lexicon.FIRST_WORD] >= strength
         )
 
+    def aliases(self) -> list[Pair]:
+        """Each mention that has an alias, with its number."""
+        own = np.flatnonzero(self.table["alias"])
+        return list(zip(own.tolist(), self.table["alias"][own].tolist(), strict=True))
+
     def once(self, compute: Callable[["Evidence"], Kept]) -> Kept:
         """Keep what several rules need."""
         if compute not in self._kept:
@@ -103,9 +114,17 @@ class Evidence:
         is_near &= table["head"][low:j] < table["start"][j]
         return (low + np.flatnonzero(is_near & (table["pronoun_kind"][low:j] != RELATIVE))).tolist()
 
+    def places(self, mentions: list[int]) -> set[Pair]:
+        """Each sentence and turn that has one of them. Two people meet where they share one."""
+        return set(self.table[["sentence", "turn"]][mentions].tolist())
+
     @cached_property
     def _lower_case(self) -> set[int]:
         return set(self.tokens.lower[self.tokens.is_lower != 0].tolist())
+
+    @cached_property
+    def is_name(self) -> np.ndarray:
+        return (self.table["type"] == NAME) & (self.table["coordinated"] == 0)
 
     @cached_property
     def turns(self) -> Turns:

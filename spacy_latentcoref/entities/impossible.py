@@ -28,8 +28,6 @@ def add_member(entity: Record, table: np.ndarray, j: int) -> None:
         entity.is_either = 1
     entity.he += a.form == HE
     entity.she += a.form == SHE
-    entity.it += a.form == codes.IT
-    entity.organisations += a.entity_class == codes.ORGANISATION
     entity.they += a.form == THEY
     if a.type != PRONOUN:
         entity.companies += a.is_company
@@ -44,16 +42,6 @@ def is_other_name(a: Record, entity: Record) -> bool:
     are_people = a.type == NAME and a.entity_class == codes.PERSON and entity.people > 0
     differ = relations.set_relation(a.name_words, entity.name_words) >= relations.OVERLAPPING
     return are_people and differ and a.alias != entity.alias
-
-
-@jit
-def is_company(a: Record, entity: Record) -> bool:
-    """A company is no "he" or "she"."""
-    if a.type != PRONOUN:
-        return bool(a.is_company) and entity.he + entity.she > entity.companies + entity.neuter
-    is_it = entity.it and entity.organisations and not entity.he + entity.she
-    is_body = bool(is_it) or entity.companies > entity.people
-    return HE <= a.form <= SHE and not entity.hinted_gender and is_body
 
 
 @jit

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from spacy.symbols import PROPN
 
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.evidence import Evidence, where
 from spacy_latentcoref.entities.spellings import name_of
 from spacy_latentcoref.languages.names import LONGEST_NAME
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.text.dialogue.turn import QUOTED
 
-_LONGEST_CLOSING = 6
+_LONGEST_CLOSING, _LONGEST_SUBJECT = 6, 20
+# A line that opens so starts someone else's message.
+_QUOTING = (">", "---")
 # A greeting with no signature within this many tokens is no letter's.
 _LONGEST_LETTER = 3000
 
@@ -32,12 +34,13 @@ def letter(text: Evidence) -> Iterator[list[int]]:
 def _letters(text: Evidence) -> Iterator[tuple[range, range, range]]:
     """The tokens of each one's body, writer and reader. A party that it does not name has none."""
     size, nobody = len(text.tokens), range(0)
-    ends = [i for i in np.flatnonzero(text.tokens.is_space).tolist() if {"\n", "\r"} & set(text[i])]
+    ends = [i for i in where(text.tokens.is_space) if {"\n", "\r"} & set(text[i])]
     lines = list(filter(None, map(range, [0, *(end + 1 for end in ends)], [*ends, size])))
     start, writer, reader, is_greeted = 0, nobody, nobody, False
     for line, following in zip(lines, [*lines[1:], nobody], strict=False):
         sender, greeted = _header(text, line, "sender"), _greeted(text, line)
-        if (sender and (writer or is_greeted)) or (greeted and is_greeted):
+        is_quoting = text[line.start].startswith(_QUOTING) and line.start - start > _LONGEST_SUBJECT
+        if ((sender or is_quoting) and (writer or is_greeted)) or (greeted and is_greeted):
             if writer:
                 yield range(start, line.start), writer, reader
             start, writer, reader, is_greeted = 0, nobody, nobody, False

@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 
 from spacy_latentcoref.entities.chains import Chains
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.evidence import Evidence, where
 from spacy_latentcoref.entities.talk import Talk
 from spacy_latentcoref.languages import profile
 from spacy_latentcoref.mentions import codes
@@ -36,7 +36,7 @@ def named_listener(text: Evidence, chains: Chains) -> None:
     person whose name opens its sentence: "Ana, you are late"."""
     talk, said, table = text.once(Talk), text.once(_singulars), text.table
     parties: dict[int, int] = {}
-    for n in np.flatnonzero(talk.follows).tolist():
+    for n in where(talk.follows):
         # Two tags with pronouns may well mean one person.
         is_named = (table["type"][talk.speakers[n - 1 : n + 1]] != PRONOUN).all()
         if talk.is_tagged[n - 1] and talk.is_tagged[n] and is_named:
@@ -82,7 +82,7 @@ def _opening_names(text: Evidence) -> list[int]:
     is_person = (table["type"] == NAME) & (table["entity_class"] == codes.PERSON)
     return [
         j
-        for j in np.flatnonzero(is_person).tolist()
+        for j in where(is_person)
         if text[table["end"][j]] in _COMMAS
         and ((start := table["start"][j]) == 0 or sentence[start - 1] != sentence[start])
     ]

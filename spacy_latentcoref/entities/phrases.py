@@ -6,7 +6,7 @@ import numpy as np
 from spacy.symbols import NOUN, PROPN
 
 from spacy_latentcoref.entities.chains import Chains
-from spacy_latentcoref.entities.evidence import Evidence, among
+from spacy_latentcoref.entities.evidence import Evidence, among, where, word_lists
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.profile import DEFINITE
 from spacy_latentcoref.mentions import codes
@@ -19,9 +19,8 @@ _REACH = 60  # in tokens
 def needed_heads(tokens: Tokens, lang: str) -> list[int]:
     """The last two conjuncts before "former" or "latter", and that word. A detector may drop them,
     since it cannot see that they are referred to."""
-    heads = []
-    is_either = among(tokens.lower, lang, "former") | among(tokens.lower, lang, "latter")
-    for word in np.flatnonzero(is_either).tolist():
+    heads, lists = [], word_lists(lang)
+    for word in where(among(tokens.lower, lists["former"] | lists["latter"])):
         if tokens.role[word] not in (roles.ADJECTIVE, roles.COMPOUND):  # not "the former mayor"
             low = max(word - _REACH, 0)
             conjuncts = low + np.flatnonzero(tokens.role[low:word] == roles.CONJUNCT)
@@ -33,10 +32,10 @@ def needed_heads(tokens: Tokens, lang: str) -> list[int]:
 def former_and_latter(text: Evidence, chains: Chains) -> None:
     """They are the last two of a list; or else the last two names, or nouns, of one sentence."""
     table, tokens = text.table, text.tokens
-    is_latter = among(table["head_word"], text.lang, "latter")
-    is_either = is_latter | among(table["head_word"], text.lang, "former")
+    is_latter = among(table["head_word"], text.lists["latter"])
+    is_either = is_latter | among(table["head_word"], text.lists["former"])
     is_either &= (table["head"] - table["start"] == 1) & (table["definiteness"] == DEFINITE)
-    for j in np.flatnonzero(is_either & (table["coordinated"] == 0)).tolist():
+    for j in where(is_either & (table["coordinated"] == 0)):
         near = [i for i in text.before(j, 2) if not (is_either[i] or table["coordinated"][i])]
         pairs = []
         for kind in (NOMINAL, NAME):

@@ -6,7 +6,7 @@ import numpy as np
 
 from spacy_latentcoref.entities.chains import Chains, Members
 from spacy_latentcoref.entities.descriptions import is_description
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.evidence import Evidence, where
 from spacy_latentcoref.languages import lexicon, roles
 from spacy_latentcoref.languages.profile import FEMININE, PLURAL, QUANTIFIED
 from spacy_latentcoref.mentions import codes
@@ -21,7 +21,7 @@ def couple(text: Evidence, chains: Chains) -> None:
     """Give its members to each "they" that follows just two people who do something together, if no
     plural explains it. After any two people, "they" is at least not one of them."""
     table = text.table
-    plurals = np.flatnonzero(table["form"] == codes.THEY).tolist()
+    plurals = where(table["form"] == codes.THEY)
     if not plurals:
         return
     is_person, is_group, may_be_plural = text.once(_kinds)

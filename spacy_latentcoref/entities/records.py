@@ -18,7 +18,7 @@ ENTITY = np.dtype(
             *"masculine feminine neuter singular plural".split(),  # members that surely are so
             *"first_name last_name name_words heads words referent hinted_gender alias".split(),
             # See `impossible`.
-            *"he she it they is_either organisations companies people sexed".split(),
+            *"he she they is_either companies people sexed".split(),
             "given_speaker",  # who says its "I", where the user named the speakers
         )
     ]

@@ -3,7 +3,9 @@
 `spacy project run rules` measures each, and docs/rules.md has the results.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +33,8 @@ from spacy_latentcoref.structures.arcs import DUMMY, Links, ScoredArcs
 # or pairs that cannot be one entity. During decoding, it refuses a
 # mention an entity. Afterwards, it changes the links.
 JOIN, PART, VETO, REVISE = "join", "part", "veto", "revise"
+# A rule works on any Doc; on a parsed one whose language has entities.json; or on a tagger's.
+ANY, WITH_WORDS, UNPARSED = "any", "with words", "unparsed"
 _LEAST_RIVAL = 0.005
 
 
@@ -40,29 +44,26 @@ class Rule(NamedTuple):
     function: Callable[..., Any]
     # The share of its links that were right, which is their probability. None if it makes none.
     precision: float | None = None
-    any_language: bool = False  # else only for one that has entities.json, and with a parse
-    for_tagger: bool = False  # only for mentions that no parse has described
+    scope: str = WITH_WORDS
 
 
 RULES = (
-    Rule("same_name", JOIN, cast.same_name, 0.962, any_language=True),
-    Rule("spelling_variant", JOIN, spellings.spelling_variant, 0.75, any_language=True),
-    Rule("short_name", JOIN, cast.short_name, 0.892, any_language=True),
+    Rule("same_name", JOIN, cast.same_name, 0.962, scope=ANY),
+    Rule("spelling_variant", JOIN, spellings.spelling_variant, 0.75, scope=ANY),
+    Rule("short_name", JOIN, cast.short_name, 0.892, scope=ANY),
     Rule("stated_alias", JOIN, stated.stated_alias, 0.897),
     Rule("letter", JOIN, letters.letter, 0.959),
     Rule("introduction", JOIN, speakers.introduction, 0.889),
     Rule("narrator_answers", JOIN, speakers.narrator_answers, 0.923),
     Rule("post", JOIN, descriptions.post, 0.857),
-    Rule("object_is_not_subject", PART, binding.object_is_not_subject, any_language=True),
-    Rule("subject_is_not_object", PART, binding.subject_is_not_object, any_language=True),
+    Rule("object_is_not_subject", PART, binding.object_is_not_subject, scope=ANY),
     Rule("owner_is_not_owned", PART, descriptions.owner_is_not_owned),
-    Rule("other_speaker", PART, speakers.other_speaker, any_language=True),
+    Rule("other_speaker", PART, speakers.other_speaker, scope=ANY),
     Rule("namesake", PART, spellings.namesake),
-    Rule("one_name_each", VETO, impossible.is_other_name, any_language=True),
-    Rule("he_is_not_she", VETO, impossible.is_other_sex, any_language=True),
-    Rule("company_is_no_person", VETO, impossible.is_company, any_language=True),
-    Rule("they_is_not_one", VETO, impossible.is_one_person, any_language=True),
-    Rule("frequent_name", REVISE, spellings.frequent_name, 0.5, any_language=True),
+    Rule("one_name_each", VETO, impossible.is_other_name, scope=ANY),
+    Rule("he_is_not_she", VETO, impossible.is_other_sex, scope=ANY),
+    Rule("they_is_not_one", VETO, impossible.is_one_person, scope=ANY),
+    Rule("frequent_name", REVISE, spellings.frequent_name, 0.5, scope=ANY),
     Rule("apposition", REVISE, descriptions.apposition, 0.591),
     Rule("faded_description", REVISE, descriptions.faded_description),
     Rule("narrator_is_not_spoken_of", REVISE, speakers.narrator_is_not_spoken_of, 0.8),
@@ -71,9 +72,9 @@ RULES = (
     Rule("same_speaker", REVISE, speakers.same_speaker, 0.533),
     Rule("runner_up", REVISE, descriptions.runner_up, 0.44),
     Rule("couple", REVISE, plurals.couple, 0.636),
-    Rule("tagged_speaker", REVISE, parties.tagged_speaker, 0.958, for_tagger=True),
-    Rule("named_listener", REVISE, parties.named_listener, 0.882, for_tagger=True),
-    Rule("part_sexes", REVISE, binding.part_sexes, any_language=True),
+    Rule("tagged_speaker", REVISE, parties.tagged_speaker, 0.958, scope=UNPARSED),
+    Rule("named_listener", REVISE, parties.named_listener, 0.882, scope=UNPARSED),
+    Rule("part_sexes", REVISE, binding.part_sexes, scope=ANY),
 )
 
 
@@ -88,15 +89,8 @@ class Rules:
             return
         self._text = text = Evidence(mentions, recurring)
         is_parsed = mentions.tokens.role.any()
-        self._rules = [
-            rule
-            for rule in RULES
-            if rule.name not in off
-            and (
-                rule.any_language
-                or (not is_parsed if rule.for_tagger else is_parsed and text.lists)
-            )
-        ]
+        scopes = {ANY, WITH_WORDS if text.lists else ANY} if is_parsed else {ANY, UNPARSED}
+        self._rules = [rule for rule in RULES if rule.name not in off and rule.scope in scopes]
         self._add_aliases()
         text.apart += (pair for _, pair in self._results(PART))
         self.mentions = text.mentions
@@ -139,31 +133,16 @@ class Rules:
 
         A group's mentions are linked to its first, so that doubt does not grow with their number.
         """
-        alias, parts = self._text.table["alias"], Partition()
-        hinted = np.flatnonzero(alias).tolist()
-        latest: dict[int, int] = {}
-        for j in hinted:
-            if alias[j] in latest:
-                parts.join(latest[alias[j]], j)
-                self._joined[j] = latest[alias[j]], SURE
-            latest[alias[j]] = j
-        hint, grouped = {parts.first(j): number for number, j in latest.items()}, set(hinted)
-        for ruling, group in self._results(JOIN):
+        alias, hinted = self._text.table["alias"], defaultdict(list)
+        for j, number in self._text.aliases():
+            hinted[number].append(j)
+        parts, grouped = Partition(self._text.aliases()), set()
+        for ruling, group in (*((SURE, own) for own in hinted.values()), *self._results(JOIN)):
             grouped.update(group)
-            hub = min(group)
-            for j in group:
-                one, other = parts.first(hub), parts.first(j)
-                if one != other and not (one in hint and other in hint):
-                    first, second = parts.join(one, other)
-                    near = hub if first == one else j
-                    self._joined[second] = near if near < second else first, ruling
-                    if second in hint:
-                        hint[first] = hint.pop(second)
-        numbers, members = dict(hint), sorted(grouped)
-        unused = int(alias.max(initial=0)) + 1
-        alias[members] = [
-            numbers.setdefault(parts.first(j), unused + len(numbers)) for j in members
-        ]
+            for first, second in filter(None, map(partial(parts.join, min(group)), group)):
+                self._joined[second] = first, ruling
+        unused, members = max(hinted, default=0) + 1, list(grouped)
+        alias[members] = [parts.aliases.get(i, unused + i) for i in map(parts.first, members)]
 
 
 _RULINGS = {rule.name: Ruling(rule.name, rule.precision or 0.0) for rule in RULES}

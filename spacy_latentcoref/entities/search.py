@@ -28,7 +28,6 @@ class Vetoes(NamedTuple):
 
     other_name: bool
     other_sex: bool
-    company: bool
     one_person: bool
     # Mention `j` joins the entity of none of `apart[offsets[j] : offsets[j + 1]]`.
     offsets: np.ndarray
@@ -37,12 +36,7 @@ class Vetoes(NamedTuple):
     @classmethod
     def of(cls, n_mentions: int, rules: Container, pairs: list[tuple[int, int]]) -> "Vetoes":
         """`rules` are the functions that apply, and `pairs` cannot be one entity."""
-        tests = (
-            impossible.is_other_name,
-            impossible.is_other_sex,
-            impossible.is_company,
-            impossible.is_one_person,
-        )
+        tests = impossible.is_other_name, impossible.is_other_sex, impossible.is_one_person
         earlier, later = np.sort(np.array(pairs, np.int64).reshape(-1, 2)).T
         order = later.argsort()
         offsets = later[order].searchsorted(np.arange(n_mentions + 1))
@@ -166,8 +160,6 @@ def _is_vetoed(built: Built, j: int, first: int) -> bool:
     if vetoes.other_name and impossible.is_other_name(table[j], entity):
         return True
     if vetoes.other_sex and impossible.is_other_sex(table, j, entity):
-        return True
-    if vetoes.company and impossible.is_company(table[j], entity):
         return True
     return vetoes.one_person and impossible.is_one_person(table, built.entity_of, j, entity)
 

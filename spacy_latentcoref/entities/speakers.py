@@ -12,13 +12,13 @@ import numpy as np
 
 from spacy_latentcoref.entities.cast import people
 from spacy_latentcoref.entities.chains import Chains
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.evidence import Evidence, among, where
 from spacy_latentcoref.entities.merging import Merger
 from spacy_latentcoref.entities.spellings import name_of, written_names
 from spacy_latentcoref.entities.talk import Talk
-from spacy_latentcoref.languages.profile import DEFINITE, FEMININE, MASCULINE
+from spacy_latentcoref.languages.profile import FEMININE, MASCULINE
 from spacy_latentcoref.mentions import codes
-from spacy_latentcoref.mentions.properties import NAME, NOMINAL, PRONOUN
+from spacy_latentcoref.mentions.properties import PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.text.dialogue.turn import LABELLED, NARRATION
 
@@ -26,8 +26,6 @@ from spacy_latentcoref.text.dialogue.turn import LABELLED, NARRATION
 _LEAST, _SHARE = 20, 1 / 20
 # The share of the narrator's name that such slips and letters put into the narration.
 _SLIPS = 1 / 8
-# In tokens, between two uses of a description.
-_SCENE = 600
 # How many earlier speakers a new one is told from.
 _PARTIES = 3
 
@@ -70,7 +68,7 @@ def _narrator(text: Evidence) -> list[int]:
     table = text.table
     narrated = (table["turn_kind"] == NARRATION) & (table["coordinated"] == 0)
     own = narrated & (table["form"] == codes.I)
-    return np.flatnonzero(own).tolist() if own.sum() >= max(_LEAST, _SHARE * narrated.sum()) else []
+    return where(own) if own.sum() >= max(_LEAST, _SHARE * narrated.sum()) else []
 
 
 def narrator_is_not_spoken_of(text: Evidence, chains: Chains) -> None:
@@ -97,7 +95,7 @@ def other_speaker(text: Evidence) -> Iterator[tuple[int, int]]:
     takes one "I" for the next."""
     talk, table, turns = text.once(Talk), text.table, text.turns
     said = defaultdict(list)
-    for j in np.flatnonzero((table["form"] == codes.I) & (table["coordinated"] == 0)).tolist():
+    for j in where((table["form"] == codes.I) & (table["coordinated"] == 0)):
         said[table["turn"][j]].append(j)
     recent: list[tuple[int, int]] = []
     for n, j in enumerate(talk.speakers):
@@ -109,7 +107,7 @@ def other_speaker(text: Evidence) -> Iterator[tuple[int, int]]:
                     yield from product([i], own)
             recent.append((n, j))
     latest: dict[int, int] = {}
-    for turn in np.flatnonzero(turns.kind == LABELLED).tolist():
+    for turn in where(turns.kind == LABELLED):
         # Under labels that are names, this lost more than it gained on German plays.
         if (own := said[turn]) and (text.lists or not text[turns.speaker_token[turn]].isalpha()):
             latest.pop(turns.speaker[turn], None)
@@ -129,34 +127,19 @@ def _differ(text: Evidence, j: int, i: int, answers: bool) -> bool:
 
 
 def same_speaker(text: Evidence, chains: Chains) -> None:
+    """Those to whom the rules of dialogue gave one key; and whoever answers to "Tom" or "Son"."""
     talk, table = text.once(Talk), text.table
     if len(talk.speakers) < 2:
         return
     # Taggers also take "Good-night" for a name.
-    is_person = (table["type"] == NAME) & (
-        (table["entity_class"] == codes.PERSON) | (table["alias"] > 0)
-    )
-    pairs = [*_one_side(talk, table), *(own for own in talk.answerers() if is_person[own[0]])]
+    is_person = text.is_name & ((table["entity_class"] == codes.PERSON) | (table["alias"] > 0))
+    is_person |= among(table["head_word"], text.lists["relatives"])
+    pairs, latest = [own for own in talk.answerers() if is_person[own[0]]], dict[int, int]()
+    for key, j in zip(talk.keys, talk.speakers, strict=True):
+        if key and j != DUMMY:
+            pairs.append((latest.get(key, j), j))
+            latest[key] = j
     merger = Merger(text, chains, apart=talk.exchanges())
     votes = Counter((merger.first(i), merger.first(j)) for i, j in pairs)
     for (i, j), _ in votes.most_common():
         merger.merge(i, j)
-
-
-def _one_side(talk: Talk, table: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Speakers to whom the rules of dialogue gave one key. And in "said the man", it is the last
-    man who spoke in the scene."""
-    by_key, by_noun = dict[int, int](), dict[int, int]()
-    for key, j in zip(talk.keys, talk.speakers, strict=True):
-        if j == DUMMY:
-            continue
-        if key and by_key.setdefault(key, j) != j:
-            yield by_key[key], j
-        by_key[key], own = j, table[j]
-        if own["type"] == NOMINAL:
-            i, by_noun[own["head_word"]] = by_noun.get(own["head_word"], j), j
-            is_alike = (
-                own["definiteness"] == DEFINITE and not own["modifiers"] & ~table["modifiers"][i]
-            )
-            if is_alike and own["head"] - table["head"][i] < _SCENE:
-                yield i, j

@@ -113,7 +113,7 @@ def namesake(text: Evidence) -> Iterator[tuple[int, int]]:
     table = text.table
     latest: dict[int, int] = {}
     regions: dict[int, dict[str, int]] = defaultdict(dict)
-    named = np.flatnonzero((table["type"] == NAME) & (table["coordinated"] == 0))
+    named = np.flatnonzero(text.is_name)
     rows = table[["head", "head_word", "name_start", "entity_class"]][named].tolist()
     for j, (head, word, start, kind) in zip(named.tolist(), rows, strict=True):
         if text[start - 1].lower() in text.lists["distinguishers"] and word in latest:

@@ -3,12 +3,10 @@ and the nickname in `Theodore "Teddy" Lisle`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
-import numpy as np
 from spacy.symbols import ADJ, NOUN, NUM, PROPN
 
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.evidence import Evidence, among, where
 from spacy_latentcoref.entities.spellings import name_of, written_names
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.names import LONGEST_NAME, name_words
@@ -16,7 +14,6 @@ from spacy_latentcoref.languages.profile import DEFINITE, INDEFINITE, QUANTIFIED
 from spacy_latentcoref.mentions import codes
 from spacy_latentcoref.mentions.properties import NAME, PRONOUN
 from spacy_latentcoref.structures.arcs import DUMMY
-from spacy_latentcoref.util.symbols import SymbolTable
 
 Words = tuple[str, ...]
 # The mention that it is about, or DUMMY; that mention's own name; and the tokens of the new one.
@@ -55,7 +52,7 @@ def stated_alias(text: Evidence) -> Iterator[list[int]]:
 
 
 def _nicknames(text: Evidence) -> Iterator[Statement]:
-    for i in _find(text, {*_OPENING, "("}):
+    for i in where(among(text.tokens.lower, _OPENING | {"("})):
         is_enclosed = text[i + 2] in ({")"} if text[i] == "(" else _CLOSING)
         names = text[i - 1], text[i + 1], text[i + 3]
         if is_enclosed and all(word.istitle() and word.isalpha() for word in names):
@@ -66,7 +63,7 @@ def _nicknames(text: Evidence) -> Iterator[Statement]:
 
 def _definitions(text: Evidence) -> Iterator[Statement]:
     cues, done = text.lists["alias_cues"], 0
-    for i in _find(text, {"(", *(cue.split()[0] for cue in cues)}):
+    for i in where(among(text.tokens.lower, cues | {"("})):
         cue = max(n * (" ".join(text.lower(i, i + n)) in cues) for n in (1, 2, 3))
         if i < done or not (cue or text[i] == "("):
             continue
@@ -165,12 +162,3 @@ def _words(text: Evidence, tokens: range) -> Words:
     kind = get_profile(text.lang).determiner(text.tokens.lower[tokens[:1]])
     has_determiner = kind.any() and (kind[0] == DEFINITE or len(tokens) > 1)
     return tuple(text[i] for i in tokens[int(has_determiner) :] if not text[i].isspace())
-
-
-def _find(text: Evidence, words: set[str]) -> list[int]:
-    return np.flatnonzero(_table_of(frozenset(words))(text.tokens.lower)).tolist()
-
-
-@cache
-def _table_of(words: frozenset[str]) -> SymbolTable:
-    return SymbolTable(dict.fromkeys(words, 1))

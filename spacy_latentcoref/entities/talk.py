@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from spacy_latentcoref.entities.evidence import Evidence
+from spacy_latentcoref.entities.evidence import Evidence, where
 from spacy_latentcoref.structures.arcs import DUMMY
 from spacy_latentcoref.text.dialogue.turn import QUOTED
 
@@ -20,7 +20,7 @@ class Talk:
         runs: list[list[int]] = []
         self.follows: list[bool] = []  # whether each speech answers the one before
         is_outermost = (turns.kind == QUOTED) & (turns.kind[turns.outer] != QUOTED)
-        for turn in np.flatnonzero(is_outermost).tolist():
+        for turn in where(is_outermost):
             is_near = bool(runs) and turns.start[turn] - turns.end[runs[-1][-1]] < _PAUSE
             if is_near and turns.speaker[runs[-1][-1]] == turns.speaker[turn]:
                 runs[-1].append(turn)
@@ -48,13 +48,13 @@ class Talk:
 
     def exchanges(self) -> Iterator[tuple[int, int]]:
         """Two speakers, of whom one answers the other at once."""
-        for n in np.flatnonzero(self.follows).tolist():
+        for n in where(self.follows):
             if self.is_tagged[n - 1] and self.is_tagged[n]:
                 yield self.speakers[n - 1], self.speakers[n]
 
     def answerers(self) -> Iterator[tuple[int, int]]:
         """Each name by which someone is called, with whoever speaks just before, and just after."""
-        for n in np.flatnonzero(self.follows).tolist():
+        for n in where(self.follows):
             for called, speaker in ((n, n - 1), (n - 1, n)):
                 if DUMMY not in (pair := (self.called[called], self.speakers[speaker])):
                     yield pair

@@ -36,7 +36,7 @@ def entities(doc, *phrases):
     [
         ("A pilot said he knew where she was.", "A pilot|he|she", [["A pilot", "he"]]),
         ("A guest may say if he or she is cold.", "A guest|he|she", [["A guest", "he", "she"]]),
-        ("The company hired a cook, and she came.", "The company|a cook|she", [["a cook", "she"]]),
+        ("The company hired a cook, and she came.", "The company|she", []),
         ("The company said it was sorry.", "The company|it", [["The company", "it"]]),
         ("The judge thanked him.", "The judge|him", []),
         ("The judge thanked himself.", "The judge|himself", [["The judge", "himself"]]),

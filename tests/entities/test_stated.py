@@ -2,6 +2,7 @@
 
 import pytest
 
+from spacy_latentcoref.languages import roles
 from tests.entities.ruled import groups
 
 
@@ -31,6 +32,14 @@ from tests.entities.ruled import groups
         (
             "From: Ida Lund <ida@example.org>\nTo: Oskar Berg\n\nI need your report.",
             [["Lund", "I"], ["Berg", "your"]],
+        ),
+        *(
+            (
+                "From: Ida Lund\n\nI have sent the report. It has all of the figures for March, "
+                f"April and May, with notes.\n\n{mark}Could my office have the report?",
+                [["Lund", "I"]],
+            )
+            for mark in ("> ", "-----\n")
         ),
         ("Hi all,\n\nI need your reports.\n\nThanks,\nOskar", [["I", "Oskar"]]),
         (
@@ -71,3 +80,12 @@ def test_someone_who_is_called_is_no_apposition(story):
 
 def test_a_relative_is_not_the_one_whose_relative_he_is(story):
     assert story("His father, Paul Reyes, was a dentist.").are_two("Reyes", "His")
+
+
+def test_a_speakers_label_is_no_apposition(story):
+    told = story(
+        "User: Ida Lund\nAssistant: Lund is a cook.\nUser: Oskar Berg\nAssistant: Berg is a vet."
+    )
+    table, links = told.mentions.table, told.revised()
+    assert (table["is_label"] * (table["role"] == roles.APPOSITION)).any()  # as it is parsed
+    assert not any(ruling.rule == "apposition" for ruling in links.rulings.values())

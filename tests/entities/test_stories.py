@@ -117,3 +117,8 @@ def test_a_nameless_man_is_the_scorers_constant_runner_up(story, name, last, is_
         return scores
 
     assert together(decoded(told.mentions, score), holt, man) == is_one
+
+
+def test_whoever_is_called_mother_has_just_spoken(story):
+    told = story("“It is late,” said Mrs. Holt.\n\n“Go home, Mother,” said Peter.")
+    assert told.is_one("Mother", "Holt")
