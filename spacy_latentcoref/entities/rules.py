@@ -136,7 +136,7 @@ class Rules:
         alias, hinted = self._text.table["alias"], defaultdict(list)
         for j, number in self._text.aliases():
             hinted[number].append(j)
-        parts, grouped = Partition(self._text.aliases()), set()
+        parts, grouped = Partition(self._text.aliases()), set[int]()
         for ruling, group in (*((SURE, own) for own in hinted.values()), *self._results(JOIN)):
             grouped.update(group)
             for first, second in filter(None, map(partial(parts.join, min(group)), group)):
