@@ -138,12 +138,11 @@ class _Cast:
         is_full = bool(name.given) and name.words[0] in personal_words
         if name.surname in personal_words and (is_full or self._acts(form) or own["alias"].any()):
             return True
-        # A character's given name with a surname, or a lone word that the recogniser passed over.
+        # A character's given name with a surname.
         called = self._forms.get(name.words[0])
-        is_fuller = called is not None and bool(form.usual_sex) and self._recurs(called)
-        fits = own["entity_class"].max() <= (codes.ORGANISATION if name.given else codes.NO_ENTITY)
-        is_known = name.words[0] in personal_words and (is_fuller or not name.given)
-        return is_known and fits and not self._text.is_common(own["head"][0])
+        is_fuller = is_full and called is not None and bool(form.usual_sex) and self._recurs(called)
+        fits = own["entity_class"].max() <= codes.ORGANISATION
+        return is_fuller and fits and not self._text.is_common(own["head"][0])
 
     def _acts(self, form: Form) -> bool:
         functions = self._table["function"][form.mentions].tolist()
