@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model.tagger import tags
-from spacy_latentcoref.model.tagger.edges import fragments_among, with_adjectives
+from spacy_latentcoref.model.tagger.edges import fragments_among, spelt_words, with_adjectives
 from spacy_latentcoref.model.tagger.mentions import described
 from spacy_latentcoref.model.tagger.reading import FOUND, Tagged
 from spacy_latentcoref.syntax.tokens import Tokens
@@ -24,7 +24,6 @@ DROPPED, JOINED = (tags.DROPPED, 0), (tags.COORDINATION, 0)
         ("zh", "林晓云说", [(0, 1, NAME, 0.3), (0, 2, NAME, 0.8), (0, 3, NAME, 0.3)], ["林晓云"]),
         ("zh", "其父来了", [(0, 0, PRONOUN, 0.9), (0, 1, NOUN, 0.8)], ["其", "其父"]),
         ("zh", "毕业于此", [(0, 0, DROPPED, 0.8), (1, 1, DROPPED, 0.6)], ["毕"]),
-        ("zh", "用Nova吧", [(1, 2, NAME, 0.9), (3, 4, NAME, 0.9), (1, 4, NOUN, 0.5)], ["Nova"]),
         ("fr", "Il vit Max. Zoé rit", [(2, 4, JOINED, 0.5), (4, 4, NAME, 0.9)], ["Zoé"]),
         ("de", "Kiel Nord", [(0, 0, NAME, 0.9), (0, 1, NAME, 0.8)], ["Kiel", "Kiel Nord"]),
     ],
@@ -35,6 +34,13 @@ def test_fragments_of_words_and_lists_across_sentences_go(lang, text, marked, ke
     chances = np.array([own[-1] for own in marked])
     rest = found[~fragments_among(found, chances, Tokens.from_doc(doc))]
     assert [doc[start : head + 1].text for start, head, _, _ in rest] == kept
+
+
+def test_the_letters_of_a_latin_word_in_chinese_count_as_one_word():
+    doc = spacy.blank("zh")("他用Nova X写")
+    firsts, lasts = spelt_words(Tokens.from_doc(doc), slice(0, len(doc)))
+    words = [doc[first : last + 1].text for first, last in zip(firsts, lasts, strict=True)]
+    assert words == ["他", "用", *["Nova"] * 4, "X", "写"]
 
 
 @pytest.mark.parametrize(

@@ -33,20 +33,20 @@ def fragments_among(found: np.ndarray, chances: np.ndarray, tokens: Tokens) -> n
         )
 
     def is_fragment(start: int, head: int, slot: int, value: int) -> bool:
-        if slot == tags.COORDINATION and STOPS(tokens.orth[start:head]).any():
-            return True
-        splits_word = _is_in_word(tokens, start) or _is_in_word(tokens, head + 1)
-        return splits_word or is_outdone(start, head, slot, value)
+        is_across = slot == tags.COORDINATION and STOPS(tokens.orth[start:head]).any()
+        return is_across or is_outdone(start, head, slot, value)
 
     return np.array([is_fragment(*own) for own in chance_of], bool)
 
 
-def _is_in_word(tokens: Tokens, place: int) -> bool:
-    """Whether it is between two letters of an alphabet that has capitals."""
-    if not 0 < place < len(tokens) or tokens.space_after[place - 1]:
-        return False
-    both = (place - 1, place)
-    return all(tokens.length[i] == 1 and (tokens.is_lower[i] or tokens.is_upper[i]) for i in both)
+def spelt_words(tokens: Tokens, rows: slice) -> tuple[np.ndarray, np.ndarray]:
+    """For each of these tokens, the first and the last of its word, counted from `rows.start`.
+    They differ where a tokenizer of characters has cut up a word in an alphabet with capitals."""
+    is_letter = (tokens.length[rows] == 1) & (tokens.is_lower[rows] + tokens.is_upper[rows] > 0)
+    opens = np.ones(len(is_letter), bool)
+    opens[1:] = ~(is_letter[1:] & is_letter[:-1]) | (tokens.space_after[rows][:-1] > 0)
+    firsts, word = np.flatnonzero(opens), opens.cumsum() - 1
+    return firsts[word], np.append(firsts[1:], len(opens))[word] - 1
 
 
 def with_adjectives(mentions: Mentions) -> list[tuple[int, int]]:

@@ -15,7 +15,7 @@ from spacy_latentcoref.model.encoder.encoding import Encoding
 from spacy_latentcoref.model.encoder.kept import Kept
 from spacy_latentcoref.model.encoder.windows import Passage
 from spacy_latentcoref.model.tagger import network, tags
-from spacy_latentcoref.model.tagger.edges import fragments_among
+from spacy_latentcoref.model.tagger.edges import fragments_among, spelt_words
 from spacy_latentcoref.syntax.tokens import Tokens
 
 # For each slot, the least probability of a mention. A needless phrase merely stays unlinked, while
@@ -55,7 +55,10 @@ class Reading:
         outputs = self.tagger.predict(network.inputs_of(self.tokens, first, states))
         empty = [softmax(outputs[:, tags.columns(slot)], 1)[:, tags.EMPTY] for slot in tags.SLOTS]
         is_own = (self.own.start <= places) & (places < self.own.stop) & ~self.is_space[rows]
-        self.outputs[rows], self.chances[rows] = outputs, 1 - np.stack(empty, axis=1)
+        # A mention can end only where a word does.
+        _, lasts = spelt_words(self.tokens, slice(first, first + len(states)))
+        self.outputs[rows], self.chances[rows] = outputs, 0
+        np.maximum.at(self.chances, rows[lasts], 1 - np.stack(empty, axis=1))
         self.filled[rows] = (self.chances[rows] >= _LEAST) & is_own[:, None]
         return places[self.filled[rows].any(axis=1)]
 
@@ -79,6 +82,7 @@ class Reading:
             ends = heads[slots == slot]
             scores, _ = self.first_token_scores(self.tagger, self.outputs, slot, ends)
             own["start"][slots == slot] -= scores.argmax(axis=1)
+        own["start"] = first + spelt_words(self.tokens, self.rows)[0][own["start"] - first]
         fragments = fragments_among(own, self.chances[heads, slots], self.tokens)
         both = np.concatenate([known, own[~fragments]])
         is_open = (both["value"] == tags.EMPTY) & (both["slot"] == tags.PHRASE)
