@@ -4,7 +4,7 @@ description: >-
 
 # To set one, note the dot: spacy project run train . --vars.variant ranking_latent
 vars:
-  language: en  # or de, nl, nb, xx (language-neutral); zh and ar need OntoNotes
+  language: en  # or de, nl, nb, xx (language-neutral); zh and ar need OntoNotes; weights takes zh, es, fr too
   corpus: auto  # for en: ontogum (auto), sample, litbank, ontonotes, ontogum-commercial, ontogum-trees
   variant: default  # a file in configs/, or the path of your own .cfg
   cost: auto  # the first paper's lambda; auto: as in the config
@@ -248,6 +248,11 @@ commands:
     help: Uryupina and Moschitti, Tables 6 to 8, with the choices of tune if that has run
     script:
       - python -m scripts.project experiment experiment=end-to-end ${vars.selection} ${vars.measurement}
+
+  - name: end-to-end-chinese
+    help: Uryupina and Moschitti, Tables 6 and 7, on model-labelled Chinese passages
+    script:
+      - python -m scripts.project end-to-end-chinese 'assets=${vars.assets}' seed=${vars.seed} 'options=${vars.options}'
 
   - name: simulation
     help: Uryupina and Moschitti, Figure 3

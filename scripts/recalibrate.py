@@ -10,6 +10,7 @@ import spacy
 import typer
 
 from spacy_latentcoref.cli.training import calibrate
+from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.model.training.corpus import Corpus
 from spacy_latentcoref.model.training.tuning import Development
 from spacy_latentcoref.util.storage import Bundle
@@ -24,11 +25,15 @@ def main(name: str, config: Path, dev: Path, precision: float) -> None:
     component = nlp.add_pipe("latent_coref", config={"pretrained": name})
     model, docs = component.resolver, Corpus(dev, settings.get("extra", {})).docs(nlp.vocab)
     calibrate(component, Development(model, docs, component.prefix), precision)
+    store_confidence(model, file)
+    print(f"{name}: resolve() has the threshold {model.reliability.threshold}.")
+
+
+def store_confidence(model: CorefModel, file: Path) -> None:
     bundle = Bundle.read(file)
     bundle.meta["calibration"] = asdict(model.calibration)
     bundle.meta["reliability"] = asdict(model.reliability)
     bundle.write(file)
-    print(f"{name}: resolve() has the threshold {model.reliability.threshold}.")
 
 
 if __name__ == "__main__":

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from scripts.languages import corpora, lexicon, neutral, scoring
+from scripts.languages import calibration, corpora, lexicon, modern, neutral, scoring
 from scripts.languages.induction import induce_profile
+from scripts.project.settings import Settings
 from spacy_latentcoref.cli.messages import EXIT_FAILED, tell
 from spacy_latentcoref.cli.saving import check_output, save_pipeline
 from spacy_latentcoref.corpora.docbin import read_docs
@@ -28,6 +29,13 @@ app = typer.Typer(
 def prepare(lang: str, assets: Path, root: Root) -> None:
     """Split and parse a language's corpus."""
     corpora.prepare(lang, assets, root)
+
+
+@app.command()
+def prepare_modern(lang: str, assets: Path, root: Root) -> None:
+    """Parse the modern text that a language's weights learn from, and are calibrated on."""
+    corpora.check_language(lang, lexicon.VECTORS)
+    modern.prepare(lang, assets, root, load_spacy(Settings(language=lang).pipeline))
 
 
 @app.command()
@@ -53,11 +61,25 @@ def evaluate(lang: str, root: Root, pretrained: str | None = None, split: str = 
     print(json.dumps(scoring.evaluate(lang, root, pretrained, split)))
 
 
+@app.command()
+def calibrate(lang: str, root: Root, pretrained: str | None = None) -> None:
+    """Fit the weights' confidence and threshold again, in their own file."""
+    corpora.check_language(lang, calibration.CALIBRATED)
+    tell(f"The threshold is {calibration.recalibrate(lang, root, pretrained or lang)}.")
+
+
+@app.command()
+def names(lang: str, root: Root, pretrained: str | None = None) -> None:
+    """Print the precision and recall of the names that the weights write into modern text."""
+    corpora.check_language(lang, calibration.CALIBRATED)
+    print(json.dumps(calibration.scores(lang, root, pretrained or lang)))
+
+
 @app.command("lexicon")
 def build_lexicon(lang: str, output: Path) -> None:
     """Compile a language's lexicon from its pipeline's word vectors."""
-    corpora.check_language(lang, corpora.SHIPPED)
-    vocab = load_spacy(corpora.CORPORA[lang].pipeline).vocab
+    corpora.check_language(lang, lexicon.VECTORS)
+    vocab = load_spacy(lexicon.VECTORS[lang]).vocab
     lexicon.build(lang, vocab).to_bundle().write(output)
     tell(f"Wrote {output}.")
 

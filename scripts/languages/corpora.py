@@ -1,10 +1,11 @@
 """Each language's corpus: where it is, how it is split, and its parsed Docs."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -27,6 +28,7 @@ SPLITS = Path(__file__).resolve().parents[2] / "assets" / "splits"
 _NEUTRAL_TOKENS = {"train": 72_000, "dev": 10_000}
 # The experiments hold their corpus in memory, and train a dozen resolvers on it.
 _TREE_TOKENS = 80_000
+Text = TypeVar("Text", Doc, Document)
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,14 @@ def prepare(lang: str, assets: Path, root: Path) -> None:
         tell(f"Wrote {path}.")
 
 
+def sample(lang: str, assets: Path, parser: Language, tokens: int) -> Iterator[Doc]:
+    """Some of the training documents, parsed."""
+    report = Report()
+    documents = list(_documents(lang, "train", assets, parser, report))
+    drawn = _drawn(documents, tokens, lambda own: len(own.words))
+    return parse_documents(drawn, parser, "tokens", report)
+
+
 def prepare_trees(lang: str, assets: Path, root: Path) -> None:
     """The splits with the corpus's own sentences, tags and trees, and nothing from a pipeline."""
     check_language(lang, WITH_TREES)
@@ -163,8 +173,8 @@ def _prepare_neutral(assets: Path, root: Path) -> None:
     tell(f"Wrote {root / 'xx'}.")
 
 
-def _drawn(docs: list[Doc], tokens: int) -> Iterator[Doc]:
+def _drawn(docs: list[Text], tokens: int, size: Callable[[Any], int] = len) -> Iterator[Text]:
     for doc in random.Random(0).sample(docs, len(docs)):
         if tokens > 0:
             yield doc
-        tokens -= len(doc)
+        tokens -= size(doc)

@@ -16,6 +16,9 @@ from spacy_latentcoref.languages import lexicon as values
 from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.util.symbols import symbols
 
+# The pipeline that has each language's vectors.
+VECTORS = {lang: f"{lang}_core_news_md" for lang in ("de", "es", "fr", "nb", "nl")}
+VECTORS["zh"] = "zh_core_web_md"
 WORDS = 120_000
 _THING, _PERSON = (values.NEUTER, 0, 1), (0, values.EITHER, 5)
 # By word list: gender, natural gender and personhood. The first is for all that is in no list.

@@ -5,12 +5,14 @@ Each source has a file of its own, which is made again only when the source has 
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import srsly
 import typer
+from spacy.tokens import Doc
 
 from scripts.labelling.corpus import folder_of, is_held_out, labelled_set
 from scripts.labelling.records import Record
@@ -57,15 +59,26 @@ def _lot(record: Record) -> int:
     return zlib.crc32(record["text"].encode())
 
 
+def write_if_changed(
+    stem: Path, records: list[Record], parse: Callable[[list[Record]], Iterable[Doc]]
+) -> None:
+    """The file's name ends in a checksum of the records."""
+    path = stem.with_name(f"{stem.name}-{zlib.crc32(json.dumps(records).encode()):08x}.spacy")
+    if not path.exists():
+        for stale in stem.parent.glob(f"{stem.name}-{'?' * 8}.spacy"):
+            stale.unlink()
+        write_docs(parse(records), path)
+        print(f"{path}: {len(records)} texts", flush=True)
+
+
+def _parsed(lang: str, records: list[Record]) -> Iterator[Doc]:
+    further = {"all_dropped": True} if lang in _NO_DROPPED else {}
+    return parsed([own | further for own in records], lang)
+
+
 def main(assets: Path, output: Path) -> None:
     for name, lang, records in _sources(assets):
-        path = output / f"{name}-{zlib.crc32(json.dumps(records).encode()):08x}.spacy"
-        if not path.exists():
-            for stale in output.glob(f"{name}-{'?' * 8}.spacy"):
-                stale.unlink()
-            further = {"all_dropped": True} if lang in _NO_DROPPED else {}
-            write_docs(parsed([own | further for own in records], lang), path)
-            print(f"{name}: {len(records)} texts", flush=True)
+        write_if_changed(output / name, records, partial(_parsed, lang))
     # No spaCy pipeline tags Arabic, so this treebank alone shows which words are no nouns.
     if not (path := output / "treebank/ar-pud.spacy").exists():
         write_docs(written_words(assets / "ud-arabic-pud/ar_pud-ud-test.conllu", "ar"), path)

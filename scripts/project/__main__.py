@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from scripts.project.settings import Settings
+from scripts.project.settings import WEIGHTS_ONLY, Settings
 from spacy_latentcoref.cli.messages import tell
 from spacy_latentcoref.errors import LatentCorefError
 
@@ -18,6 +18,7 @@ _MODULES = {
     "shipped": ["lexicon", "detector", "parse-shipped", "calibrate", "types", *_WEIGHTS],
     "finetuning": ["finetune-litbank"],
     "measuring": ["quotations", "collections", "retrieval", "rules", "benchmark"],
+    "languages": ["end-to-end-chinese"],
     "papers": ["experiment"],
 }
 # The module `languages` has its own version of these.
@@ -76,6 +77,11 @@ def main(arguments: list[str] | None = None) -> None:
         settings = settings_from(given.variables)
         if given.step in _ENGLISH_ONLY and settings.language != "en":
             raise LatentCorefError(f"{given.step} is for English. Leave the variable language out.")
+        if settings.language in WEIGHTS_ONLY and given.step != "weights":
+            raise LatentCorefError(
+                f"Only the command weights takes the language {settings.language}. To train on a "
+                "corpus of your own, see docs/new-language.md."
+            )
         is_own = settings.is_open_language and given.step in _BY_LANGUAGE
         name = "languages" if is_own else STEPS[given.step]
         module = importlib.import_module(f"scripts.project.{name}")

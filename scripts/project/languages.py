@@ -1,15 +1,28 @@
 """The workflow's steps for the open corpora of other languages, which scripts/languages reads."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from scripts.languages import corpora, scoring
+from scripts import ship_weights
+from scripts.languages import calibration, corpora, lexicon, modern, scoring, teaching
 from scripts.project import assets, prepare, workflow
 from scripts.project.running import script, update
-from scripts.project.settings import CORPORA, NEUTRAL, PACKAGE, Settings
+from scripts.project.settings import (
+    CONFIGS,
+    CORPORA,
+    METRICS,
+    NEUTRAL,
+    PACKAGE,
+    TRAINING,
+    Settings,
+)
 from spacy_latentcoref.errors import LatentCorefError
+from spacy_latentcoref.pipeline.loading import load_spacy
 
 # The neutral weights are scored on the languages that they never saw.
 _UNSEEN = ("fr", "es")
+# No command fetches these.
+_LABELLED = {"es": ("multilingual", "ancora3"), "nb": (), "xx": ("multilingual", "ancora3")}
 
 
 def convert(settings: Settings) -> None:
@@ -53,6 +66,56 @@ def evaluate(settings: Settings) -> None:
     for language in scored_on:
         scores = scoring.evaluate(language, CORPORA, str(pipeline), split)
         print(f"CoNLL F1, {language} {split}:", ", ".join(f"{k} {v}" for k, v in scores.items()))
+
+
+def rebuild(settings: Settings) -> None:
+    """A language's packaged weights, with its lexicon and its threshold."""
+    language = settings.language
+    settings, output = replace(settings, name=language), TRAINING / language
+    _require_labelled(settings)
+    if language == "de":
+        _require(settings, (language,))
+    elif settings.is_open_language:
+        parse(settings)
+    if language != NEUTRAL:
+        prepare.pipeline_files(lexicon.VECTORS[language])
+        script("languages", "lexicon", language, PACKAGE / "weights" / language / "lexicon.npz")
+    for own in calibration.judged_on(language):
+        prepare.pipeline_files(Settings(language=own).pipeline)
+        script("languages", "prepare-modern", own, settings.assets, CORPORA)
+    if language in modern.TRAINED:
+        _fit_modern(settings, output)
+    else:
+        fit(settings)
+    threshold = calibration.recalibrate(language, CORPORA, str(output))
+    print(f"With the threshold {threshold}:", calibration.scores(language, CORPORA, str(output)))
+    ship_weights.main(output, language)
+
+
+def _fit_modern(settings: Settings, output: Path) -> None:
+    language, folder = settings.language, CORPORA / settings.language
+    teaching.prepare(language, settings.assets, folder, load_spacy(settings.pipeline))
+    config = CONFIGS / "languages" / "modern" / f"{language}.cfg"
+    inputs = [config, folder / "labelled"]
+    workflow.train_pipeline(settings, folder / "whole", output, ["--config", config], inputs)
+
+
+def end_to_end_chinese(settings: Settings) -> None:
+    settings = replace(settings, language="zh")
+    _require_labelled(settings)
+    prepare.pipeline_files(settings.pipeline)
+    parsed = modern.prepare_full(settings.assets, CORPORA, load_spacy(settings.pipeline))
+    options = ["--lang", "zh", "--output", METRICS / "zh-full", "--seed", settings.seed]
+    script("experiments", "end-to-end", *parsed, *options, *settings.further_options)
+
+
+def _require_labelled(settings: Settings) -> None:
+    needed = _LABELLED.get(settings.language, ("multilingual",))
+    if missing := [name for name in needed if not (settings.assets / name).is_dir()]:
+        raise LatentCorefError(
+            f"{settings.assets} has no {', '.join(missing)}. Put these corpora there: "
+            "docs/multilingual.md says what they are."
+        )
 
 
 def with_own_trees(settings: Settings, splits: list[str]) -> list[Path]:

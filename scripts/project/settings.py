@@ -19,6 +19,8 @@ PACKAGE = Path(__file__).resolve().parents[2] / "spacy_latentcoref"
 NEUTRAL = "xx"
 # Beside English, the languages with an open corpus of their own.
 OPEN_LANGUAGES = ("de", "nl", "nb", NEUTRAL)
+# Only the command `weights` takes these, which have no corpus that a command fetches.
+WEIGHTS_ONLY = ("es", "fr")
 _PIPELINES = {"en": "en_core_web_sm", "zh": "zh_core_web_sm", "ar": "blank:ar"}
 
 
@@ -51,7 +53,7 @@ class Settings:
     force: bool = False
 
     def __post_init__(self) -> None:
-        check_choice("language", self.language, ["en", *OPEN_LANGUAGES, "zh", "ar"])
+        check_choice("language", self.language, ["en", *OPEN_LANGUAGES, *WEIGHTS_ONLY, "zh", "ar"])
         check_choice("split", self.split, ["dev", "test"])
         check_choice("ontonotes_trees", self.ontonotes_trees, ["auto", "gold"])
         if self.cost is not None and not 0 <= self.cost < math.inf:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +10,12 @@ from spacy.util import load_config
 
 from scripts import build_lexicon, entity_types, recalibrate, ship_weights, swap_genders
 from scripts.labelling.unlabelled import richest
+from scripts.languages.calibration import CALIBRATED
 from scripts.project import assets, corpora, languages, prepare, wordnet
 from scripts.project.running import script, update
 from scripts.project.settings import (
     CONFIGS,
     CORPORA,
-    NEUTRAL,
     PACKAGE,
     TRAINING,
     Settings,
@@ -97,8 +97,8 @@ def parse_shipped(settings: Settings) -> None:
 
 
 def weights(settings: Settings) -> None:
-    if settings.is_open_language:
-        return _rebuild_language(settings)
+    if settings.language in CALIBRATED:
+        return languages.rebuild(settings)
     if settings.language != "en":
         raise LatentCorefError(
             f"The package has no weights for {settings.language}. Train your own on OntoNotes "
@@ -187,13 +187,3 @@ _MADE: dict[Path, Callable[[Settings], Path]] = {
     **{path: partial(_swap, path) for path in _SWAPPED},
     _TAUGHT: _teach,
 }
-
-
-def _rebuild_language(settings: Settings) -> None:
-    language = settings.language
-    settings = replace(settings, name=language)
-    languages.parse(settings)
-    if language != NEUTRAL:
-        script("languages", "lexicon", language, PACKAGE / "weights" / language / "lexicon.npz")
-    languages.fit(settings)
-    ship_weights.main(TRAINING / language, language)

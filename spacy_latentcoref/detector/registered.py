@@ -78,3 +78,10 @@ def make_tree_vector_kernel(
     from spacy_latentcoref.detector.machine import Kernel
 
     return Kernel(decay, tree_weight, vector_weight, degree)
+
+
+@spacy.registry.misc("latentcoref.ParsedHosts.v1")
+def make_parsed_hosts() -> Any:
+    from spacy_latentcoref.languages.hosts import hosts_in
+
+    return hosts_in

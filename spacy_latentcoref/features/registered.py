@@ -67,3 +67,11 @@ def rich_features(lexical: bool = True, bits: int = 13) -> Any:
     check_whole("RichFeatures", 1, _MOST_RICH_BITS, bits=bits)
     check_flag("RichFeatures", lexical=lexical)
     return RichFeatures(lexical, bits)
+
+
+@registry.misc("latentcoref.InflectedFeatures.v1")
+def inflected_features(bits: int = 12) -> Any:
+    from spacy_latentcoref.features.inflected import InflectedFeatures
+
+    check_whole("InflectedFeatures", 1, _MOST_RICH_BITS, bits=bits)
+    return InflectedFeatures(bits)

@@ -19,6 +19,8 @@ from spacy_latentcoref.util.symbols import SymbolTable, symbol, symbols
 
 # Bits of `kind`: every way in which the span was proposed.
 PHRASE, PRONOUN, ENTITY, MODIFIER = 1, 2, 4, 8
+# In place of those: the token only hosts the mention.
+HOSTED = 16
 _KINDS = {"pronoun": PRONOUN, "entity": ENTITY, "modifier": MODIFIER}
 # The rows of a table of spans. A proposed span has -1 for a head or node that is not known yet.
 _START, _END, _HEAD, _NODE, _KIND = range(5)

@@ -17,7 +17,7 @@ EVEN_FORM = np.where(np.arange(N_FORMS) == SHE, HE, np.arange(N_FORMS))
 EVEN_GENDER = np.array([0, MASCULINE, MASCULINE, NEUTER, COMMON])
 
 # `slot`: the phrase that ends in a token, the coordination that does, the pronoun that is attached
-# to it, and the subject that it lacks. Only a tagger fills any but the first.
+# to it, and the subject that it lacks. Only a tagger fills the second.
 PHRASE, COORDINATION, ATTACHED, DROPPED = SLOTS = range(4)
 # `person`
 FIRST, SECOND, THIRD = 1, 2, 3

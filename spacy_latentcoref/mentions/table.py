@@ -86,6 +86,10 @@ RECORD = np.dtype(
 )
 
 
+def function_of(role: np.ndarray) -> np.ndarray:
+    return _FUNCTIONS[role]
+
+
 @dataclass
 class Mentions:
     """A document's mentions in text order, with what they were read from."""

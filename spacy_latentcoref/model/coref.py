@@ -23,6 +23,7 @@ from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.hosted import describe_hosted, with_hosts
 from spacy_latentcoref.mentions.spans import SpanChooser
 from spacy_latentcoref.mentions.stored import read_mentions
 from spacy_latentcoref.mentions.table import Mentions, describe
@@ -99,7 +100,14 @@ class CorefModel:
         if choose:
             chosen = self.chooser(tokens, spans, margins)
             spans, margins = spans.take(chosen), margins[chosen]
-        return describe(doc, tokens, spans, margins, get_profile(doc.lang_), self.lexicon, hints)
+        hosts = self.parts.hosts(doc) if choose and self.parts.hosts else []
+        if hosts:
+            spans, margins = with_hosts(spans, margins, hosts)
+        profile = get_profile(doc.lang_)
+        mentions = describe(doc, tokens, spans, margins, profile, self.lexicon, hints)
+        if hosts:
+            describe_hosted(mentions, hosts)
+        return mentions
 
     @property
     def recurring(self) -> int:

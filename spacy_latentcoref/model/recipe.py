@@ -35,12 +35,13 @@ DEFAULT: Blocks = {
     "scorer": {"@architectures": "latentcoref.NetworkScorer.v1"},
 }
 # Left out unless the config names them.
-OPTIONAL = ("encoder", "edges", "tagger")
+OPTIONAL = ("encoder", "edges", "tagger", "hosts")
 # A tagger takes the place of these.
-_FROM_PARSE = ("trees", "detector")
+_FROM_PARSE = ("trees", "detector", "hosts")
 _FITS: dict[str, Callable[[Any], bool]] = {
     "trees": callable,
     "detector": lambda part: hasattr(part, "margins"),
+    "hosts": callable,
     "antecedents": lambda part: callable(part) and "whole" in signature(part).parameters,
     "features": lambda part: isinstance(part, FeatureSet),
     "structure": lambda part: isinstance(part, Structure),
@@ -59,6 +60,7 @@ class Parts:
     scorer: Model
     trees: Any = None
     detector: Any = None
+    hosts: Any = None  # proposes dropped subjects and attached pronouns
     encoder: Model | None = None  # also the first layer of a network's `scorer`
     edges: EncoderEdges | None = None
     tagger: Model | None = None  # also the last layer of the `scorer`
@@ -86,7 +88,7 @@ def complete(blocks: Mapping[str, Any]) -> Blocks:
     for name in _FROM_PARSE if "tagger" in chosen else ():
         if blocks.get(name):
             raise WeightsError(f"The config has a tagger, which finds the mentions. Remove {name}.")
-        del chosen[name]
+        chosen.pop(name, None)
     return dict(registry.fill(chosen))
 
 

@@ -212,6 +212,7 @@ class LatentCoref(Pipe):
         encoder: Any = None,
         edges: Any = None,
         tagger: Any = None,
+        hosts: Any = None,
         lexicon: str | None = None,
         detector_split: float | None = None,
         max_mentions: int = 0,

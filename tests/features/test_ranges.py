@@ -33,6 +33,7 @@ def check_features(mentions):
     for features in (
         part("RichFeatures"),
         part("RichFeatures", lexical=False),
+        part("InflectedFeatures"),
         part("PaperFeatures"),
     ):
         of_mentions, of_arcs = features.for_mentions(mentions), features.for_arcs(mentions, arcs)

@@ -10,6 +10,7 @@ PIPELINES = {
     "nl": "nl_core_news_md",
     "nb": "nb_core_news_md",
     "es": "es_core_news_md",
+    "fr": "fr_core_news_md",
     "zh": "zh_core_web_sm",
 }
 
@@ -26,14 +27,12 @@ def pipeline_name():
 
 @pytest.fixture(scope="package")
 def pipeline(pipeline_name):
-    """`pipeline("de")` has that language's packaged weights, or else the language-neutral ones."""
+    """`pipeline("de")` has that language's packaged weights, unless others are named."""
 
     @cache
-    def load(lang):
+    def load(lang, pretrained=None):
         nlp = spacy.load(pipeline_name(lang))
-        nlp.add_pipe(
-            "latent_coref", config={} if lang in ("de", "nl", "nb") else {"pretrained": "xx"}
-        )
+        nlp.add_pipe("latent_coref", config={"pretrained": pretrained})
         return nlp
 
     return load

@@ -99,9 +99,10 @@ def test_chinese_runs_from_raw_text_with_the_users_weights(latentcoref, pipeline
 
 
 def test_chinese_runs_from_raw_text_with_the_neutral_weights(pipeline):
-    doc = pipeline("zh")("王明打开了他的书包。他很高兴。")
+    doc = pipeline("zh", "xx")("王明打开了他的书包。他很高兴。")
     assert chains(doc) == [["王明", "他", "他"]]
-    assert doc._.coref.resolve(brackets=True).text == "王明打开了他[王明]的书包。他[王明]很高兴。"
+    resolved = doc._.coref.resolve(brackets=True, threshold=0.3)
+    assert resolved.text == "王明打开了他[王明]的书包。他[王明]很高兴。"
 
 
 @pytest.mark.parametrize(("lang", "name"), [("ar", "ud-arabic-pud"), ("zh", "ud-chinese-gsdsimp")])

@@ -2,10 +2,11 @@ from itertools import combinations
 
 import pytest
 
-from scripts.languages import corpora, texts
+from scripts.languages import anaphors, corpora, teaching, texts
 from scripts.languages.__main__ import main
 from scripts.languages.baseline import Baseline
 from spacy_latentcoref.languages.lexicon import Lexicon
+from spacy_latentcoref.model.training.labels import marks_of
 from tests.languages.described import written
 
 
@@ -46,9 +47,33 @@ def test_the_baseline_links_equal_heads_and_the_nearest_agreeing_pronoun():
         (["prepare", "sv", "assets"], "Choose from de, nl, nb"),
         (["prepare-trees", "nb", "assets"], "Choose from de, nl."),
         (["evaluate", "de"], "prepare de"),
+        (["names", "fr"], "prepare-modern fr"),
     ],
 )
 def test_the_commands_say_what_is_missing(arguments, message, tmp_path, capsys):
     with pytest.raises(SystemExit, match="1"):
         main([*arguments, str(tmp_path)])
     assert message in capsys.readouterr().err
+
+
+def test_whole_clusters_become_labelled_anaphors():
+    doc = written(
+        "nb",
+        "Kari/PROPN/2/nsubj Lund/PROPN/0/flat:name sover/VERB/2/ROOT "
+        "Hun/PRON/4/nsubj/Person=3|PronType=Prs drømmer/VERB/4/ROOT "
+        "Det/PRON/6/expl/Person=3|PronType=Prs regner/VERB/6/ROOT",
+    )
+    doc.spans["coref_clusters_1"] = [doc[:2], doc[3:4]]
+    labels = marks_of(anaphors.with_labelled_anaphors(doc))
+    assert (labels.pronouns, labels.empty) == ({(3, 4)}, {5})
+
+
+def test_a_teachers_phrase_is_made_whole():
+    doc = written(
+        "fr",
+        "Le/DET/1/det maire/NOUN/4/nsubj de/ADP/3/case Lyon/PROPN/1/nmod rit/VERB/4/ROOT "
+        "Il/PRON/6/nsubj part/VERB/6/ROOT",
+    )
+    doc.spans["coref_clusters_1"] = [doc[:2], doc[5:6]]
+    found = teaching.with_whole_phrases(doc).spans["coref_clusters_1"]
+    assert [span.text for span in found] == ["Le maire de Lyon", "Il"]

@@ -1,4 +1,4 @@
-"""The packaged German, Dutch, Norwegian and language-neutral weights."""
+"""The small packaged weights of the languages besides English, and the neutral ones."""
 
 from pathlib import Path
 
@@ -6,10 +6,13 @@ import pytest
 import spacy
 
 from scripts.languages import texts
+from scripts.languages.calibration import CALIBRATED
 from scripts.languages.corpora import SHIPPED
+from scripts.languages.modern import TRAINED
 from spacy_latentcoref.errors import WeightsError
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.model.coref import CorefModel
+from spacy_latentcoref.util.storage import Bundle
 from spacy_latentcoref.weights import finder as weights
 from tests.behaviour.suite import read_marked
 from tests.languages.described import chains, written
@@ -26,7 +29,7 @@ def cases(lang):
     return [read_marked(line) for line in (CHAINS / f"{lang}.txt").read_text("utf-8").splitlines()]
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, "xx"])
+@pytest.mark.parametrize("name", CALIBRATED)
 def test_each_is_under_4_mb_with_a_model_card(name):
     sizes = {path.name: path.stat().st_size for path in (weights.PACKAGED / name).iterdir()}
     assert {"README.md", "resolver.npz", "detector.npz"} <= set(sizes)
@@ -64,10 +67,43 @@ def test_resolved_text_adds_names_in_brackets(lang, pipeline):
     assert view.resolve(brackets=True).text == BRACKETED[lang]
 
 
-def test_a_language_without_weights_is_told_of_the_neutral_ones():
+@pytest.mark.parametrize("name", CALIBRATED)
+def test_each_has_a_threshold_of_its_own(name):
+    reliability = weights.read(weights.find(name, name)).meta["reliability"]
+    assert reliability["coefficients"] and reliability["threshold"] >= 0.5
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "chain"),
+    [
+        ("zh", "李华是一名医生。他在上海工作。", ["李华", "他"]),
+        ("es", "Marta Ruiz es médica. Nació en Lugo.", ["Marta Ruiz", "Nació"]),
+        ("es", "Pedro compró la casa y decidió venderla.", ["la casa", "venderla"]),
+        ("fr", "La ville a ouvert un musée. Il attire les touristes.", ["un musée", "Il"]),
+        ("de", "Der Konzern wächst. Er sucht neue Mitarbeiter.", ["Der Konzern", "Er"]),
+    ],
+)
+def test_a_bare_component_links_in_the_language(lang, text, chain, pipeline):
+    assert chain in chains(pipeline(lang)(text))
+
+
+@pytest.mark.parametrize("lang", TRAINED)
+def test_the_detector_alone_takes_the_languages_weights(lang):
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("kernel_mentions")
+    doc = written(lang, "Ana/PROPN/1/nsubj x/VERB/1/ROOT Ana/PROPN/1/obj")
+    assert [span.start for span in nlp(doc).spans["coref_mentions"]] == [0, 2]
+
+
+def test_a_copy_of_the_first_german_weights_still_finds_what_it_borrows():
+    bundle = Bundle({"shared": {"detector": "de", "lexicon": "de"}})
+    assert set(weights.with_shared(bundle, "the copy").parts) == {"detector", "lexicon"}
+
+
+def test_a_language_without_weights_is_told_of_the_others():
     nlp = spacy.blank("sl")
     nlp.add_pipe("latent_coref")
-    with pytest.raises(WeightsError, match=r'language "sl".*"xx"'):
+    with pytest.raises(WeightsError, match=r'language "sl".*"pretrained": "multilingual".*"xx"'):
         nlp("Ana")
 
 

@@ -13,6 +13,7 @@ from spacy_latentcoref import LatentCorefError, factories  # noqa: F401
         ("PaperFeatures", "bits", [1, 24], [0, 64, 22.0]),
         ("RichFeatures", "bits", [1, 16], [-1, 40]),
         ("RichFeatures", "lexical", [False], ["false", None]),
+        ("InflectedFeatures", "bits", [1, 16], [-1, 40]),
         ("NetworkScorer", "mention_width", [1], [0, 10**9]),
         ("NetworkScorer", "arc_width", [1], [0]),
         ("NetworkScorer", "context_width", [1], [0]),

@@ -27,6 +27,10 @@ class Calibration:
         if not self.temperature > 0 or coefficients.shape != (len(_UNFITTED),):
             raise ValueError(f"the calibration is {self}")
 
+    @property
+    def is_fitted(self) -> bool:
+        return tuple(self.coefficients) != _UNFITTED
+
     def inputs(self, mentions: np.ndarray, links: Links) -> np.ndarray:
         scores = links.scores / self.temperature
         against = np.logaddexp.reduce(scores[:, 2:], axis=1)

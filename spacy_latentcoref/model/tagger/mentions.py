@@ -11,6 +11,7 @@ from spacy_latentcoref.languages.lexicon import Lexicon
 from spacy_latentcoref.mentions import codes, properties
 from spacy_latentcoref.mentions.candidates import Candidates
 from spacy_latentcoref.mentions.hints import Hints
+from spacy_latentcoref.mentions.hosted import as_pronouns
 from spacy_latentcoref.mentions.stored import supplied_ranges
 from spacy_latentcoref.mentions.table import Mentions, describe
 from spacy_latentcoref.model.tagger import network, tags
@@ -101,15 +102,10 @@ def _sentences(tokens: Tokens) -> np.ndarray:
 
 def _fill_slots(table: np.ndarray, slot: np.ndarray) -> None:
     """`describe` took each mention for the phrase that ends in its token."""
-    joined, hosted = slot == tags.COORDINATION, slot >= tags.ATTACHED
+    joined = slot == tags.COORDINATION
     for name in ("gender", "gender_strength", "alias", "hinted_gender", "referent", "title"):
-        table[name][joined | hosted] = 0
+        table[name][joined] = 0
     table["slot"] = slot
     table["coordinated"][joined], table["number"][joined] = 1, values.PLURAL
     table["type"][joined], table["form"][joined] = properties.NOMINAL, codes.NOUN_FORM
-    table["type"][hosted], table["person"][hosted] = properties.PRONOUN, codes.THIRD
-    table["form"][slot == tags.ATTACHED] = codes.OTHER_THIRD
-    table["form"][slot == tags.DROPPED] = codes.DROPPED_FORM
-    table["number"][slot == tags.ATTACHED] = 0
-    for name in ("entity_class", "animacy", "is_company", "is_label", "titled_name"):
-        table[name][hosted] = 0
+    as_pronouns(table)

@@ -9,11 +9,13 @@ from spacy.tokens import Doc
 
 from spacy_latentcoref import keys
 from spacy_latentcoref.corpora.docs import clusters_of
+from spacy_latentcoref.corpora.hosted import Range, mention_at, phrases, type_of
 from spacy_latentcoref.evaluation.pronouns import PRONOUN as WORD
 from spacy_latentcoref.evaluation.pronouns import PronounLabels, has_pronoun_labels, pronoun_labels
+from spacy_latentcoref.languages import roles
 from spacy_latentcoref.mentions.candidates import Candidates
-from spacy_latentcoref.mentions.codes import ATTACHED, DROPPED
-from spacy_latentcoref.mentions.properties import NAME, PRONOUN
+from spacy_latentcoref.mentions.codes import ATTACHED, DROPPED, OTHER_PRONOUN
+from spacy_latentcoref.mentions.properties import NAME, PRONOUN, type_names
 from spacy_latentcoref.mentions.spans import head_keys
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, WRONG, Arcs, label_arcs
@@ -21,6 +23,8 @@ from spacy_latentcoref.syntax.forest import Forest
 
 # In a Doc's meta: what a teacher believed.
 TAUGHT = "latentcoref_taught"
+# In tokens: a name further from the noun is often the parser's slip.
+_APPOSED = 3
 
 
 @dataclass(frozen=True)
@@ -54,22 +58,58 @@ def is_taught(doc: Doc) -> bool:
 
 
 def gold_entities(mentions: Mentions, forest: Forest, prefix: str) -> np.ndarray:
-    return matched(mentions, forest, clusters_of(mentions.doc, prefix))
+    entity = matched(mentions, forest, clusters_of(mentions.doc, prefix, hosted=True))
+    if mentions.doc.lang_ != "en" and marks_only_pronouns(mentions.doc):
+        _across_appositions(mentions, entity)
+        _with_relatives(mentions, entity)
+    return entity
 
 
 def matched(mentions: Mentions, forest: Forest, clusters: Sequence[Sequence[Any]]) -> np.ndarray:
     """Each mention's cluster, or -1. A span that is no mention counts for its head's."""
     tokens = mentions.tokens
     gold = {span: number for number, cluster in enumerate(clusters) for span in cluster}
-    ranges = mentions.spans.ranges()
+    ranges = typed_ranges(mentions)
     entity = np.array([gold.pop(span, -1) for span in ranges], dtype=np.int64)
-    rest = Candidates.from_ranges([span for span in gold if span[0] < span[1]], tokens, forest)
+    rest = Candidates.from_ranges([own for own in phrases(gold) if own[0] < own[1]], tokens, forest)
     numbers = [gold[span] for span in rest.ranges()]
     by_head = dict(zip(head_keys(tokens, rest).tolist(), numbers, strict=True))
     for mention, key in enumerate(head_keys(tokens, mentions.spans).tolist()):
-        if entity[mention] < 0:
+        if entity[mention] < 0 and not type_of(ranges[mention]):
             entity[mention] = by_head.pop(key, -1)
     return entity
+
+
+def typed_ranges(mentions: Mentions) -> list[Range]:
+    """A hosted mention differs from its host."""
+    typed = zip(mentions.spans.ranges(), type_names(mentions.table), strict=True)
+    return [mention_at(*span, own) for span, own in typed]
+
+
+def _nouns_by_head(table: np.ndarray) -> dict[int, int]:
+    single = np.flatnonzero((table["coordinated"] == 0) & (table["type"] != PRONOUN))
+    return dict(zip(table["head"][single].tolist(), single.tolist(), strict=True))
+
+
+def _across_appositions(mentions: Mentions, entity: np.ndarray) -> None:
+    """Of "the mayor, Ida Lund" such labels may mark either half, and both are the entity."""
+    table, nouns = mentions.table, _nouns_by_head(mentions.table)
+    for j in nouns.values():
+        if table["role"][j] == roles.APPOSITION and table["type"][j] == NAME:
+            i = nouns.get(table["governor"][j], j)
+            if table["start"][j] - table["head"][i] <= _APPOSED and min(entity[i], entity[j]) < 0:
+                entity[[i, j]] = max(entity[i], entity[j])
+
+
+def _with_relatives(mentions: Mentions, entity: np.ndarray) -> None:
+    """Such labels leave out relative pronouns, whose nouns the parse shows."""
+    table, tokens, nouns = mentions.table, mentions.tokens, _nouns_by_head(mentions.table)
+    verbs = table["governor"]
+    is_relative = (table["form"] == OTHER_PRONOUN) & (tokens.role[verbs] == roles.RELATIVE_CLAUSE)
+    for j in np.flatnonzero(is_relative & (table["head"] < verbs) & (entity < 0)).tolist():
+        i = nouns.get(tokens.head[verbs[j]], j)
+        if i < j:
+            entity[[i, j]] = entity[i] if entity[i] >= 0 else entity.max() + 1
 
 
 def labels_of(mentions: Mentions, entity: np.ndarray, arcs: Arcs) -> np.ndarray:

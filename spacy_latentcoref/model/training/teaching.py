@@ -1,17 +1,19 @@
 """A teacher's beliefs as labels: for each mention, the likeliest entities and their shares."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
 from spacy_latentcoref import keys
+from spacy_latentcoref.corpora.hosted import mention_at, type_of
 from spacy_latentcoref.mentions.hints import Hints
 from spacy_latentcoref.mentions.table import Mentions
 from spacy_latentcoref.model.coref import CorefModel
 from spacy_latentcoref.model.scorers.instance import Labelling
-from spacy_latentcoref.model.training.labels import TAUGHT, matched, meta_of
+from spacy_latentcoref.model.training.labels import TAUGHT, matched, meta_of, typed_ranges
 from spacy_latentcoref.structures.arcs import DUMMY, RIGHT, UNKNOWN, WRONG, Arcs, Links
 from spacy_latentcoref.syntax.forest import Forest
 
@@ -26,13 +28,18 @@ def teach(teacher: CorefModel, docs: Sequence[Doc]) -> None:
             mentions = teacher.find_mentions(doc, Hints())
             links, entity = teacher.link(mentions), np.zeros(len(mentions), np.int64)
             ranges, entities = teacher.ranges(mentions) if len(mentions) else [], links.entities()
+            types = list(map(type_of, typed_ranges(mentions)))
             for number, own in enumerate(entities):
                 entity[own] = number
             for number, own in enumerate((own for own in entities if len(own) > 1), 1):
-                doc.spans[f"{keys.CLUSTER_PREFIX}_{number}"] = [Span(doc, *ranges[m]) for m in own]
+                key = f"{keys.CLUSTER_PREFIX}_{number}"
+                doc.spans[key] = [Span(doc, *ranges[m]) for m in own]
+                if any(types[m] for m in own):
+                    doc.spans[key].attrs["types"] = [types[m] for m in own]
             outcomes, shares = _beliefs(links, entity, teacher.calibration.temperature)
             taught = {
                 "ranges": mentions.spans.ranges(),
+                "types": types,
                 "entities": entity.tolist(),
                 "outcomes": outcomes.tolist(),
                 "shares": shares.round(3).tolist(),
@@ -56,7 +63,8 @@ class Beliefs:
 
     def __init__(self, mentions: Mentions, forest: Forest) -> None:
         taught: dict[str, Any] = meta_of(mentions.doc)[TAUGHT]
-        rows = matched(mentions, forest, [[tuple(own)] for own in taught["ranges"]])
+        typed = zip_longest(taught["ranges"], taught.get("types", ()))
+        rows = matched(mentions, forest, [[mention_at(a, b, own)] for (a, b), own in typed])
         # The row -1 is for those.
         self.entity = np.array([*taught["entities"], _NONE])[rows]
         self.outcomes = np.array([*taught["outcomes"], [_NEW] * _OUTCOMES])[rows]

@@ -80,12 +80,13 @@ class Development:
         model.dummy_bias = best
 
     def calibrate(self) -> None:
-        """A link is right if it joins two exact gold mentions of one entity. A tagger's phrases
-        stop at their heads, so for those the heads count."""
-        inputs, right, has_tagger = [], [], self.model.parts.tagger is not None
-        for mentions in filter(len, self.mentions if has_tagger else self._whole):
+        """A link is right if it joins two exact gold mentions of one entity. Where the
+        phrases stop at their heads, a tagger's or all the labels', the heads count."""
+        inputs, right = [], []
+        by_heads = self.model.parts.tagger is not None or not self._whole
+        for mentions in filter(len, self.mentions if by_heads else self._whole):
             links = self.model.link(mentions)
-            used, is_right = (self._by_heads if has_tagger else self._by_spans)(mentions, links)
+            used, is_right = (self._by_heads if by_heads else self._by_spans)(mentions, links)
             inputs.append(self.model.calibration.inputs(mentions.table, links)[used])
             right.append(is_right[used])
         if inputs:
