@@ -184,7 +184,8 @@ def _has_head(source: Span, noun: Span) -> bool:
     # Without capitals to tell a name by, the first word may be what it is shortened to.
     heads = [words[-1], *(w for w in words[:-1] if w.pos_ == "PROPN" or not has_case)]
     own = list(source)
-    if doc.has_annotation("DEP") and source.text != noun.text:  # its complement names another thing
+    # Its complement names another thing.
+    if doc.has_annotation("DEP") and source.text.lower() != noun.text.lower():
         after = doc[source.root.i + 1 : source.end]
         own = [source.root, *takewhile(lambda token: token.pos_ not in ("ADP", "DET"), after)]
     return any(_is_form_of(word.lower_, head.lower_, doc.lang_) for word in own for head in heads)

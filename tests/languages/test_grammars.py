@@ -8,6 +8,7 @@ import sys
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 from spacy_latentcoref import languages
 from spacy_latentcoref.corpora.docs import from_doc
@@ -291,3 +292,15 @@ def test_pictures_mark_mentions_that_have_no_word_of_their_own():
     page = view.to_html()
     assert 'class="lc-mention lc-dropped"' in page
     assert 'data-number="+2"' in page
+
+
+def test_a_name_keeps_the_adjectives_that_the_parse_puts_after_its_head():
+    words = "Los vendedores ambulantes cuentan sus monedas".split()
+    parse = {
+        "pos": "DET NOUN ADJ VERB DET NOUN".split(),
+        "deps": "det nsubj amod ROOT det obj".split(),
+        "heads": [1, 3, 1, 3, 5, 3],
+    }
+    doc = Doc(spacy.blank("es").vocab, words, **parse)
+    doc.spans["coref_clusters_1"] = [doc[0:2], doc[4:5]]
+    assert "sus [los vendedores ambulantes] monedas" in doc._.coref.resolve().text

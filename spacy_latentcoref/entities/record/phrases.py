@@ -5,6 +5,7 @@ tags, entities and the parse refine that where a Doc has them.
 """
 
 import re
+from itertools import takewhile
 
 from spacy.tokens import Token
 
@@ -15,6 +16,7 @@ from spacy_latentcoref.entities.record.proper import ProperNames
 from spacy_latentcoref.languages import roles
 from spacy_latentcoref.languages.context import is_listed, is_subject, is_word, joins_words, role
 from spacy_latentcoref.languages.grammar import Phrase
+from spacy_latentcoref.languages.profile import get_profile
 from spacy_latentcoref.text.facts import DocFacts
 
 # A phrase keeps what follows its head up to this many tokens.
@@ -31,11 +33,13 @@ class Phrases:
         self._source, self._words = source, source.grammar.lexicon
         self._names = ProperNames(source)
         self._nameless = self._words.pronouns | self._words.coordinators
+        self._adjectives_follow = get_profile(source.doc.lang_).adjectives_follow
 
     def of(self, mention: Mention, person: bool) -> Phrase | None:
         """`person`: "he" or "she" refers to it."""
         if person not in mention.phrases:
-            mention.phrases[person] = self._as_it_is(mention) or self._cut(mention, person)
+            phrase = self._as_it_is(mention) or self._cut(mention, person)
+            mention.phrases[person] = phrase and self._with_adjectives(phrase)
         return mention.phrases[person]
 
     def as_owner(self, phrase: Phrase) -> Phrase:
@@ -45,6 +49,15 @@ class Phrases:
         after = (t for t in phrase.tokens if t.i > phrase.head.i and not joins_words(t))
         end = next(filter(self._is_preposition, after), None)
         return phrase._replace(tokens=phrase.tokens[: phrase.tokens.index(end)]) if end else phrase
+
+    def _with_adjectives(self, phrase: Phrase) -> Phrase:
+        """Those that the parse puts after its head, where a mention stops short of them."""
+        head, last = phrase.head, phrase.tokens[-1]
+        if phrase.proper or not self._adjectives_follow:
+            return phrase
+        after = head.doc[last.i + 1 :]
+        own = takewhile(lambda t: t.head == head and role(t) == roles.ADJECTIVE, after)
+        return phrase._replace(tokens=[*phrase.tokens, *own])
 
     def _as_it_is(self, mention: Mention) -> Phrase | None:
         """Most mentions are like "the old mill" or "Ida Lund", and need no work."""

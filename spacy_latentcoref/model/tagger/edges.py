@@ -33,7 +33,7 @@ def fragments_among(found: np.ndarray, chances: np.ndarray, tokens: Tokens) -> n
         )
 
     def is_fragment(start: int, head: int, slot: int, value: int) -> bool:
-        is_across = slot == tags.COORDINATION and STOPS(tokens.orth[start:head]).any()
+        is_across = slot == tags.COORDINATION and bool(STOPS(tokens.orth[start:head]).any())
         return is_across or is_outdone(start, head, slot, value)
 
     return np.array([is_fragment(*own) for own in chance_of], bool)
