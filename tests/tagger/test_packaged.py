@@ -21,7 +21,7 @@ sys.modules.update(dict.fromkeys(["torch", "transformers"]))
 import spacy
 nlp = spacy.blank("ar")
 nlp.add_pipe("latent_coref", config={"pretrained": "multilingual"})
-doc = nlp("ولد نجيب محفوظ في القاهرة. درس الفلسفة في جامعتها.")
+doc = nlp("ولد نجيب محفوظ في القاهرة. حصل على جائزة نوبل في الأدب.")
 sys.stdout.buffer.write(doc._.coref.resolve().text.encode())
 """
 
@@ -58,7 +58,7 @@ def test_a_language_without_weights_is_told_the_line_that_chooses_them():
 
 def test_arabic_is_resolved_without_torch(spanish):
     done = subprocess.run([sys.executable, "-c", ARABIC], capture_output=True)
-    assert "درس نجيب محفوظ الفلسفة" in done.stdout.decode(), done.stderr
+    assert "حصل نجيب محفوظ على جائزة" in done.stdout.decode(), done.stderr
 
 
 @pytest.mark.parametrize(
