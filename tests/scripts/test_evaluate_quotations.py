@@ -6,7 +6,7 @@ from scripts.project.settings import Settings
 from spacy_latentcoref.output.view import CorefView
 
 FILES = {
-    "coref/tsv/tale.txt": "“ I go , ” said old Ann .\n“ Stay , ” said Bob .\nGo away\n"
+    "coref/tsv/tale.txt": "“ I go , ” said old Ann .\n“ Stay , ” said Bob .\nGo !\n"
     "“ No , ” she said .\n",
     "coref/tsv/tale.ann": "MENTION T1 0 6 0 7\nMENTION T2 1 5 1 5\nCOREF T1 Ann\nCOREF T2 Bob\n"
     "MENTION T3 3 4 3 4\nCOREF T3 Ann\n",

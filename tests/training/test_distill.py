@@ -12,6 +12,7 @@ from spacy_latentcoref.cli import app, distilling
 from spacy_latentcoref.corpora.docbin import read_docs
 from spacy_latentcoref.corpora.docs import clusters_of
 from spacy_latentcoref.evaluation.metrics import Scores
+from spacy_latentcoref.model import recipe
 from spacy_latentcoref.model.scorers.descent import add_gradients
 from spacy_latentcoref.model.scorers.instance import Labelling
 from spacy_latentcoref.model.training.teaching import teach
@@ -133,7 +134,7 @@ def test_the_default_models_encoder_learns_too(parser, tmp_path):
     assert result.exit_code == 0, result.output
     nlp = spacy.load(tmp_path / "out")
     new, old = (own.resolver for own in (nlp.get_pipe("latent_coref"), component("en")))
-    assert new.recipe == old.recipe
+    assert recipe.complete(new.recipe) == recipe.complete(old.recipe)
     assert new.reliability == old.reliability
     assert (
         new.parts.portable_encoder.files.to_bytes() != old.parts.portable_encoder.files.to_bytes()
