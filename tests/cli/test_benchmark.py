@@ -5,11 +5,12 @@ import json
 from pathlib import Path
 
 import pytest
+import spacy
 from spacy.tokens import Doc, SpanGroup
 from spacy.vocab import Vocab
 
 from spacy_latentcoref import EntityIndex
-from spacy_latentcoref.cli.benchmark import collection, parts, processes, speed, tools
+from spacy_latentcoref.cli.benchmark import book, collection, parts, processes, speed, tools
 from spacy_latentcoref.cli.benchmark.characters import judge_characters
 from spacy_latentcoref.cli.benchmark.report import describe
 from tests.encoder import minilm
@@ -140,3 +141,9 @@ def test_an_index_is_timed_early_and_late_on_ever_new_names(latentcoref, nlp, mo
     assert (early, late) == (129, 179) and more >= fewer + 50
     assert "document 150" in describe("index", figures)
     assert "--corpus" in latentcoref("benchmark", "--documents", 100, code=2).stderr
+
+
+def test_a_book_with_a_few_known_sentence_starts_is_cut_in_ten():
+    doc = spacy.blank("ar")("كلمة " * 100)
+    doc[50].is_sent_start = True
+    assert [len(part) for part in book._tenths(doc)] == [10] * 10

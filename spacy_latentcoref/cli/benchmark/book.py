@@ -85,9 +85,8 @@ def component_alone(model: str, pretrained: str | None, parsed: Path, repeats: i
 
 
 def _tenths(doc: "Doc") -> list["Doc"]:
-    """Cut between sentences, where the pipeline marks any."""
-    has_sentences = doc.has_annotation("SENT_START")
-    starts = [*(token.i for token in doc if token.is_sent_start or not has_sentences), len(doc)]
+    """Cut anywhere but inside a sentence that the pipeline has marked."""
+    starts = [*(token.i for token in doc if token.is_sent_start is not False), len(doc)]
     cuts = {starts[bisect_left(starts, len(doc) * i // _PARTS)] for i in range(_PARTS + 1)}
     if len(cuts) <= _PARTS:
         raise LatentCorefError(
