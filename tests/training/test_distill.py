@@ -136,7 +136,6 @@ def test_the_default_models_encoder_learns_too(parser, tmp_path):
     new, old = (own.resolver for own in (nlp.get_pipe("latent_coref"), component("en")))
     assert recipe.complete(new.recipe) == recipe.complete(old.recipe)
     assert new.reliability == old.reliability
-    assert (
-        new.parts.portable_encoder.files.to_bytes() != old.parts.portable_encoder.files.to_bytes()
-    )
+    learnt, packaged = (own.parts.portable_encoder.in_8_bits({}) for own in (new, old))
+    assert learnt.to_bytes() != packaged.to_bytes()
     assert nlp("Mia lost her key.")._.coref.resolve().text == "Mia lost Mia's key."
