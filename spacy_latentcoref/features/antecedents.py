@@ -42,7 +42,9 @@ class Bounded:
 
     def __call__(self, mentions: np.ndarray, whole: bool = False) -> Iterator[Arcs]:
         windows, previous, named_by = _index(mentions, self.pronoun_window, self.window)
-        further = _with_main_entities(mentions, named_by, self.main)
+        further = named_by.reshape(-1, 1)
+        if self.main:
+            further = _with_main_entities(mentions, named_by, self.main)
         most = max(self.pronoun_window, self.window) + self.indexed * _N_KEYS + self.main + 2
         step = max(len(mentions) if whole else _RUN // most, 1)
         for first in range(0, len(mentions), step):
@@ -113,7 +115,7 @@ def _with_main_entities(mentions: np.ndarray, named_by: np.ndarray, count: int) 
         for place in range(count):
             own = place if latest[place] >= 0 and heads[latest[place]] == heads[j] else own
         uses = (same_head[j].earlier + 1) * (_NAME_WORTH if m.type == NAME else 1)
-        if count and m.type != PRONOUN and uses > worth[own]:
+        if m.type != PRONOUN and uses > worth[own]:
             latest[own], worth[own] = j, uses
     return further
 
