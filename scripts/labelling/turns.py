@@ -8,7 +8,7 @@ from typing import Any
 
 from scripts.labelling.records import Record
 
-_TURN = re.compile(r"^(?P<label>(?P<speaker>\w[\w .]{0,24}): +)(?P<said>\S.*?)\s*$", re.M)
+_TURN = re.compile(r"^(?P<speaker>\w[\w .]{0,24}): +(?P<said>\S.*?)\s*$", re.M)
 _LEAST_TURNS = 4
 # Users bring transcripts as text too, so one in so many keeps its labels.
 _KEPT_EVERY = 3

@@ -21,16 +21,14 @@ def fragments_among(found: np.ndarray, chances: np.ndarray, tokens: Tokens) -> n
     chance_of = dict(zip(found.tolist(), chances.tolist(), strict=True))
 
     def is_outdone(start: int, head: int, slot: int, value: int) -> bool:
-        own = chance_of[start, head, slot, value], head
-        return any(
-            (
-                chance_of.get((other if slot >= tags.ATTACHED else start, other, slot, value), 0),
-                other,
-            )
-            > own
-            for other in (head - 1, head + 1)
-            if not tokens.space_after[min(head, other)]
-        )
+        own = chance_of[start, head, slot, value]
+        for other in (head - 1, head + 1):
+            first = other if slot >= tags.ATTACHED else start
+            rival = chance_of.get((first, other, slot, value), 0)
+            # Of two that are equally likely, the later stands.
+            if not tokens.space_after[min(head, other)] and (rival, other) > (own, head):
+                return True
+        return False
 
     def is_fragment(start: int, head: int, slot: int, value: int) -> bool:
         is_across = slot == tags.COORDINATION and bool(STOPS(tokens.orth[start:head]).any())

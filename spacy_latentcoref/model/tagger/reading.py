@@ -44,8 +44,7 @@ class Reading:
         anchors = np.union1d(before[before >= passage.first], known["head"])
         passage.anchors, passage.find_anchors = anchors - passage.first, self._mark
         self.outputs = np.zeros((len(passage.words), network.N_OUTPUTS), np.float32)
-        self.filled = np.zeros((len(passage.words), len(tags.SLOTS)), bool)
-        self.chances = np.zeros(self.filled.shape, np.float32)
+        self.chances = np.zeros((len(passage.words), len(tags.SLOTS)), np.float32)
         self.is_space = tokens.is_space[self.rows] > 0
         self.breaks = network.breaks_in(tokens, self.rows)
 
@@ -59,8 +58,8 @@ class Reading:
         _, lasts = spelt_words(self.tokens, slice(first, first + len(states)))
         self.outputs[rows], self.chances[rows] = outputs, 0
         np.maximum.at(self.chances, rows[lasts], 1 - np.stack(empty, axis=1))
-        self.filled[rows] = (self.chances[rows] >= _LEAST) & is_own[:, None]
-        return places[self.filled[rows].any(axis=1)]
+        self.chances[rows[~is_own]] = 0
+        return places[(self.chances[rows] >= _LEAST).any(axis=1)]
 
     def likeliest(self) -> np.ndarray:
         """(own tokens, tags)"""
@@ -69,7 +68,7 @@ class Reading:
 
     def found(self) -> np.ndarray:
         """Of FOUND, in no order. A known mention takes the place of the tagger's in its slot."""
-        first, known, filled = self.rows.start, self.known, self.filled.copy()
+        first, known, filled = self.rows.start, self.known, self.chances >= _LEAST
         filled[known["head"] - first, known["slot"]] = False
         # A word that is only a host for a pronoun, as Arabic "to them" is, is no second pronoun.
         values = self.outputs[:, tags.columns(tags.PHRASE)][:, 1:].argmax(axis=1) + 1
